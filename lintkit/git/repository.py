@@ -1,0 +1,121 @@
+"""A git repository, and running git in it."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+
+from lintkit.errors import LintkitError
+from lintkit.git.objects import Objects
+
+# Hooks get these relative to where they start, and lintkit runs git from the root.
+_PATH_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+class GitError(LintkitError):
+    """A git command failed."""
+
+
+class Call:
+    """A git command that is under way, so that several can run while Python does other work."""
+    def __init__(self, args: tuple[str, ...], cwd: str, env: Mapping[str, str]) -> None:
+        self._name = next(arg for arg in args if not arg.startswith("-"))
+        try:
+            self.process = subprocess.Popen(
+                ["git", *args],
+                cwd=cwd,
+                env=env,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        except FileNotFoundError:
+            raise LintkitError("git is not on PATH. Install git 2.31 or newer.") from None
+
+    def output(self, stdin: bytes = b"") -> str:
+        out, err = self.process.communicate(stdin)
+        if self.process.returncode:
+            reason = os.fsdecode(err).strip().removeprefix("fatal: ")
+            raise GitError(f"git {self._name} failed: {reason}")
+        return os.fsdecode(out)
+
+
+class Repository:
+    def __init__(self, folder: str = ".") -> None:
+        """Opens the repository that holds `folder`."""
+        self._env = {
+            **os.environ,
+            **{name: os.path.abspath(os.environ[name])
+               for name in _PATH_VARIABLES if os.environ.get(name)},
+            "GIT_OPTIONAL_LOCKS": "0",  # or `git status` rewrites the index
+            "GIT_LITERAL_PATHSPECS": "1",
+            "GIT_FLUSH": "1",
+        }  # yapf: disable
+        questions = "--is-shallow-repository", "--show-object-format", "--absolute-git-dir"
+        try:
+            answers = Call(("rev-parse", *questions, "--show-toplevel"), folder, self._env).output()
+        except GitError as error:
+            raise LintkitError(f"lintkit works inside a git work tree, but {error}") from None
+        shallow, self.hash_name, self.git_dir, root = answers.removesuffix("\n").split("\n", 3)
+        self.shallow = shallow == "true"
+        self.root = os.path.realpath(root)
+        self.objects = Objects(lambda: self.start("cat-file", "--batch").process)
+
+    def start(self, *args: str, env: Mapping[str, str] | None = None) -> Call:
+        return Call(args, self.root, {**self._env, **(env or {})})
+
+    def git(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
+        """Runs git and returns its output, less the last line end."""
+        return self.start(*args, env=env).output(stdin).removesuffix("\n")
+
+    def ask(self, *args: str) -> str | None:
+        """As `git`, for commands that fail in order to say no."""
+        try:
+            return self.git(*args)
+        except GitError:
+            return None
+
+    def fetch(self, *args: str, env: Mapping[str, str] | None = None) -> None:
+        quiet = "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"
+        self.git("fetch", *quiet, *args, env={"GIT_TERMINAL_PROMPT": "0", **(env or {})})
+        self.objects.close()  # the reader remembers refs and shallow ends
+        self.shallow = self.git("rev-parse", "--is-shallow-repository") == "true"
+
+    def commit(self, name: str) -> str | None:
+        """The id of the commit that `name` stands for, if there is one."""
+        found = self.objects.read(f"{name}^{{commit}}")
+        return found.id if found else None
+
+    def parents(self, commit: str) -> list[str]:
+        """Read from the commit itself, because a shallow clone hides parents from `git log`."""
+        found = self.objects.read(commit)
+        header = found.content.partition(b"\n\n")[0] if found else b""
+        return [line[7:].decode() for line in header.split(b"\n") if line.startswith(b"parent ")]
+
+    def heads(self) -> list[str]:
+        """The parents of the next commit: none before the first, several during a merge."""
+        head = self.commit("HEAD")
+        try:
+            with open(os.path.join(self.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
+                merged = file.read().split()
+        except FileNotFoundError:
+            merged = []
+        return [head, *merged] if head else []
+
+    def current_branch(self) -> str | None:
+        ref = self.ask("symbolic-ref", "--quiet", "HEAD")
+        return ref.removeprefix("refs/heads/") if ref else None
+
+    def on_disk(self, path: str) -> str:
+        return os.path.join(self.root, path)
+
+    def path_of(self, name: str) -> str:
+        """The path from the root to what the user called `name`; empty for the root itself."""
+        folder, last = os.path.split(os.path.abspath(name))
+        # A link to a file is not followed: it is itself what git tracks.
+        full = os.path.realpath(name) if os.path.isdir(name) else os.path.join(
+            os.path.realpath(folder), last
+        )
+        path = os.path.relpath(full, self.root).replace(os.sep, "/")
+        if path.partition("/")[0] == "..":
+            raise LintkitError(f"{name} is outside the repository at {self.root}")
+        return "" if path == "." else path
