@@ -1,0 +1,43 @@
+"""Reads the text formats that settings come in, with errors that name the file."""
+
+import tomllib
+from typing import Any
+
+from lintkit.errors import SetupError
+
+
+def decode(content: bytes, path: str) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise SetupError(f"line {line} is not UTF-8. Save the file as UTF-8.", path) from None
+
+
+def parse_toml(content: bytes, path: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(content, path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SetupError(f"not valid TOML: {error}", path) from None
+
+
+def tool_table(content: bytes, path: str, name: str) -> dict[str, Any] | None:
+    """`[tool.NAME]` of a pyproject.toml."""
+    if name.encode() not in content.replace(b"\0", b""):
+        return None  # a fault in a file that is not about this tool is not this tool's problem
+    tools = parse_toml(content, path).get("tool")
+    table = tools.get(name) if isinstance(tools, dict) else None
+    if table is not None and not isinstance(table, dict):
+        raise SetupError(f"tool.{name} must be a table", path)
+    return table
+
+
+def parse_ini(content: bytes, path: str) -> dict[str, dict[str, str]]:
+    import configparser
+
+    parser = configparser.ConfigParser(interpolation=None)
+    try:
+        parser.read_string(decode(content, path), path)
+    except configparser.Error as error:
+        raise SetupError(f"not a valid settings file: {error.message}", path) from None
+    return {name: dict(parser[name]) for name in parser.sections()}

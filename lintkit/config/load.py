@@ -1,0 +1,62 @@
+"""Finds the config of a snapshot."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lintkit.config.formats import parse_toml, tool_table
+from lintkit.config.settings import Config
+from lintkit.config.validate import validated
+from lintkit.errors import SetupError
+from lintkit.git.snapshot import Snapshot
+
+CONFIG_FILES = ("lintkit.toml", "pyproject.toml")
+
+
+class Loaded(NamedTuple):
+    config: Config
+    path: str | None  # None: there is no config, and the defaults hold
+    in_snapshot: bool = False
+
+
+def load(snapshot: Snapshot, chosen: str | None = None) -> Loaded:
+    """The `chosen` file, else the snapshot's own config, else the one on the disk.
+
+    The last is for a config that is not committed yet, and for a branch older than the config.
+    """
+    if chosen is not None:
+        content = _read_file(chosen)
+        config = None if content is None else parse(content, chosen)
+        if config is None:
+            raise SetupError("no such file" if content is None else "no [tool.lintkit]", chosen)
+        return Loaded(config, chosen)
+    if own := own_config(snapshot):
+        return own._replace(in_snapshot=True)
+    return _first(lambda name: _read_file(snapshot.repo.on_disk(name))) or Loaded(Config(), None)
+
+
+def own_config(snapshot: Snapshot) -> Loaded | None:
+    return _first(snapshot.read)
+
+
+def parse(content: bytes, path: str) -> Config | None:
+    """None for a pyproject.toml that has no `[tool.lintkit]`."""
+    if not path.endswith("pyproject.toml"):
+        return validated(parse_toml(content, path), path)
+    table = tool_table(content, path, "lintkit")
+    return None if table is None else validated(table, path)
+
+
+def _first(read: Callable[[str], bytes | None]) -> Loaded | None:
+    for name in CONFIG_FILES:
+        content = read(name)
+        if content is not None and (config := parse(content, name)) is not None:
+            return Loaded(config, name)
+    return None
+
+
+def _read_file(path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except FileNotFoundError:
+        return None

@@ -1,0 +1,82 @@
+"""Turns a parsed table into settings, or into one message that names the key at fault."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from lintkit.config.settings import BUILT_IN_RULES, BUILT_IN_TOOLS, Config, ToolSettings
+from lintkit.errors import SetupError
+
+_KEYS_OF = {
+    "yapf": {"version", "style"},
+    "clang-format": {"version", "style", "executable"},
+}
+_COMMAND_KEYS = {"requires", "format", "lint", "config-files"}
+_COMMON_KEYS = {"enabled", "include", "exclude"}
+
+
+def validated(table: dict[str, Any], path: str) -> Config:
+    try:
+        config = msgspec.convert(table, Config)
+    except msgspec.ValidationError as error:
+        raise SetupError(_fault(table, inspect.type_info(Config), "") or str(error), path) from None
+    for name, tool in config.tools.items():
+        if fault := _tool_fault(name, tool, table["tools"][name]):
+            raise SetupError(fault, path)
+    taken = {*BUILT_IN_TOOLS, *config.tools}
+    for name in (taken | config.rules.keys()) & set(BUILT_IN_RULES) | taken & config.rules.keys():
+        raise SetupError(f"two checks are named {name!r}. Rename yours.", path)
+    return config
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest known word."""
+    import difflib
+
+    return f"Did you mean {difflib.get_close_matches(word.lower(), list(known), 1, 0)[0]!r}?"
+
+
+def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | None:
+    if name not in BUILT_IN_TOOLS and tool.enabled and (tool.format is None) == (tool.lint is None):
+        hint = "" if tool.format else f" {suggestion(name, BUILT_IN_TOOLS)}"
+        return f"tools.{name} is not built in, so it needs either `format` or `lint`.{hint}"
+    allowed = _COMMON_KEYS | _KEYS_OF.get(name, _COMMAND_KEYS)
+    for key in sorted(set(keys) - allowed):
+        return f"tools.{name} takes no `{key}`. It takes: {', '.join(sorted(allowed))}."
+    if name not in BUILT_IN_TOOLS and tool.enabled and tool.include is None:
+        return f'tools.{name} needs `include`, such as ["*.py"].'
+    if tool.version and not re.fullmatch(r"\d+(\.\d+)*", tool.version):
+        return f'tools.{name}.version must be numbers and dots, not "{tool.version}".'
+    return None
+
+
+def _fault(value: Any, kind: inspect.Type, where: str) -> str | None:
+    """Finds the innermost table at fault; msgspec's own message leaves out names such as tools'."""
+    children: list[tuple[Any, inspect.Type, str]] = []
+    if isinstance(kind, inspect.UnionType) and isinstance(value, dict):
+        kinds = {str(one.tag): one for one in kind.types if isinstance(one, inspect.StructType)}
+        if kinds and str(value.get("kind")) not in kinds:
+            return f"{where}kind must be one of: {', '.join(kinds)}."
+        kind = kinds.get(str(value.get("kind")), kind)
+    if isinstance(kind, inspect.DictType) and isinstance(value, dict):
+        children = [(item, kind.value_type, f"{where}{key}.") for key, item in value.items()]
+    elif isinstance(kind, inspect.VarTupleType) and isinstance(value, list):
+        children = [(item, kind.item_type, where) for item in value]
+    elif isinstance(kind, inspect.StructType) and isinstance(value, dict):
+        fields = {field.encode_name: field.type for field in kind.fields}
+        for key in sorted(value.keys() - fields.keys() - {kind.tag_field}):
+            return f"unknown key {where}{key}. {suggestion(key, fields)}"
+        children = [(value[key], fields[key], f"{where}{key}.") for key in fields if key in value]
+    for child in children:
+        if fault := _fault(*child):
+            return fault
+    if isinstance(kind, inspect.StructType):
+        try:
+            msgspec.convert(value, kind.cls)
+        except msgspec.ValidationError as error:
+            problem, _, key = str(error).partition(" - at `$.")
+            return f"{(where + key).rstrip('`.')}: {problem.replace(' | null', '')}"
+    return None
