@@ -1,0 +1,126 @@
+"""Cuts a file and its formatted form into matching pieces.
+
+A plain line diff pairs unrelated lines, and half of such a hunk can drop code. Here a cut is
+made only where both texts have used up the same ink, so either side of a piece fits between
+either side of its neighbours. Pieces that are only right together are reported by `links`.
+"""
+
+import collections
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from lintkit.attribution.align import Pair, anchors
+from lintkit.languages.language import Language, Unit
+
+
+class Piece(Struct):
+    """Code, or the blank lines between code, which may be none."""
+
+    start: int
+    end: int
+    text: bytes
+    formatted: Sequence[bytes]
+    is_gap: bool = False
+    structural: bool = False
+    verbatim: frozenset[int] = frozenset()  # indices into `formatted`
+    same_ink: bool = True
+
+    @property
+    def replacement(self) -> bytes:
+        return b"".join(self.formatted)
+
+
+def cut(lines: Sequence[bytes], formatted: Sequence[bytes], language: Language) -> list[Piece]:
+    """Gaps and code in turn, from a gap to a gap. Together they are the whole of both texts."""
+    ours, theirs = language.units(lines), language.units(formatted)
+    if not ours or not theirs:
+        return [Piece(0, len(lines), b"".join(lines), formatted, is_gap=not ours)]
+    our_ink, their_ink = _ink(lines, ours, language), _ink(formatted, theirs, language)
+    pieces = []
+    at = their_at = 0
+    for (i, j), (i_end, j_end) in itertools.pairwise(_cuts(our_ink, their_ink)):
+        start, their_start = ours[i].start, theirs[j].start
+        gap = b"".join(lines[at:start])
+        pieces.append(Piece(at, start, gap, formatted[their_at:their_start], is_gap=True))
+        at, their_at = ours[i_end - 1].end, theirs[j_end - 1].end
+        pieces.append(
+            Piece(
+                start,
+                at,
+                b"".join(lines[start:at]),
+                formatted[their_start:their_at],
+                structural=ours[i].structural and theirs[j].structural,
+                verbatim=frozenset(n - their_start for u in theirs[j:j_end] for n in u.verbatim),
+                same_ink=b"".join(our_ink[i:i_end]) == b"".join(their_ink[j:j_end]),
+            )
+        )
+    last = Piece(at, len(lines), b"".join(lines[at:]), formatted[their_at:], is_gap=True)
+    return [*pieces, last]
+
+
+def links(pieces: Sequence[Piece]) -> Iterator[Pair]:
+    """Pairs of pieces that belong together: the ends of a move, or of a new pair of brackets."""
+    moved: dict[tuple[bytes, bool], int] = {}  # (word, gained) -> the last piece that did so
+    depth = opened = 0
+    for index, piece in enumerate(pieces):
+        if piece.same_ink:
+            continue
+        words = collections.Counter(re.findall(rb"[\w\x80-\xff]+", piece.replacement))
+        words.subtract(re.findall(rb"[\w\x80-\xff]+", piece.text))
+        for word, gain in words.items():
+            if gain:
+                if (word, gain < 0) in moved:
+                    yield moved[word, gain < 0], index
+                moved[word, gain > 0] = index
+        if depth:
+            yield opened, index
+        depth += _nesting(piece.replacement) - _nesting(piece.text)
+        opened = index
+
+
+def _nesting(text: bytes) -> int:
+    return sum(map(text.count, b"([{")) - sum(map(text.count, b")]}"))
+
+
+def _ink(lines: Sequence[bytes], units: Sequence[Unit], language: Language) -> list[bytes]:
+    return [language.ink(b"".join(lines[unit.start:unit.end])) for unit in units]
+
+
+def _cuts(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
+    """Places in both lists, from the start to the end, each past the last on both sides."""
+    end = len(a), len(b)
+    found = [(0, 0), *_agreement(a, b, 0, 0)]
+    if found[-1] != end:
+        # The formatter changed the ink. Resume at the next unit that surely is the same one,
+        # and work back from there, to leave as little as possible in one piece.
+        for x, y in (*anchors(a, b), end):
+            i, j = found[-1]
+            if x >= i and y >= j:
+                back = list(_agreement(_reversed(a[i:x]), _reversed(b[j:y]), 0, 0))
+                found += [(x - m, y - n) for m, n in reversed(back)]
+                found += [(x, y), *_agreement(a, b, x, y)]
+    cuts = [(0, 0)]
+    for i, j in found:
+        if cuts[-1][0] < i < end[0] and cuts[-1][1] < j < end[1]:
+            cuts.append((i, j))
+    return [*cuts, end]
+
+
+def _reversed(units: Sequence[bytes]) -> list[bytes]:
+    return [unit[::-1] for unit in reversed(units)]
+
+
+def _agreement(a: Sequence[bytes], b: Sequence[bytes], i: int, j: int) -> Iterator[Pair]:
+    """The places from (i, j) on where both lists end a unit, as long as their ink agrees."""
+    x = y = 0  # how much of a[i] and of b[j] is used up
+    while i < len(a) and j < len(b):
+        size = min(len(a[i]) - x, len(b[j]) - y)
+        if a[i][x:x + size] != b[j][y:y + size]:
+            return
+        i, x = (i + 1, 0) if x + size == len(a[i]) else (i, x + size)
+        j, y = (j + 1, 0) if y + size == len(b[j]) else (j, y + size)
+        if x == y == 0:
+            yield i, j
