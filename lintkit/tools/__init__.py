@@ -1,0 +1,1 @@
+"""Formatters and linters, and the processes that they run in."""

@@ -1,0 +1,19 @@
+"""Builds the tools that a config asks for."""
+
+from lintkit.check import Tool
+from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
+from lintkit.git.snapshot import Snapshot
+from lintkit.tools.clang_format import ClangFormat
+from lintkit.tools.yapf import Yapf
+
+
+def build_tools(config: Config, snapshot: Snapshot) -> list[Tool]:
+    """The enabled tools, built-in ones first. Nothing is installed or started yet."""
+    tables = dict.fromkeys(BUILT_IN_TOOLS, ToolSettings()) | config.tools
+    return [_build(name, own, config, snapshot) for name, own in tables.items() if own.enabled]
+
+
+def _build(name: str, own: ToolSettings, config: Config, snapshot: Snapshot) -> Tool:
+    if name == "yapf":
+        return Yapf(own, config, snapshot)
+    return ClangFormat(own, config, snapshot)

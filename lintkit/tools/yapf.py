@@ -1,0 +1,126 @@
+"""yapf, run through its API in worker processes."""
+
+import functools
+import posixpath
+import sys
+
+from lintkit.attribution.align import line_map
+from lintkit.attribution.differences import Earlier, own_edits
+from lintkit.check import File
+from lintkit.config.settings import Config, ToolSettings
+from lintkit.edits import Edit, split_lines
+from lintkit.errors import Refusal, SetupError, Unfinished
+from lintkit.git.snapshot import Snapshot
+from lintkit.languages.language import Language
+from lintkit.languages.python import Python
+from lintkit.languages.python_excerpt import excerpt
+from lintkit.patterns import Scope
+from lintkit.tools.formatter import Formatter
+from lintkit.tools.packages import Package, provide_package
+from lintkit.tools.style import Style
+from lintkit.tools.yapf_pool import pool_for
+from lintkit.tools.yapf_style import STYLE_FILES, YapfStyles
+
+#: The releases under which excerpts were compared with whole files (benchmarks/excerpts.py).
+EXCERPT_VERSIONS = {"0.30.0", "0.31.0", "0.32.0", "0.40.1", "0.40.2", "0.43.0"}
+
+
+class Yapf(Formatter):
+    keeps_meaning = True
+    way_out = "Rewrite the statement, end it with `# yapf: disable`, or exclude the file."
+    # yapf needs about 400 times a file's size in memory, and a minute for each megabyte.
+    size_limit = 4 * 2**20
+    cost = 200
+
+    def __init__(self, own: ToolSettings, config: Config, snapshot: Snapshot) -> None:
+        super().__init__(
+            "yapf", Scope(own.include, config.exclude, own.exclude, suffixes=(".py", ))
+        )
+        self._own = own
+        self._timeout = config.timeout
+        self._styles = YapfStyles(snapshot, own.style, own.version)
+        chosen = posixpath.basename(own.style or "")
+        self.setting_files = frozenset({*STYLE_FILES, ".yapfignore", chosen})
+
+    @functools.cached_property
+    def _installed(self) -> tuple[Package, str]:
+        return provide_package("yapf", self._own.version)
+
+    def version(self) -> str:
+        return self._installed[0].version
+
+    def origin(self) -> str:
+        return self._installed[1]
+
+    def covers(self, path: str) -> bool:
+        return super().covers(path) and not self._styles.ignored_by(path)
+
+    def why_not(self, path: str) -> str | None:
+        pattern = self._styles.ignored_by(path)
+        return super().why_not(path) or (pattern and f"excluded by {pattern}")
+
+    def language(self, path: str) -> Language:
+        return Python()
+
+    def style(self, path: str) -> Style:
+        return self._styles.style(path)
+
+    def settings(self, path: str) -> object:
+        return self._own.version, self.style(path).meaning
+
+    def cache_key(self, path: str) -> str:
+        return self._key(self.style(path).items)
+
+    @functools.cache  # noqa: B019 (a tool lives as long as the run)
+    def _key(self, options: object) -> str:
+        # Old releases parse with the interpreter's lib2to3, and the guard with its ast.
+        return repr((self.version(), sys.version, options))
+
+    def plain_command(self, path: str) -> tuple[str, ...] | None:
+        if self.style(path).path:
+            return None if self._own.style else ("yapf", "-i")
+        # With no style in the repository, yapf would take one from the user's home.
+        return "yapf", "-i", f"--style={self._own.style or 'pep8'}"
+
+    def warm_up(self, files: int) -> None:
+        pool_for(self._installed[0].folder).warm_up(files)
+
+    def format(self, file: File, style: Style) -> bytes:
+        pool = pool_for(self._installed[0].folder)
+        outcome, answer, line = pool.ask(file.text, dict(style.items), self._timeout)
+        name = f"yapf {self.version()}"
+        if outcome == "bad install":
+            raise SetupError(f"{name} cannot be imported: {answer}")
+        if outcome == "bad style":
+            raise SetupError(f"{name} rejects the style: {answer}", style.path)
+        if outcome == "bad source":
+            raise Refusal(
+                f"{name} cannot read this ({answer}). Correct it, pin a yapf that knows the "
+                "syntax, or exclude the file.", line
+            )
+        return bytes(answer)
+
+    def shortcut(self, file: File, base: File) -> list[Edit] | None:
+        """Formats an excerpt, so that the cost follows the change and not the file."""
+        style = self.style(file.path)
+        # A list of columns makes yapf align comments across any number of statements.
+        aligns_comments = not dict(style.items).get("spaces_before_comment", "0").isdigit()
+        if aligns_comments or self.version() not in EXCERPT_VERSIONS:
+            return None
+        lines, base_lines = split_lines(file.text), split_lines(base.text)
+        part = excerpt(lines, base_lines, line_map(lines, base_lines))
+        if part is None:
+            return None
+        try:
+            formatted = self.format(File(file.path, b"".join(part.lines)), style)
+            if part.is_clean(formatted):
+                return []
+            base_formatted = self.format(File(base.path, b"".join(part.base_lines)), style)
+            earlier = Earlier(part.base_lines, split_lines(base_formatted), part.line_map)
+            edits = own_edits(part.lines, split_lines(formatted), Python(), [earlier])
+            self.guard(part.lines, edits, Python())
+        except Unfinished:
+            raise
+        except Refusal:
+            return None  # the whole file will refuse too, at the right line
+        return part.in_file(edits)

@@ -1,0 +1,101 @@
+"""The program that runs yapf. It imports nothing of lintkit, so that it starts quickly.
+
+Usage: python -I -S yapf_worker.py SCRATCH_FOLDER IMPORT_FOLDER...
+
+It reads (source, style, timeout) and answers (outcome, bytes or message, line), each marshalled.
+The source goes through a file, so that encodings and line ends are exactly those of `yapf -i`.
+"""
+
+import faulthandler
+import gc
+import marshal
+import os
+import sys
+
+Answer = tuple[str, bytes | str, int | None]
+
+
+def import_yapf(scratch: str) -> None:
+    before = set(sys.modules)
+    try:
+        _import_yapf()
+    except Exception:
+        # yapf keeps its grammar in the user's cache, and another run may be halfway through
+        # writing it. With a cache of its own, it builds the grammar again.
+        for name in set(sys.modules) - before:
+            if name.startswith(("yapf", "fissix", "lib2to3")):
+                del sys.modules[name]
+        os.environ.update(HOME=scratch, XDG_CACHE_HOME=scratch)
+        _import_yapf()
+
+
+def _import_yapf() -> None:
+    try:
+        __import__("yapf")
+    except ModuleNotFoundError as error:
+        if error.name != "lib2to3":
+            raise
+        # Python 3.13 removed lib2to3; fissix is the same code under another name.
+        for part in ("", ".pytree", ".pygram", ".pgen2", ".pgen2.driver", ".pgen2.parse",
+                     ".pgen2.token", ".pgen2.tokenize"):  # yapf: disable
+            __import__(f"fissix{part}")
+            sys.modules[f"lib2to3{part}"] = sys.modules[f"fissix{part}"]
+        __import__("yapf")
+
+
+def format_source(source: bytes, style: dict[str, str], path: str) -> Answer:
+    try:
+        sys.modules["yapf.yapflib.style"].CreateStyleFromConfig(style)
+    except Exception as error:
+        problem = f"unknown based_on_style {error}" if isinstance(error, KeyError) else str(error)
+        return "bad style", problem, None
+    try:
+        with open(path, "wb") as file:
+            file.write(source)
+        sys.modules["yapf.yapflib.yapf_api"].FormatFile(path, style_config=style, in_place=True)
+        with open(path, "rb") as file:
+            return "ok", file.read(), None
+    except Exception as error:
+        return "bad source", *describe(error, path)
+
+
+def describe(error: BaseException, path: str) -> tuple[str, int | None]:
+    """The message and line of the first error in the chain that has a line."""
+    cause: BaseException | None = error
+    while cause:
+        context = getattr(cause, "context", None)  # lib2to3's ParseError: (prefix, (line, column))
+        line = context[1][0] if context else getattr(cause, "lineno", None)
+        if isinstance(cause, UnicodeDecodeError):
+            return f"it is not {cause.encoding}, and declares no other encoding", None
+        if line:
+            return str(getattr(cause, "msg", cause)).replace(f"{path}: ", ""), line
+        cause = cause.__context__
+    return f"{type(error).__name__}: {error}".replace(f" for {path!r}", "").replace(path, ""), None
+
+
+def main() -> None:
+    # yapf's trees are full of cycles, and collecting them takes a third of its time.
+    # lintkit replaces this process before it grows.
+    gc.disable()
+    scratch, *folders = sys.argv[1:]
+    sys.path += folders
+    requests, answers = sys.stdin.buffer, sys.stdout.buffer
+    sys.stdout = sys.stderr
+    failure = None
+    try:
+        import_yapf(scratch)
+    except Exception as error:
+        failure = "bad install", f"{type(error).__name__}: {error}", None
+    while requests.peek(1):  # type: ignore[union-attr]
+        source, style, timeout = marshal.load(requests)
+        # Ends this process at the timeout even if lintkit itself has been killed.
+        faulthandler.dump_traceback_later(timeout, exit=True)
+        answer = failure or format_source(source, style, os.path.join(scratch, "source.py"))
+        faulthandler.cancel_dump_traceback_later()
+        marshal.dump(answer, answers)
+        answers.flush()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
