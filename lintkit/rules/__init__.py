@@ -1,0 +1,1 @@
+"""Checks that lintkit makes itself."""

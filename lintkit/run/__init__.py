@@ -1,0 +1,1 @@
+"""From a selection and a config to a result."""

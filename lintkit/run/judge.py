@@ -1,0 +1,102 @@
+"""Gets a verdict for each job: from the cache, or by running its check."""
+
+import collections
+import contextlib
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from lintkit.check import File, Tool
+from lintkit.errors import LintkitError, Refusal, SetupError
+from lintkit.findings import Failure, Verdict
+from lintkit.git.snapshot import Snapshot, WideText
+from lintkit.run.plan import Job
+from lintkit.run.threads import Progress, for_each
+
+Outcome = Verdict | Failure
+# With fewer jobs than this, asking git for their sizes takes longer than a good order saves.
+_WORTH_SORTING = 8
+
+
+def failure(check: str, path: str | None, error: Exception) -> Failure:
+    if isinstance(error, SetupError):
+        return Failure(check, error.path, str(error))
+    if isinstance(error, LintkitError | OSError):
+        return Failure(check, path, str(error), error.line if isinstance(error, Refusal) else None)
+    return Failure(check, path, f"lintkit crashed on it, which is a bug in lintkit: {error!r}")
+
+
+def judge_all(
+    jobs: Sequence[Job], snapshot: Snapshot, threads: int, use_cache: bool,
+    progress: Progress | None
+) -> dict[Job, Outcome]:
+    outcomes: dict[Job, Outcome] = {}
+    keys: dict[Job, bytes] = {}
+    if use_cache and jobs:
+        from lintkit import cache
+
+        for job in jobs:
+            # What fails here fails again when the job runs, and is reported then.
+            with contextlib.suppress(LintkitError):
+                keys[job] = cache.key_of(*_key_parts(job, snapshot))
+        known = cache.load(list(keys.values()))
+        outcomes = {job: _at(known[key], job.path) for job, key in keys.items() if key in known}
+
+    todo = [job for job in jobs if job not in outcomes]
+    for check, count in collections.Counter(job.check for job in todo).items():
+        if isinstance(check, Tool):
+            with contextlib.suppress(LintkitError):
+                check.warm_up(min(count, threads))
+    if sum(isinstance(job.check, Tool) for job in todo) >= _WORTH_SORTING:
+        sizes = snapshot.sizes({job.path for job in todo})
+        todo.sort(key=lambda job: -sizes[job.path] * job.check.cost)
+
+    def work(job: Job) -> None:
+        try:
+            outcomes[job] = _judge(job, snapshot)
+        except Exception as error:  # one file must never hide the results of the others
+            outcomes[job] = failure(job.check.name, job.path, error)
+
+    try:
+        for_each(todo, work, threads, progress)
+    finally:
+        # Also on Ctrl-C, so that the next run goes on from here.
+        if keys and todo:
+            done = ((keys.get(job), outcomes.get(job)) for job in todo)
+            cache.store({key: out for key, out in done if key and isinstance(out, Verdict)})
+    return {job: outcomes[job] for job in jobs}
+
+
+def earlier_files(job: Job) -> list[File]:
+    files = []
+    for base, path in job.earlier:
+        with contextlib.suppress(Refusal):
+            if (text := base.text(path, job.check.size_limit)) is not None:
+                files.append(File(path, text))
+    return files
+
+
+def _judge(job: Job, snapshot: Snapshot) -> Verdict:
+    try:
+        text = snapshot.text(job.path, job.check.size_limit)
+    except WideText:
+        if isinstance(job.check, Tool):
+            raise
+        text = None
+    if text is None:
+        return Verdict(skipped=True)
+    return job.check.judge(File(job.path, text), earlier_files(job))
+
+
+def _key_parts(job: Job, snapshot: Snapshot) -> list[str]:
+    parts = [job.check.name, job.check.cache_key(job.path), snapshot.blob_id(job.path)]
+    for base, path in job.earlier:
+        parts += base.blob_id(path), "" if path == job.path else path
+    return parts
+
+
+def _at(verdict: Verdict, path: str) -> Verdict:
+    """A cached verdict may be that of the same text at another path."""
+    if not verdict.findings:
+        return verdict
+    return replace(verdict, findings=tuple(replace(one, path=path) for one in verdict.findings))

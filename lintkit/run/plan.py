@@ -1,0 +1,108 @@
+"""Decides which files each check judges, and which earlier versions excuse old problems."""
+
+import contextlib
+import functools
+import posixpath
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from lintkit.check import FileCheck, Tool
+from lintkit.config.load import CONFIG_FILES, Loaded, own_config
+from lintkit.config.settings import Config
+from lintkit.errors import LintkitError, Refusal
+from lintkit.git.change import Change
+from lintkit.git.snapshot import Snapshot
+from lintkit.selection import Selection
+from lintkit.tools.registry import build_tools
+from lintkit.tools.style import folders_above
+
+
+class Job(Struct, frozen=True, eq=False):
+    check: FileCheck
+    path: str
+    earlier: tuple[tuple[Snapshot, str], ...] = ()
+
+
+class Plan:
+    def __init__(self, selection: Selection, loaded: Loaded) -> None:
+        self._selection = selection
+        self._bases = [_Base(Change(base, selection.snapshot), loaded) for base in selection.bases]
+        self.unchanged = any(not base.change.touched for base in self._bases)
+        #: The tools whose changed settings have some files judged whole.
+        self.reset: set[str] = set()
+
+    @functools.cached_property
+    def _all(self) -> list[str]:
+        return self._within_paths(self._selection.snapshot.files)
+
+    @functools.cached_property
+    def _changed(self) -> list[str]:
+        return self._within_paths(set.intersection(*(base.change.changed for base in self._bases)))
+
+    def _within_paths(self, paths: Iterable[str]) -> list[str]:
+        if self._selection.paths is None:
+            return sorted(paths)
+        named = set(self._selection.paths)
+        return sorted(path for path in paths if not named.isdisjoint(folders_above(path)))
+
+    def jobs(self, check: FileCheck) -> list[Job]:
+        if not self._bases:
+            return [Job(check, path) for path in self._all if check.covers(path)]
+        may_be_reset = any(base.may_reset(check) for base in self._bases)
+        jobs = []
+        for path in filter(check.covers, self._all if may_be_reset else self._changed):
+            versions = [(base, old) for base in self._bases if (old := base.history(check, path))]
+            if any(old == path and path not in base.change.changed for base, old in versions):
+                continue
+            if not versions and any(path in base.change.base.files for base in self._bases):
+                self.reset.add(check.name)
+            earlier = tuple((base.change.base, old) for base, old in versions)
+            jobs.append(Job(check, path, () if self._selection.whole_files else earlier))
+        return jobs
+
+
+class _Base:
+    """One base, with the tools as they were set up in it."""
+    def __init__(self, change: Change, loaded: Loaded) -> None:
+        self.change = change
+        self._loaded = loaded
+        # What a link points to can change while the link does not.
+        paths = (*change.touched, *change.snapshot.links)
+        self._touched_names = {posixpath.basename(path) for path in paths}
+
+    @functools.cached_property
+    def _config(self) -> Config:
+        """A base with no usable config has the new one: adopting lintkit resets nothing."""
+        if self._loaded.in_snapshot and not self._touched_names.isdisjoint(CONFIG_FILES):
+            with contextlib.suppress(LintkitError):
+                return (own_config(self.change.base) or self._loaded).config
+        return self._loaded.config
+
+    @functools.cached_property
+    def _tools(self) -> dict[str, Tool]:
+        return {tool.name: tool for tool in build_tools(self._config, self.change.base)}
+
+    def may_reset(self, check: FileCheck) -> bool:
+        """Whether the change touches anything that a tool's settings come from."""
+        return isinstance(check, Tool) and (
+            self._config != self._loaded.config
+            or not self._touched_names.isdisjoint(check.setting_files)
+        )
+
+    def history(self, check: FileCheck, path: str) -> str | None:
+        """The path that this file had in the base, if `check` judged it there in the same way."""
+        try:
+            old = self.change.earlier_path(path)
+        except Refusal:
+            return None  # the check that reads it will report that
+        if old is None or (old == path and not self.may_reset(check)):
+            return old
+        if not isinstance(check, Tool):
+            return old if check.covers(old) else None
+        try:
+            then = self._tools.get(check.name)
+            same = then and then.covers(old) and then.settings(old) == check.settings(path)
+        except LintkitError:
+            return None  # a style is broken; if it is the new one, judging the file will say so
+        return old if same else None
