@@ -1,0 +1,3 @@
+from lintkit.cli.main import main
+
+main()

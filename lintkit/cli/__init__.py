@@ -1,0 +1,1 @@
+"""One file for each command. Only `main` turns errors into exit statuses."""

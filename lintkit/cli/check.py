@@ -1,0 +1,19 @@
+"""Run every tool and rule on your change. Print diffs, then the command that fixes them."""
+
+import argparse
+
+from lintkit.cli import options, output
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_selection_arguments(parser)
+    options.add_run_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    selection, loaded = options.select(args)
+    from lintkit.cli import judging
+
+    result = judging.check(selection, loaded, args)
+    output.show(result, args, judging.audience(args))
+    return result.exit_status

@@ -1,0 +1,14 @@
+"""Apply what `check` with the same options would show, then report what is left."""
+
+import argparse
+
+from lintkit.cli import judging, options, output
+from lintkit.cli.check import add_arguments
+
+__all__ = ["add_arguments", "run"]
+
+
+def run(args: argparse.Namespace) -> int:
+    result = judging.fix(*options.select(args), args)
+    output.show(result, args, judging.audience(args))
+    return result.exit_status

@@ -1,0 +1,53 @@
+"""Checks or fixes a selection with the options of a command line. Hooks come through here too."""
+
+import argparse
+
+from lintkit.config.load import Loaded
+from lintkit.git.base import in_ci
+from lintkit.git.snapshot import Index
+from lintkit.git.work_tree import WorkTree
+from lintkit.report.commands import Audience, own_program
+from lintkit.report.progress import progress_bar
+from lintkit.report.text import plural
+from lintkit.run.result import Result
+from lintkit.run.run import Options, run
+from lintkit.run.shard import Shard
+from lintkit.selection import Selection
+
+
+def check(selection: Selection, loaded: Loaded, args: argparse.Namespace) -> Result:
+    shard = args.shard and Shard(*args.shard)
+    with progress_bar() as progress:
+        options = Options(args.only, args.skip, args.jobs, not args.no_cache, shard, progress)
+        return run(selection, loaded, options)
+
+
+def fix(
+    selection: Selection, loaded: Loaded, args: argparse.Namespace, staging: bool = True
+) -> Result:
+    """Writes the fixes, and returns what a check would now find in the index or the work tree."""
+    from lintkit.fix import write_fixes
+
+    result = check(selection, loaded, args)
+    if not result.fixes:
+        return result
+    written = write_fixes(result, staging)
+    repo = selection.snapshot.repo
+    in_index = staging and type(selection.snapshot) is Index
+    now = Index(repo) if in_index else WorkTree(repo, selection.paths or ())
+    # A fix that undoes the whole change must not make a CI run judge everything.
+    result = check(result.selection._replace(snapshot=now, all_if_unchanged=False), loaded, args)
+    result.unchanged = False
+    result.failures += written.failures
+    result.notes += [f"Fixed {path}" for path in written.paths] + written.notes
+    if len(written.paths) > 1:
+        result.notes.append(f"Fixed {plural(len(written.paths), 'file')}.")
+    return result
+
+
+def audience(args: argparse.Namespace, in_hook: bool = False) -> Audience:
+    options = [f"--only={name}" for name in args.only] + [f"--skip={name}" for name in args.skip]
+    if args.config:
+        options.append(f"--config={args.config}")
+    program = ("lintkit", ) if in_ci() and not in_hook else own_program(trust_path=not in_hook)
+    return Audience(program, tuple(options))

@@ -1,0 +1,105 @@
+"""The entry point, and the one place where an error becomes a message and an exit status."""
+
+import argparse
+import gc
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from lintkit import __version__
+from lintkit.errors import LintkitError, SetupError
+
+#: Each has a module in this package with `add_arguments(parser)` and `run(args) -> int`.
+COMMANDS = {
+    "check": "run every tool and rule; print diffs, and the command that fixes them",
+    "fix": "apply what check would show",
+}
+_EPILOG = """\
+exit status: 0 clean (warnings allowed), 1 findings, 2 something could not be judged,
+130 interrupted. `lintkit COMMAND --help` lists a command's options."""
+
+
+def main() -> NoReturn:
+    # A run is short and makes little cyclic garbage; collecting it costs a tenth of start-up.
+    gc.disable()
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    try:
+        status = _guarded(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        status = 2
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        _clean_up()
+    os._exit(status)  # tearing the interpreter down takes as long as a small check
+
+
+def _guarded(argv: Sequence[str]) -> int:
+    args = None
+    try:
+        args = _parse(argv)
+        return int(args.run(args))
+    except BrokenPipeError:
+        raise
+    except SetupError as error:
+        message = f"{error.path}: {error}" if error.path else str(error)
+    except (LintkitError, OSError) as error:
+        message = str(error)
+    except Exception as error:
+        message = f"a bug in lintkit {__version__}: {error!r}. {_save_traceback()}"
+    from lintkit.cli.output import show_error
+
+    show_error(message, getattr(args, "format", None))
+    return 2
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    """Imports only the command that runs."""
+    if argv and argv[0] in COMMANDS:
+        command = importlib.import_module(f"lintkit.cli.{argv[0]}")
+        parser = argparse.ArgumentParser(
+            f"lintkit {argv[0]}", description=command.__doc__, allow_abbrev=False
+        )
+        parser.set_defaults(run=command.run)
+        command.add_arguments(parser)
+        return parser.parse_args(argv[1:])
+    parser = argparse.ArgumentParser(
+        "lintkit",
+        description="A lint and format gate that judges only your change.",
+        epilog=_EPILOG
+    )
+    parser.add_argument("--version", action="version", version=f"lintkit {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        commands.add_parser(name, help=purpose)
+    parser.parse_args(argv or ["--help"])
+    return parser.error("the command comes first")
+
+
+def _save_traceback() -> str:
+    import tempfile
+    import traceback
+
+    try:
+        with tempfile.NamedTemporaryFile(
+            "w", prefix="lintkit-", suffix=".log", delete=False
+        ) as log:
+            print(sys.argv, sys.version, traceback.format_exc(), sep="\n", file=log)
+    except OSError:
+        return "Please report it."
+    return f"Please report it, with {log.name}"
+
+
+def _clean_up() -> None:
+    from lintkit.folders import remove_scratch
+    from lintkit.tools.process import stop_all
+
+    stop_all()
+    remove_scratch()

@@ -1,0 +1,73 @@
+"""The commands that a report offers, written so that they work when pasted."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lintkit.git.work_tree import WorkTree
+from lintkit.report.escape import shell_command
+from lintkit.run.result import Result
+from lintkit.tools.style import folders_above
+
+_MOST_PLAIN_FILES = 20
+
+
+class Audience(NamedTuple):
+    """Who will paste the commands, and where."""
+
+    #: How they start lintkit.
+    program: tuple[str, ...] = ("lintkit", )
+    #: The options of this run that `fix` needs too, such as `--only`.
+    options: tuple[str, ...] = ()
+    #: They are at the root of a clone of their own, with what was judged checked out.
+    in_other_clone: bool = False
+
+
+def own_program(trust_path: bool = True) -> tuple[str, ...]:
+    """How to start this very lintkit. A hook cannot trust PATH, which is not the user's."""
+    script = shutil.which("lintkit", path=os.path.dirname(sys.executable))
+    if os.path.basename(sys.argv[0]) == "lintkit":
+        script = os.path.abspath(sys.argv[0])
+    if script is None:
+        return sys.executable, "-P", "-m", "lintkit"
+    on_path = trust_path and shutil.which("lintkit")
+    return ("lintkit", ) if on_path and os.path.samefile(on_path, script) else (script, )
+
+
+def fix_command(result: Result, audience: Audience) -> str:
+    selection = result.selection
+    words = [*audience.program, "fix", *selection.fix_options, *audience.options]
+    if selection.whole_files:
+        words.append("--whole-files")
+    # Of the paths that were named, only those with something to fix.
+    to_fix = {folder for path in result.fixes for folder in folders_above(path)}
+    named = [path for path in selection.paths or () if path in to_fix]
+    return with_paths(words, named, result, audience)
+
+
+def plain_commands(result: Result, audience: Audience) -> list[tuple[str, str]]:
+    """(command, tool and version) for people without lintkit, where it is known to equal `fix`."""
+    if not audience.in_other_clone and not isinstance(result.selection.snapshot, WorkTree):
+        return []  # what was judged may not be what is on the disk
+    groups: dict[tuple[tuple[str, ...], str], list[str]] = {}
+    for path, fix in result.fixes.items():
+        if fix.plain:
+            groups.setdefault((fix.plain, fix.tool), []).append(path)
+    return [
+        (with_paths(words, paths, result, audience), f"{tool} {result.versions[tool]}")
+        for (words, tool), paths in groups.items() if len(paths) <= _MOST_PLAIN_FILES
+    ]
+
+
+def with_paths(
+    words: Iterable[str], paths: Iterable[str], result: Result, audience: Audience
+) -> str:
+    repo = result.selection.snapshot.repo
+    names = [
+        path or "." if audience.in_other_clone else os.path.relpath(repo.on_disk(path))
+        for path in paths
+    ]
+    # So that no name is read as an option, a file of options, or one of git's magic paths.
+    return shell_command([*words, *(f"./{name}" if name[0] in "-@:" else name for name in names)])

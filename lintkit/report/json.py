@@ -1,0 +1,50 @@
+"""The report for programs: one JSON object."""
+
+import json
+
+from lintkit.findings import Failure, Finding
+from lintkit.run.result import Result
+
+
+def render(result: Result) -> bytes:
+    report = {
+        "findings": [_finding(finding) for finding in result.findings],
+        "errors": [_error(failure) for failure in result.failures],
+        "checked": result.checked,
+    }
+    return dump(report)
+
+
+def render_error(message: str) -> bytes:
+    """The report of a run that could not start."""
+    return dump(
+        {
+            "findings": [],
+            "errors": [_error(Failure("lintkit", None, message))],
+            "checked": {}
+        }
+    )
+
+
+def dump(value: object) -> bytes:
+    # ASCII, so that no control character reaches a terminal and no byte is lost.
+    return json.dumps(value, indent=2).replace("\x7f", "\\u007f").encode() + b"\n"
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    text = finding.replacement
+    return {
+        "check": finding.check,
+        "path": finding.path or None,
+        "line": finding.line,
+        "end_line": finding.end_line,
+        "level": finding.level,
+        "message": finding.message,
+        "replacement": None if text is None else text.decode(errors="surrogateescape"),
+        **({"link": finding.link} if finding.link else {}),
+    }  # yapf: disable
+
+
+def _error(failure: Failure) -> dict[str, object]:
+    message = f"line {failure.line}: {failure.message}" if failure.line else failure.message
+    return {"check": failure.check, "path": failure.path, "message": message}

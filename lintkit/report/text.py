@@ -1,0 +1,113 @@
+"""The report for people: diffs and messages, the commands that fix them, and a one-line result."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from lintkit.edits import edits_of, split_lines
+from lintkit.findings import Failure, Finding
+from lintkit.report.commands import Audience, fix_command, plain_commands, with_paths
+from lintkit.report.escape import visible, visible_lines
+from lintkit.report.hunks import hunks
+from lintkit.run.result import Result
+
+_COLOURS = {
+    "bold": "1", "dim": "2", "-": "31", "+": "32", "@": "36",
+    "error": "1;31", "warning": "1;33", "passed": "1;32",
+}  # yapf: disable
+#: A row of a report: one of `_COLOURS` or "", and text that is safe to print.
+Row = tuple[str, str]
+
+
+def render(result: Result, audience: Audience, colour: bool = False) -> str:
+    return "".join(
+        f"\x1b[{_COLOURS[kind]}m{text}\x1b[0m\n" if colour and kind else f"{text}\n"
+        for kind, text in _rows(result, audience)
+    )
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _rows(result: Result, audience: Audience) -> Iterator[Row]:
+    yield "dim", f"Judging {visible(result.selection.description)}"
+    for (path, check), group in itertools.groupby(result.findings, lambda f: (f.path, f.check)):
+        findings = list(group)
+        yield "", ""
+        if findings[0].replacement is None:
+            for finding in findings:
+                yield from _message(finding, result, audience)
+            continue
+        message = max((finding.message for finding in findings), key=len)  # the one with a remark
+        yield "error", visible(f"{path}:{findings[0].line}: {message} [{check}]")
+        yield "bold", f"--- a/{visible(path)}"
+        yield "bold", f"+++ b/{visible(path)}"
+        yield from diff_rows(result.texts[path], findings)
+    if result.failures:
+        yield "", ""
+    for failure in result.failures:
+        yield "error", describe_failure(failure)
+    if result.fixes:
+        yield from _how_to_fix(result, audience)
+    yield "", ""
+    for note in result.notes:
+        yield "", visible(note)
+    for name, count in result.checked.items():
+        tool = f"{name} {result.versions[name]}".strip()
+        yield "dim", f"{visible(tool)}: {plural(count, 'file')}"
+    yield ("passed" if result.exit_status == 0 else "error"), summary(result)
+
+
+def diff_rows(text: bytes, findings: Sequence[Finding]) -> Iterator[Row]:
+    """One formatter's findings in one file, as the hunks of a unified diff."""
+    for hunk in hunks(split_lines(text), edits_of(findings)):
+        yield "@", hunk.header
+        # A carriage return is shown only where it can be the difference.
+        all_crlf = all(line.endswith(b"\r\n") for _, line in hunk.rows if line.endswith(b"\n"))
+        for sign, line in hunk.rows:
+            yield sign.strip(), sign + visible(line.removesuffix(b"\r\n" if all_crlf else b"\n"))
+            if not line.endswith(b"\n"):
+                yield "dim", "\\ No newline at end of file"
+
+
+def _message(finding: Finding, result: Result, audience: Audience) -> Iterator[Row]:
+    place = f"{visible(finding.path)}:{finding.line}: " if finding.path else ""
+    message = visible_lines(finding.message, "    ")
+    yield finding.level, f"{place}{finding.level}: {message} [{visible(finding.check)}]"
+    if finding.link:
+        yield "", f"    See {visible(finding.link)}"
+    if finding.remedy:
+        yield "bold", f"    {with_paths(finding.remedy, [finding.path], result, audience)}"
+
+
+def describe_failure(failure: Failure) -> str:
+    line = f":{failure.line}" if failure.line else ""
+    place = f"{visible(failure.path)}{line}: " if failure.path else ""
+    return f"{place}not judged: {visible_lines(failure.message, '    ')} [{visible(failure.check)}]"
+
+
+def _how_to_fix(result: Result, audience: Audience) -> Iterator[Row]:
+    yield "", ""
+    yield "", "To fix the formatting, run:"
+    yield "bold", f"    {fix_command(result, audience)}"
+    for command, tool in plain_commands(result, audience):
+        yield "", f"Without lintkit, with {visible(tool)}:"
+        yield "", f"    {command}"
+
+
+def summary(result: Result) -> str:
+    errors, warnings = result.count("error"), result.count("warning")
+    parts = []
+    if result.failures:
+        parts.append(f"{plural(len(result.failures), 'thing')} could not be judged")
+    if errors:
+        files = {f.path for f in result.findings if f.level == "error" and f.path}
+        parts.append(
+            plural(errors, "finding") + (f" in {plural(len(files), 'file')}" if files else "")
+        )
+    if warnings:
+        parts.append(plural(warnings, "warning"))
+    if result.unchanged and result.exit_status == 0:
+        return "Nothing differs from the base, so no file was judged. To judge them all: --all"
+    word = ("PASSED", "FAILED", "ERROR")[result.exit_status]
+    return f"{word}: {', '.join(parts)}" if parts else word
