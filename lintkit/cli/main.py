@@ -16,6 +16,12 @@ from lintkit.errors import LintkitError, SetupError
 COMMANDS = {
     "check": "run every tool and rule; print diffs, and the command that fixes them",
     "fix": "apply what check would show",
+    "init": "write lintkit.toml from what the repository already runs",
+    "install": "guard commits and pushes with git hooks",
+    "uninstall": "remove those hooks",
+    "doctor": "show the config, the base and the tools; for a path, what applies and why",
+    "hook": "what git hooks and pre-commit call",
+    "github": "what workflows call: review, autofix, expire",
 }
 _EPILOG = """\
 exit status: 0 clean (warnings allowed), 1 findings, 2 something could not be judged,
