@@ -13,11 +13,11 @@ from lintkit.errors import Refusal, SetupError, Unfinished
 from lintkit.git.snapshot import Snapshot
 from lintkit.languages.language import Language
 from lintkit.languages.python import Python
-from lintkit.languages.python_excerpt import excerpt
 from lintkit.patterns import Scope
 from lintkit.tools.formatter import Formatter
 from lintkit.tools.packages import Package, provide_package
 from lintkit.tools.style import Style
+from lintkit.tools.yapf_excerpt import excerpt
 from lintkit.tools.yapf_pool import pool_for
 from lintkit.tools.yapf_style import STYLE_FILES, YapfStyles
 

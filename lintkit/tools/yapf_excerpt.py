@@ -8,22 +8,19 @@ formatter makes of a stand-in is an old difference.
 
 import ast
 import bisect
-import io
 import re
-import tokenize
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lintkit.edits import Edit
 from lintkit.languages.python import UNPARSABLE, parse
+from lintkit.languages.python_statements import bodies, end_of, start_of, walk
+from lintkit.tools import yapf_reach
 
 STAND_IN = b"_lintkit_"
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Newer syntax may be past yapf's parser, and only the whole file would show that.
 _SYNTAX = (3, 8)
 _FEWEST_LINES_SAVED = 10
-# Characters that end a line for yapf but not for git, and the stand-in itself.
-_TRAPS = (b"\f", b"\v", b"\x1c", b"\x1d", b"\x1e", b"\xc2\x85", b"\xe2\x80\xa8", b"\xe2\x80\xa9")
 
 
 class Excerpt(NamedTuple):
@@ -54,11 +51,14 @@ def excerpt(
 ) -> Excerpt | None:
     """None where only the whole file is sure to give the right result, or is as quick."""
     text = b"".join(lines)
-    if not _is_plain(text) or not _is_plain(b"".join(base_lines)):
+    if any(STAND_IN in one or yapf_reach.in_text(one) for one in (text, b"".join(base_lines))):
         return None
     try:
         tree = parse(text, _SYNTAX)
-        needed = _needed(tree, lines, _touched(len(lines), len(base_lines), line_map))
+        statements = [statement for statement, _ in walk(tree.body)]
+        if yapf_reach.in_statements(statements, lines):
+            return None
+        needed = _needed(statements, _touched(len(lines), len(base_lines), line_map))
         runs = list(_left_out(tree.body, lines, needed))
         if sum(len(run) - 1 for run in runs) < _FEWEST_LINES_SAVED:
             return None
@@ -78,22 +78,6 @@ def excerpt(
     return Excerpt(short, base_short, short_map, origins)
 
 
-def _is_plain(text: bytes) -> bool:
-    """Whether the text is free of all that makes yapf treat distant lines differently."""
-    crlf = text.count(b"\r\n")
-    if text.count(b"\r") != crlf or crlf not in (0, text.count(b"\n")) or not text.endswith(b"\n"):
-        return False
-    if any(trap in text for trap in (*_TRAPS, STAND_IN)):
-        return False
-    lower = text.lower()
-    if (b"yapf:" in lower or b"fmt:" in lower) and re.search(rb"(?m)^\s*#.*(yapf|fmt):", lower):
-        return False
-    try:
-        return tokenize.detect_encoding(io.BytesIO(text).readline)[0] == "utf-8"
-    except SyntaxError:
-        return False
-
-
 def _touched(count: int, base_count: int, line_map: Mapping[int, int]) -> set[int]:
     """Lines that are new, and those on either side of a deletion."""
     ends = {-1: -1, **line_map, count: base_count}
@@ -104,15 +88,14 @@ def _touched(count: int, base_count: int, line_map: Mapping[int, int]) -> set[in
     return touched
 
 
-def _needed(tree: ast.Module, lines: Sequence[bytes], touched: set[int]) -> list[int]:
+def _needed(statements: list[ast.stmt], touched: set[int]) -> list[int]:
     """The first lines of the statements to keep: those touched, and the ones next to them."""
-    statements = [statement for statement, _ in _walk(tree.body)]
-    starts = [_start(statement) for statement in statements]
+    starts = [start_of(statement) for statement in statements]
     kept = set()
     for line in touched:
         at = bisect.bisect(starts, line) - 1
         first = at
-        if at >= 0 and line < (statements[at].end_lineno or 0):
+        if at >= 0 and line < end_of(statements[at]):
             first = bisect.bisect_left(starts, starts[at]) - 1
         kept.update(starts[max(first, 0):at + 2])
     return sorted(kept)
@@ -123,8 +106,8 @@ def _left_out(body: list[ast.stmt], lines: Sequence[bytes], needed: list[int]) -
     run: list[ast.stmt] = []
     floor = 0
     for index, statement in enumerate(body):
-        start, end = _start(statement), statement.end_lineno or 0
-        following = _start(body[index + 1]) if index + 1 < len(body) else end
+        start, end = start_of(statement), end_of(statement)
+        following = start_of(body[index + 1]) if index + 1 < len(body) else end
         alone = not lines[statement.lineno - 1][:statement.col_offset].strip() and following >= end
         if alone and bisect.bisect_left(needed, start) == bisect.bisect_left(needed, end):
             run.append(statement)
@@ -132,14 +115,14 @@ def _left_out(body: list[ast.stmt], lines: Sequence[bytes], needed: list[int]) -
         if run:
             yield _span(run, lines, floor)
         run, floor = [], end
-        for inner in _bodies(statement):
+        for inner in bodies(statement):
             yield from _left_out(inner, lines, needed)
     if run:
         yield _span(run, lines, floor)
 
 
 def _span(run: list[ast.stmt], lines: Sequence[bytes], floor: int) -> range:
-    start, end = _start(run[0]), run[-1].end_lineno or 0
+    start, end = start_of(run[0]), end_of(run[-1])
     while start > floor and _is_filler(lines[start - 1]):
         start -= 1
     while end < len(lines) and _is_filler(lines[end]):
@@ -171,37 +154,8 @@ def _without(
 
 
 def _shape(lines: list[bytes]) -> list[int] | None:
-    """The depth of each stand-in, which tells that the lines left out mean the same in the base.
-
-    None if a nested definition follows a stray string: yapf then spaces it by how many
-    definitions came before it.
-    """
-    walked = list(_walk(parse(b"".join(lines), _SYNTAX).body))
-    for (before, _), (string, _), (after,
-                                   depth) in zip(walked, walked[1:], walked[2:], strict=False):
-        stray = isinstance(string, ast.Expr) and not isinstance(before, _DEFINITIONS)
-        if stray and depth and isinstance(
-            after, _DEFINITIONS
-        ) and (lines[(string.end_lineno or 1) - 1].rstrip().endswith((b'"""', b"'''"))):
-            return None
+    """The depth of each stand-in, which tells that the lines left out mean the same in the base."""
+    walked = list(walk(parse(b"".join(lines), _SYNTAX).body))
+    if yapf_reach.in_statements([statement for statement, _ in walked], lines):
+        return None
     return [depth for statement, depth in walked if lines[statement.lineno - 1].strip() == STAND_IN]
-
-
-def _walk(body: list[ast.stmt], depth: int = 0) -> Iterator[tuple[ast.stmt, int]]:
-    for statement in body:
-        yield statement, depth
-        for inner in _bodies(statement):
-            yield from _walk(inner, depth + 1)
-
-
-def _bodies(statement: ast.stmt) -> list[list[ast.stmt]]:
-    if not hasattr(statement, "body"):
-        return []
-    handlers = [handler.body for handler in getattr(statement, "handlers", ())]
-    last = [getattr(statement, name, []) for name in ("orelse", "finalbody")]
-    return [statement.body, *handlers, *last]
-
-
-def _start(statement: ast.stmt) -> int:
-    decorators = getattr(statement, "decorator_list", None)
-    return int((decorators[0] if decorators else statement).lineno) - 1
