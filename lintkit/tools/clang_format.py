@@ -17,7 +17,8 @@ from lintkit.languages.cpp import CPP_SUFFIXES, Cpp
 from lintkit.languages.language import Language
 from lintkit.patterns import Scope
 from lintkit.tools import process
-from lintkit.tools.clang_format_style import IGNORE_FILE, INHERITS, STYLE_FILES, ClangFormatStyles
+from lintkit.tools.clang_format_ignore import IGNORE_FILE, IgnoreLists
+from lintkit.tools.clang_format_style import INHERITS, STYLE_FILES, ClangFormatStyles
 from lintkit.tools.formatter import Formatter
 from lintkit.tools.packages import is_release_of, provide_package
 from lintkit.tools.style import Style
@@ -41,6 +42,7 @@ class ClangFormat(Formatter):
         self._timeout = config.timeout
         self._root = snapshot.repo.root
         self._styles = ClangFormatStyles(snapshot, own.style)
+        self._ignore_lists = IgnoreLists(snapshot, self._major_version)
         self._laid_out: dict[object, dict[str, str]] = {}
         self._lock = threading.Lock()
         chosen = posixpath.basename((own.style or "").removeprefix("file:"))
@@ -63,7 +65,7 @@ class ClangFormat(Formatter):
                 "`version` in its place."
             )
         printed = process.run([path, "--version"], b"", self._timeout).stdout
-        found = re.search(r"clang-format version (\S+)", printed.decode(errors="replace"))
+        found = re.search(r"clang-format version (\d+\.\S+)", printed.decode(errors="replace"))
         if not found:
             raise SetupError(f"tools.clang-format.executable: {path} is not a clang-format")
         if self._own.version and not is_release_of(found[1].split("-")[0], self._own.version):
@@ -73,14 +75,17 @@ class ClangFormat(Formatter):
     def version(self) -> str:
         return self._program.version
 
+    def _major_version(self) -> int:
+        return int((self._own.version or self.version()).partition(".")[0])
+
     def origin(self) -> str:
         return self._program.origin
 
     def covers(self, path: str) -> bool:
-        return super().covers(path) and not self._styles.ignored_by(path)
+        return super().covers(path) and not self._ignore_lists.ignored_by(path)
 
     def why_not(self, path: str) -> str | None:
-        pattern = self._styles.ignored_by(path)
+        pattern = self._ignore_lists.ignored_by(path)
         return super().why_not(path) or (pattern and f"excluded by {pattern}")
 
     def language(self, path: str) -> Language:

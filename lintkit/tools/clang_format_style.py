@@ -1,14 +1,12 @@
-"""clang-format's style and ignore list, found as clang-format finds them but in a snapshot."""
+"""clang-format's style, found as clang-format finds it but in a snapshot."""
 
 import posixpath
-import re
 
 from lintkit.errors import SetupError
 from lintkit.git.snapshot import Snapshot
-from lintkit.tools.style import Style, folders_above
+from lintkit.tools.style import Style
 
 STYLE_FILES = (".clang-format", "_clang-format")
-IGNORE_FILE = ".clang-format-ignore"
 INHERITS = "inheritparentconfig"
 
 
@@ -18,7 +16,6 @@ class ClangFormatStyles:
         self._snapshot = snapshot
         self._chosen = None if chosen == "file" else chosen
         self._by_folder: dict[str, Style] = {}
-        self._ignore_lists: dict[str, tuple[str, list[str]] | None] = {}
 
     def style(self, path: str) -> Style:
         return self._of_folder(posixpath.dirname(path))
@@ -54,46 +51,6 @@ class ClangFormatStyles:
         content = self._snapshot.read(path)
         return None if content is None else content.decode("utf-8-sig", "surrogateescape")
 
-    def ignored_by(self, path: str) -> str | None:
-        """The pattern of the nearest ignore file that covers `path`, under every version."""
-        for folder in folders_above(posixpath.dirname(path)):
-            if listed := self._ignore_list(folder):
-                origin, patterns = listed
-                for pattern in patterns:
-                    glob = posixpath.normpath(posixpath.join(folder, pattern.lstrip("! ")))
-                    if bool(re.fullmatch(_as_regex(glob), path)) != pattern.startswith("!"):
-                        return f"{pattern!r} in {origin}"
-                break
-        return None
-
-    def _ignore_list(self, folder: str) -> tuple[str, list[str]] | None:
-        if folder not in self._ignore_lists:
-            path = posixpath.join(folder, IGNORE_FILE)
-            text = self._read(path)
-            self._ignore_lists[folder] = None if text is None else (
-                path, [line.strip() for line in _meaning(text) if line.strip() != "!"]
-            )
-        return self._ignore_lists[folder]
-
 
 def _meaning(text: str) -> list[str]:
     return [line.rstrip() for line in text.split("\n") if line.strip()[:1] not in ("", "#")]
-
-
-def _as_regex(glob: str) -> str:
-    """clang-format's patterns are POSIX globs with `**`: not gitignore's, nor `fnmatch`'s."""
-    def translate(part: re.Match[str]) -> str:
-        if members := part["members"]:
-            ranges = re.sub(r"(?s)(.)-(.)|.", _set_member, members)
-            return f"[^/{ranges}]" if part["negated"] else f"[{ranges}]" if ranges else "(?!)"
-        wild = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-        return wild.get(part[0]) or ("[^/]*" if part[0][0] == "*" else re.escape(part[0][-1]))
-
-    parts = r"(?<![^/])\*\*(?:/|$)|\*+|\[(?P<negated>!?)(?P<members>[^/][^]/]*)\]|\\?."
-    return re.sub(parts, translate, glob)
-
-
-def _set_member(member: re.Match[str]) -> str:
-    if member[1] is None:
-        return re.escape(member[0])
-    return f"{re.escape(member[1])}-{re.escape(member[2])}" if member[1] <= member[2] else ""
