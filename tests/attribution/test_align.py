@@ -1,0 +1,32 @@
+import itertools
+import random
+
+from lintkit.attribution.align import line_map, pairs
+from lintkit.edits import split_lines
+
+
+def test_pairs_are_equal_items_in_order():
+    chance = random.Random(1)
+    for _ in range(500):
+        a, b = ([chance.choice([b"", b"a", b"b", b"c", b"d", b"e"])
+                 for _ in range(chance.randrange(12))] for _ in "ab")  # yapf: disable
+        found = pairs(a, b)
+        assert all(a[i] == b[j] for i, j in found)
+        assert all(i < x and j < y for (i, j), (x, y) in itertools.pairwise(found))
+        assert len(pairs(a, a)) == len(a)
+
+
+def test_a_new_function_does_not_take_the_decorator_of_the_old_one_below():
+    old = split_lines(b"x\n\n@d\ndef old(): pass\n")
+    new = split_lines(b"x\n\n@d\ndef new(): pass\n\n@d\ndef old(): pass\n")
+    assert line_map(new, old)[5] == 2
+
+
+def test_a_file_with_no_unique_line_is_still_aligned():
+    old = [b"a", b"b"] * 500
+    new = [b"b", *old[:400], *old[401:], b"a"]
+    assert len(pairs(new, old)) >= 998
+
+
+def test_line_ends_and_a_byte_order_mark_do_not_make_a_line_new():
+    assert line_map([b"\xef\xbb\xbfa\r\n", b"b\r\n"], [b"a\n", b"b"]) == {0: 0, 1: 1}

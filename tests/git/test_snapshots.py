@@ -1,0 +1,124 @@
+"""Which content is judged, whatever the state and the settings of the checkout."""
+
+import pytest
+
+from tests.support.repo import Repo
+from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY
+
+
+def test_checking_writes_nothing_even_in_a_dirty_checkout(repo):
+    repo.branch({"a.py": GOOD_PY, "b.cc": GOOD_CC, "touched.py": GOOD_PY})
+    repo.stage({"a.py": BAD_PY})
+    repo.write({"a.py": BAD_PY * 2, "b.cc": BAD_CC, "new.py": BAD_PY, "touched.py": GOOD_PY})
+    before = repo.contents()
+    for selection in ([], ["--staged"], ["--all"], ["a.py"], ["--whole-files"]):
+        assert repo.check(*selection).status == 1
+    assert repo.contents() == before
+
+
+def test_untracked_files_count_unless_ignored_or_in_an_environment(repo):
+    repo.write({".gitignore": "build/\n", "env/pyvenv.cfg": ""})
+    repo.write(dict.fromkeys(["new.py", "build/a.py", "env/lib/a.py", "envy/a.py"], BAD_PY))
+    assert repo.check("--all").places == [("envy/a.py", 1), ("new.py", 1)]
+    assert repo.check("build/a.py").places == [("build/a.py", 1)]
+
+
+@pytest.mark.parametrize("staged, working, status", [(BAD_PY, GOOD_PY, 1), (GOOD_PY, BAD_PY, 0)])
+def test_staged_judges_the_index(repo, staged, working, status):
+    repo.commit()
+    repo.stage({"a.py": staged})
+    repo.write({"a.py": working})
+    assert repo.check("--staged").status == status
+
+
+def test_staged_takes_the_config_and_the_style_from_the_index(repo):
+    repo.stage({"a.py": "if a:\n  b\n", "b.py": BAD_PY, ".style.yapf": "[style]\nindent_width=2\n"})
+    repo.stage({"lintkit.toml": 'exclude = ["b.py"]'})
+    repo.write({"lintkit.toml": "", ".style.yapf": "[style]\n"})
+    assert repo.check("--staged").status == 0
+
+
+def test_the_index_and_the_git_folder_that_a_hook_is_given_are_used(repo, tmp_path):
+    repo.commit({"sub/a.py": GOOD_PY})
+    repo.git("worktree", "add", "--quiet", str(tmp_path / "linked"))
+    linked = Repo(tmp_path / "linked")
+    linked.write({"sub/a.py": BAD_PY})
+    env = {"GIT_INDEX_FILE": "../other-index", "GIT_DIR": linked.git("rev-parse", "--git-dir")}
+    linked.git("add", "--all", env=env)
+    assert linked.check("--staged", env=env).places == [("sub/a.py", 1)]
+    assert linked.check("--staged").status == 0
+
+
+def test_no_diff_setting_can_hide_a_file(repo):
+    for setting in ("diff.noprefix=true", "color.ui=always", "diff.external=true",
+                    "status.showUntrackedFiles=no", "status.branch=true",
+                    "core.quotePath=false"):  # yapf: disable
+        repo.git("config", *setting.split("="))
+    repo.branch({".gitattributes": "*.cc -diff\n", "a.cc": GOOD_CC}, {"a.cc": BAD_CC})
+    repo.write({"sub/b.cc": BAD_CC})
+    assert repo.check(cwd="sub").places == [("a.cc", 1), ("sub/b.cc", 1)]
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_a_file_that_git_does_not_watch_is_judged_as_it_is(repo, flag):
+    repo.branch({"a.py": GOOD_PY}, {"a.py": BAD_PY})
+    repo.git("update-index", flag, "a.py")
+    assert repo.check().places == [("a.py", 1)]
+
+
+def test_a_crlf_checkout_gets_the_plain_verdict_and_keeps_its_line_ends(repo):
+    style = "DeriveLineEnding: false\nUseCRLF: false\n"
+    repo.branch(
+        {
+            ".gitattributes": "*.cc eol=crlf\n",
+            ".clang-format": style,
+            "a.cc": "int  old;\n"
+        }
+    )
+    repo.write({"a.cc": "int  old;\r\nint b;\r\n"})
+    assert repo.check().status == 0
+    repo.write({"a.cc": "int  old;\r\nint  b;\r\n"})
+    assert repo.check().places == [("a.cc", 2)]
+    repo.commit()
+    assert repo.lintkit("fix").status == 0
+    assert repo.read("a.cc") == "int  old;\r\nint b;\r\n"
+
+
+def test_a_sparse_checkout_gets_the_verdict_of_a_full_one(repo):
+    repo.commit({"here/a.py": GOOD_PY, "away/b.py": BAD_PY, "away/.torch_pin": "#1\n"})
+    repo.git("sparse-checkout", "set", "here")
+    assert not (repo.path / "away").exists()
+    assert repo.check("--all").places == [("away/.torch_pin", 1), ("away/b.py", 1)]
+
+
+def test_a_submodule_named_like_a_source_is_skipped(repo):
+    Repo.create(repo.path / "vendor.py").commit({"inner.py": BAD_PY})
+    Repo.create(repo.path / "untracked").commit({"inner.py": BAD_PY})
+    repo.git("add", "vendor.py")
+    for selection in ("--all", "--staged"):
+        done = repo.check(selection)
+        assert done.status == 0 and done.json["checked"]["yapf"] == 0
+
+
+def test_a_file_added_with_intent_is_in_the_work_tree_but_not_staged(repo):
+    repo.commit()
+    repo.write({"a.py": BAD_PY, ".torch_pin": "#1\n"})
+    repo.git("add", "-N", ".")
+    assert repo.check().places == [(".torch_pin", 1), ("a.py", 1)]
+    assert repo.check("--staged").status == 0
+
+
+def test_a_repository_with_sha256_ids_works(tmp_path):
+    repo = Repo.create(tmp_path, "--object-format=sha256")
+    repo.branch({"a.py": BAD_PY}, {"a.py": BAD_PY + "y=2\n"})
+    assert repo.check().places == [("a.py", 2)]
+
+
+def test_a_file_past_the_size_limit_is_refused_but_large_data_is_skipped(repo):
+    repo.write({"big.py": b"x = 1\n" * 2**20, "data.py": bytes(2**23), "a.py": BAD_PY})
+    for _ in ("untracked", "committed"):
+        done = repo.check("--all")
+        [error] = done.json["errors"]
+        assert error["path"] == "big.py" and "past the limit of 4 MiB" in error["message"]
+        assert done.places == [("a.py", 1)]
+        repo.commit()

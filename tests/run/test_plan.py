@@ -1,0 +1,103 @@
+"""Which files are judged, and which keep their history."""
+
+import pytest
+
+from tests.support.samples import BAD_CC, BAD_PY, GOOD_PY, OLD_YAPF
+
+OLD = "".join(f"value_{n}={n}\n" for n in range(10))
+
+
+@pytest.mark.parametrize("tell_git", [True, False])
+def test_a_renamed_file_keeps_its_history(repo, tell_git):
+    repo.branch({"a.py": OLD, "b.py": OLD.replace("value", "other"), "c.cc": BAD_CC})
+    for name in ("a.py", "b.py", "c.cc"):
+        (repo.path / name).unlink()
+    repo.write({"new/a.py": OLD, "d.py": OLD.replace("value", "other") + BAD_PY, "c.cpp": BAD_CC})
+    if tell_git:
+        repo.commit()
+    assert repo.check().places == [("d.py", 11)]
+
+
+@pytest.mark.parametrize(
+    "setup", [{"lintkit.toml": 'exclude = ["old/"]'}, {"old/.style.yapf": "[style]\nuse_tabs=true"}]
+)  # yapf: disable
+def test_a_file_moved_from_where_other_settings_held_is_judged_whole(repo, setup):
+    repo.branch({"old/a.py": BAD_PY, **setup})
+    repo.git("mv", "old/a.py", "a.py")
+    assert repo.check().places == [("a.py", 1)]
+
+
+def test_an_unrelated_new_file_takes_no_history_from_a_deleted_one(repo):
+    repo.branch({"a.py": OLD}, {"b.py": "value_1=1\n"})
+    repo.git("rm", "--quiet", "a.py")
+    assert repo.check().places == [("b.py", 1)]
+
+
+@pytest.mark.parametrize(
+    "change, judged", [
+        ({"sub/.style.yapf": "[style]\ncolumn_limit = 90\n"}, ["sub/b.py"]),
+        ({"setup.cfg": "[yapf]\ncolumn_limit = 90\n"}, ["a.py", "sub/b.py"]),
+        ({".clang-format": "ColumnLimit: 90\n"}, ["c.cc"]),
+        ({"lintkit.toml": 'exclude = ["gen/"]\n' + OLD_YAPF}, ["a.py", "sub/b.py"]),
+        ({"lintkit.toml": ""}, ["gen/d.py"]),
+        ({".yapfignore": ""}, ["skipped.py"]),
+        ({"setup.cfg": "[flake8]\na = 1\n[yapf]\n# why\nCOLUMN_LIMIT=100\n"}, []),
+        ({".clang-format": "# why\nColumnLimit: 100\n"}, []),
+        ({"lintkit.toml": 'exclude = ["gen/", "docs/"]\ntimeout = 9'}, []),
+        ({"pyproject.toml": "[tool.black]\nline-length = 9\n"}, []),
+    ]
+)  # yapf: disable
+def test_changing_a_tools_own_settings_has_the_files_that_it_affects_judged_whole(
+    repo, change, judged
+):
+    repo.write(dict.fromkeys(["a.py", "sub/b.py", "gen/d.py", "skipped.py"], BAD_PY))
+    repo.write(
+        {
+            "lintkit.toml": 'exclude = ["gen/"]',
+            ".yapfignore": "skipped.py\n",
+            "c.cc": BAD_CC
+        }
+    )
+    repo.write({"setup.cfg": "[yapf]\ncolumn_limit = 100\n", ".clang-format": "ColumnLimit: 100\n"})
+    repo.branch({}, change)
+    assert [path for path, _ in repo.check().places] == judged
+    assert ("are judged whole" in repo.lintkit("check").out) == bool(judged)
+
+
+def test_adding_the_first_config_judges_nothing_whole(repo):
+    repo.branch({"a.py": BAD_PY}, {"lintkit.toml": OLD_YAPF, "a.py": BAD_PY + "y = 2\n"})
+    assert repo.check().status == 0
+
+
+def test_whole_files_adds_the_old_problems_of_changed_files_only(repo):
+    repo.branch({"a.py": BAD_PY, "b.py": BAD_PY}, {"a.py": BAD_PY + GOOD_PY})
+    assert repo.check().places == []
+    assert repo.check("--whole-files").places == [("a.py", 1)]
+
+
+def test_paths_are_judged_whole_unless_a_base_is_given(repo):
+    names = ["sub/a.py", "sub/deep/b.py", "subway.py"]
+    repo.branch(dict.fromkeys(names, BAD_PY), dict.fromkeys(names[1:], BAD_PY + "y=2\n"))
+    assert len(repo.check("sub").places) == len(repo.check(".", cwd="sub").places) == 3
+    assert repo.check("sub", "--base=master").places == [("sub/deep/b.py", 2)]
+
+
+def test_patterns_apply_to_named_paths_too(repo):
+    config = 'exclude = ["gen/"]\n[tools.yapf]\ninclude = ["/*.py", "gen/"]\nexclude = ["b.py"]'
+    names = ["a.py", "b.py", "gen/c.py", "sub/d.py"]
+    repo.write({"lintkit.toml": config, **dict.fromkeys(names, BAD_PY)})
+    assert repo.check(*names).places == [("a.py", 1)]
+
+
+def test_only_and_skip_choose_checks(repo):
+    repo.write({"a.py": BAD_PY, "b.cc": BAD_CC, ".torch_pin": "#1\n"})
+    assert repo.check("--only=yapf").json["checked"] == {"yapf": 1}
+    assert repo.check("--skip=yapf", "--skip=pins").places == [("b.cc", 1)]
+
+
+def test_the_shards_together_give_exactly_the_unsharded_findings(repo):
+    repo.write({f"{n}.py": BAD_PY * n for n in range(1, 10)})
+    repo.commit({".torch_pin": "#1\n", **{f"{n}.cc": BAD_CC * n for n in range(1, 7)}})
+    shards = [repo.check("--all", f"--shard={n}/3") for n in (1, 2, 3)]
+    assert sorted(place for shard in shards for place in shard.places) == repo.check("--all").places
+    assert [shard.json["checked"] for shard in shards] == [{"yapf": 3, "clang-format": 2}] * 3

@@ -1,0 +1,47 @@
+"""The real formatters, without a command line around them."""
+
+from lintkit.check import File
+from lintkit.config.settings import Config, ToolSettings
+from lintkit.edits import apply, edits_of, split_lines
+from lintkit.errors import Refusal
+from lintkit.git.repository import Repository
+from lintkit.git.snapshot import Snapshot
+from lintkit.tools.clang_format import ClangFormat
+from lintkit.tools.yapf import Yapf
+
+
+class WholeFileYapf(Yapf):
+    """The reference that excerpts are compared with."""
+    def shortcut(self, file, base):
+        return None
+
+
+class Bench:
+    """One formatter, in one style, on texts at one path."""
+    def __init__(self, kind, folder, **settings):
+        self.tool = kind(ToolSettings(**settings), Config(), Snapshot(Repository(str(folder))))
+        self.path = "a.cc" if kind is ClangFormat else "a.py"
+
+    def format(self, text):
+        return self.tool.format(File(self.path, text), self.tool.style(self.path))
+
+    def clean(self, text):
+        """`text`, formatted until it no longer changes."""
+        for _ in range(10):
+            text, before = self.format(text), text
+            if text == before:
+                return text
+        raise Refusal("no stable format")
+
+    def findings(self, text, *bases):
+        return self.tool.judge(File(self.path, text), [File(self.path, b) for b in bases]).findings
+
+    def fixed(self, text, *bases):
+        return apply(split_lines(text), edits_of(self.findings(text, *bases)))
+
+    def outcome(self, text, base):
+        """The findings, or the refusal."""
+        try:
+            return self.findings(text, base)
+        except Refusal as refusal:
+            return str(refusal), refusal.line
