@@ -29,8 +29,10 @@ class ToolSettings(Table, frozen=True):
     executable: Text | None = None
     requires: tuple[Text, ...] = ()
     format: Command | None = None
+    in_place: bool = False
     lint: Command | None = None
     config_files: tuple[Text, ...] = ()
+    reads: Paths | None = None
 
 
 class PinSettings(Table, frozen=True):

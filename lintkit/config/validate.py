@@ -14,7 +14,7 @@ _KEYS_OF = {
     "yapf": {"version", "style"},
     "clang-format": {"version", "style", "executable"},
 }
-_COMMAND_KEYS = {"requires", "format", "lint", "config-files"}
+_COMMAND_KEYS = {"requires", "format", "in-place", "lint", "config-files", "reads"}
 _COMMON_KEYS = {"enabled", "include", "exclude"}
 
 
@@ -48,6 +48,14 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
         return f"tools.{name} takes no `{key}`. It takes: {', '.join(sorted(allowed))}."
     if name not in BUILT_IN_TOOLS and tool.enabled and tool.include is None:
         return f'tools.{name} needs `include`, such as ["*.py"].'
+    if tool.in_place and not any("{path}" in word for word in tool.format or ()):
+        return f"tools.{name}.in-place needs a `format` command with {{path}} in it."
+    for file in tool.config_files:
+        if re.search(r"[*?]|/$|(^|/)\.\.(/|$)", file):
+            return (
+                f"tools.{name}.config-files takes names and paths of files in the repository, "
+                f'not "{file}". Patterns go in `reads`.'
+            )
     if tool.version and not re.fullmatch(r"\d+(\.\d+)*", tool.version):
         return f'tools.{name}.version must be numbers and dots, not "{tool.version}".'
     return None

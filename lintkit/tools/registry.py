@@ -16,4 +16,12 @@ def build_tools(config: Config, snapshot: Snapshot) -> list[Tool]:
 def _build(name: str, own: ToolSettings, config: Config, snapshot: Snapshot) -> Tool:
     if name == "yapf":
         return Yapf(own, config, snapshot)
-    return ClangFormat(own, config, snapshot)
+    if name == "clang-format":
+        return ClangFormat(own, config, snapshot)
+    if own.format:
+        from lintkit.tools.command_formatter import CommandFormatter
+
+        return CommandFormatter(name, own, config, snapshot)
+    from lintkit.tools.command_linter import CommandLinter
+
+    return CommandLinter(name, own, config, snapshot)
