@@ -7,7 +7,15 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from lintkit.config.settings import BUILT_IN_RULES, BUILT_IN_TOOLS, Config, ToolSettings
+from lintkit.config.settings import (
+    BUILT_IN_RULES,
+    BUILT_IN_TOOLS,
+    AnyRule,
+    CallRule,
+    Config,
+    PatternRule,
+    ToolSettings,
+)
 from lintkit.errors import SetupError
 
 _KEYS_OF = {
@@ -25,6 +33,9 @@ def validated(table: dict[str, Any], path: str) -> Config:
         raise SetupError(_fault(table, inspect.type_info(Config), "") or str(error), path) from None
     for name, tool in config.tools.items():
         if fault := _tool_fault(name, tool, table["tools"][name]):
+            raise SetupError(fault, path)
+    for name, rule in config.rules.items():
+        if fault := _rule_fault(name, rule):
             raise SetupError(fault, path)
     taken = {*BUILT_IN_TOOLS, *config.tools}
     for name in (taken | config.rules.keys()) & set(BUILT_IN_RULES) | taken & config.rules.keys():
@@ -58,6 +69,24 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
             )
     if tool.version and not re.fullmatch(r"\d+(\.\d+)*", tool.version):
         return f'tools.{name}.version must be numbers and dots, not "{tool.version}".'
+    return None
+
+
+def _rule_fault(name: str, rule: AnyRule) -> str | None:
+    expressions: dict[str, str | None] = {}
+    if isinstance(rule, PatternRule):
+        expressions = {"forbid": rule.forbid}
+    elif isinstance(rule, CallRule):
+        if not rule.require and not rule.min_message_length:
+            return f"rules.{name} needs `require` or `min-message-length`, or any call passes."
+        expressions = {"name": rule.name, "require": rule.require}
+    for key, expression in expressions.items():
+        import regex
+
+        try:
+            regex.compile(expression or "")
+        except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
+            return f"rules.{name}.{key} is not a valid regular expression: {error}"
     return None
 
 

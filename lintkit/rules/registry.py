@@ -1,7 +1,8 @@
 """Builds the rules that a config asks for."""
 
 from lintkit.check import FileCheck, TreeCheck
-from lintkit.config.settings import Config
+from lintkit.config.settings import AnyRule, Config, PathRule, PatternRule
+from lintkit.rules.bidi import Bidi
 from lintkit.rules.pins import Pins
 from lintkit.selection import Selection
 
@@ -11,4 +12,25 @@ def build_rules(config: Config, selection: Selection) -> list[FileCheck | TreeCh
     rules: list[FileCheck | TreeCheck] = []
     if config.pins.enabled:
         rules.append(Pins(config, selection))
+    if config.bidi.enabled:
+        rules.append(Bidi(config))
+    rules += [_build(name, own, config, selection) for name, own in config.rules.items()]
+    if config.pull_request.sections:
+        from lintkit.rules.pull_request import Description
+
+        rules.append(Description(config.pull_request, selection.pull_request_body))
     return rules
+
+
+def _build(name: str, own: AnyRule, config: Config, selection: Selection) -> FileCheck | TreeCheck:
+    if isinstance(own, PathRule):
+        from lintkit.rules.path import ForbiddenPaths
+
+        return ForbiddenPaths(name, own, config, selection)
+    if isinstance(own, PatternRule):
+        from lintkit.rules.pattern import ForbiddenPattern
+
+        return ForbiddenPattern(name, own, config)
+    from lintkit.rules.call import CallConvention
+
+    return CallConvention(name, own, config)

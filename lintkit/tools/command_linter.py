@@ -44,8 +44,9 @@ class CommandLinter(CommandTool):
 
 def _messages(output: bytes, own_path: str) -> Iterator[tuple[str, int, str]]:
     text = re.sub(r"\x1b\[[\d;]*[mK]", "", output.decode(errors="surrogateescape"))
-    # The file's own path comes first, as it may hold a colon.
-    form = rf"(?m)^((?:\./)?{re.escape(own_path)}|[^:\n]+):(\d{{1,9}})(?::\d+)*:[ \t]*(\S.*)"
+    # The file's own path comes first, as it may hold a colon. cpplint can give "None" for a line.
+    place = rf"(?m)^((?:\./)?{re.escape(own_path)}|[^:\n]+)"
+    form = place + r":(?:(\d{1,9})|None)(?::\d+)*:[ \t]*(\S.*)"
     for name, line, message in re.findall(form, text):
         path = posixpath.normpath(name if name.endswith(own_path) else name.replace("\\", "/"))
-        yield own_path if name in _STANDARD_INPUT else path, int(line), message.rstrip()
+        yield own_path if name in _STANDARD_INPUT else path, int(line or 0), message.rstrip()

@@ -116,7 +116,7 @@ def test_cpplint_reads_nested_settings_and_sees_the_header(repo):
     repo.write(
         documented("cpplint") | {
             "src/CPPLINT.cfg": "filter=-legal\n",
-            "src/a.cc": "#include <vector>\n",
+            "src/a.cc": "int a;\n",
             "src/a.h": "#ifndef SRC_A_H_\n#define SRC_A_H_\n#endif  // SRC_A_H_\n",
         }
     )

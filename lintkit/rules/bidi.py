@@ -1,0 +1,41 @@
+"""Finds the invisible characters that make text read in another order than a compiler reads it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lintkit.check import File
+from lintkit.config.settings import Config
+from lintkit.findings import Verdict
+from lintkit.patterns import Scope
+from lintkit.rules.text_rule import Problem, TextRule
+
+# Embeddings, overrides and isolates. The marks U+200E, U+200F and U+061C open no such span, and
+# ordinary Hebrew and Arabic text has them.
+_CONTROLS = "[\u202a-\u202e\u2066-\u2069]"
+_CONTROLS_IN_UTF8 = rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])"
+
+
+class Bidi(TextRule):
+    def __init__(self, config: Config) -> None:
+        own = config.bidi
+        super().__init__("bidi", Scope(own.include, config.exclude, own.exclude), own.level)
+
+    def cache_key(self, path: str) -> str:
+        return self._level
+
+    def judge(self, file: File, earlier: Sequence[File]) -> Verdict:
+        # This runs on every file, and nearly all of them end here, at the speed of memchr.
+        if b"\xe2" not in file.text or not re.search(_CONTROLS_IN_UTF8, file.text):
+            return Verdict()
+        return super().judge(file, earlier)
+
+    def problems(self, text: str) -> Iterator[Problem]:
+        import unicodedata
+
+        for rest_of_line in re.finditer(f"{_CONTROLS}.*", text):
+            found = dict.fromkeys(re.findall(_CONTROLS, rest_of_line[0]))
+            names = ", ".join(f"U+{ord(one):04X} {unicodedata.name(one)}" for one in found)
+            yield *rest_of_line.span(), (
+                f"Hidden characters can reorder how this line is shown: {names}. "
+                "Remove them, or write them as escapes."
+            )
