@@ -1,6 +1,7 @@
 """Says what the arguments of a C++ call must hold."""
 
 import functools
+import itertools
 from collections.abc import Iterator
 
 import regex
@@ -10,6 +11,10 @@ from lintkit.languages.cpp import CPP_SUFFIXES
 from lintkit.languages.cpp_calls import Call, Source
 from lintkit.rules.regex_rule import RegexRule, TimeLeft
 from lintkit.rules.text_rule import Problem
+
+# Code that joins a literal to more text, as in `name + "…"`, `#name "…"` and `"%" PRId64`.
+_JOINS_NEXT = regex.compile(r"(?r)(\+|#\s*\w+)\Z")
+_JOINS_LAST = regex.compile(r"\+|<<|#|[A-Z]\w\w")
 
 
 class CallConvention(RegexRule):
@@ -64,17 +69,19 @@ class CallConvention(RegexRule):
 
 
 def _message_length(source: Source, start: int, end: int) -> int | None:
-    """The length of the outermost string literals. None if the message is made at run time.
+    """The length of the outermost string literals. None if part of the message is not written out.
 
     Literals that lie deeper belong to the values that the message is filled with.
     """
-    by_depth: dict[int, int] = {}
-    depth, at = 0, start
-    for literal in source.literals(start, end):
-        depth += source.bare.count("(", at,
-                                   literal.start) - source.bare.count(")", at, literal.start)
-        by_depth[depth] = by_depth.get(depth, 0) + literal.length
-        at = literal.start
-    if by_depth:
-        return by_depth[min(by_depth)]
-    return None if regex.search(r"\(\s*[^\s)]|__VA_ARGS__", source.bare[start:end]) else 0
+    bare = source.bare
+    literals = source.literals(start, end)
+    if not literals:
+        return None if regex.search(r"\(\s*[^\s)]|__VA_ARGS__", bare[start:end]) else 0
+    edges = [start, *(literal.start for literal in literals), end]
+    gaps = [bare[left:right].lstrip('"').strip() for left, right in itertools.pairwise(edges)]
+    depths = list(itertools.accumulate(gap.count("(") - gap.count(")") for gap in gaps[:-1]))
+    least = min(depths)
+    outermost = [n for n, depth in enumerate(depths) if depth == least]
+    if any(_JOINS_NEXT.search(gaps[n]) or _JOINS_LAST.match(gaps[n + 1]) for n in outermost):
+        return None
+    return sum(literals[n].length for n in outermost)
