@@ -2,7 +2,6 @@
 
 from lintkit.check import FileCheck, TreeCheck
 from lintkit.config.settings import AnyRule, Config, PathRule, PatternRule
-from lintkit.rules.bidi import Bidi
 from lintkit.rules.pins import Pins
 from lintkit.selection import Selection
 
@@ -13,6 +12,8 @@ def build_rules(config: Config, selection: Selection) -> list[FileCheck | TreeCh
     if config.pins.enabled:
         rules.append(Pins(config, selection))
     if config.bidi.enabled:
+        from lintkit.rules.bidi import Bidi
+
         rules.append(Bidi(config))
     rules += [_build(name, own, config, selection) for name, own in config.rules.items()]
     if config.pull_request.sections:

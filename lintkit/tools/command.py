@@ -9,6 +9,7 @@ import threading
 from lintkit.check import File, Tool
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.errors import Refusal
+from lintkit.folders import scratch_folder
 from lintkit.git.snapshot import Snapshot
 from lintkit.patterns import Scope
 from lintkit.tools import process
@@ -52,7 +53,8 @@ class CommandTool(Tool):
         # The program may be a version manager's shim, which is the same for every release.
         start = self._command.index("-m") + 2 if "-m" in self._command[1:2] else 1
         command = [found.path, *self._command[1:start], "--version"]
-        printed = process.run(command, b"", self._timeout).stdout.decode(errors="replace")
+        done = process.run(command, b"", self._timeout, scratch_folder())
+        printed = done.stdout.decode(errors="replace")
         version = re.search(r"\d+(\.\w+)+", printed)
         return found._replace(
             version=version[0] if version else "", identity=found.identity + printed
