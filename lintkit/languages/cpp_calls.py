@@ -43,6 +43,7 @@ class Call(NamedTuple):
 class Source:
     """A text, and two copies of it with spaces in place of some parts."""
     def __init__(self, text: str) -> None:
+        text = text.replace("\r", "\n")  # to a compiler, a lone one ends a comment too
         self._literals: list[Literal] = []
         uncommented: list[str] = []
         bare: list[str] = []

@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from lintkit.attribution.messages import own_findings
 from lintkit.check import File
 from lintkit.findings import Finding, Verdict
@@ -22,7 +24,13 @@ class CommandLinter(CommandTool):
             if self.settings(old.path) == self.settings(file.path) else File(file.path, old.text)
             for old in earlier
         ]
-        return Verdict(own_findings(self._find, file, bases))
+        # Line 0 means the whole file, but a report can only point at a line.
+        return Verdict(
+            tuple(
+                one if one.line else replace(one, line=1, end_line=1)
+                for one in own_findings(self._find, file, bases)
+            )
+        )
 
     def _find(self, file: File) -> list[Finding]:
         done = self.run(file)

@@ -67,6 +67,7 @@ def test_this_passes_and_hides_nothing_after_it(text):
         f"char c = '\"'; {BAD}",
         f"char c = u8'\"'; {BAD}",
         f'auto s = "//"; {BAD}',
+        f"// an old line end\r{BAD}",
         f'auto s = FOOR"("; {BAD}',
     ]
 )

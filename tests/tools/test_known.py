@@ -67,6 +67,13 @@ def test_only_a_tools_own_section_has_files_judged_whole(repo):
     assert repo.check("--only=flake8").places == [("a.py", 1)]
 
 
+def test_staged_gives_flake8_the_staged_text_and_the_staged_settings(repo):
+    repo.stage(documented("flake8") | {"a.py": LONG, ".flake8": "[flake8]\n"})
+    repo.write({"a.py": "x = 1\n", ".flake8": "[flake8]\nignore = E501\n"})
+    assert repo.check("--staged", "--only=flake8").places == [("a.py", 1)]
+    assert repo.check("--only=flake8").status == 0
+
+
 def test_isort_knows_first_party_modules_and_the_cache_follows_them(repo):
     text = "\ufeffimport mine\nimport numpy\n"
     skipped = {".isort.cfg": "[settings]\nskip = s.py\n", "s.py": "import sys\nimport os\n"}
@@ -121,6 +128,7 @@ def test_cpplint_reads_nested_settings_and_sees_the_header(repo):
         }
     )
     [finding] = repo.check("--only=cpplint").json["findings"]
+    assert finding["line"] == 1
     assert finding["message"].startswith("src/a.cc should include its header file src/a.h")
 
 
