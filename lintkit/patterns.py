@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from pathspec import GitIgnoreSpec
 
@@ -20,8 +20,14 @@ class Patterns:
         except (ValueError, re.error) as error:
             raise LintkitError(f"invalid path pattern in {list(self.lines)}: {error}") from None
 
-    def matches(self, path: str) -> bool:
-        return bool(self.lines) and self._spec.match_file(path)
+    @functools.cached_property
+    def matches(self) -> Callable[[str], object]:
+        """Tells whether a path matches."""
+        if any(line.startswith("!") for line in self.lines):
+            return self._spec.match_file
+        # With nothing negated any match will do, and one expression is ten times as fast.
+        regexes = [one.regex.pattern for one in self._spec.patterns if one.regex]
+        return re.compile(re.sub(r"\(\?P<\w+>", "(?:", "|".join(regexes)) or "(?!)").search
 
     def deciding_line(self, path: str) -> str | None:
         """The pattern that has the last word on `path`, whether it matches it or negates."""
@@ -63,7 +69,7 @@ class Scope:
     def _includes(self, path: str) -> bool:
         if self.include is None:
             return path.lower().endswith(self._suffixes)
-        return self.include.matches(path)
+        return bool(self.include.matches(path))
 
     def why_not(self, path: str) -> str | None:
         if not self._includes(path):

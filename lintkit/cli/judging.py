@@ -9,13 +9,18 @@ from lintkit.git.work_tree import WorkTree
 from lintkit.report.commands import Audience, own_program
 from lintkit.report.progress import progress_bar
 from lintkit.report.text import plural
+from lintkit.run.head_start import head_start
 from lintkit.run.result import Result
-from lintkit.run.run import Options, run
-from lintkit.run.shard import Shard
 from lintkit.selection import Selection
 
 
 def check(selection: Selection, loaded: Loaded, args: argparse.Namespace) -> Result:
+    if "yapf" not in args.skip and "yapf" in (args.only or ["yapf"]):
+        head_start(selection, loaded.config)
+    # Imported only now, while yapf's worker starts.
+    from lintkit.run.run import Options, run
+    from lintkit.run.shard import Shard
+
     shard = args.shard and Shard(*args.shard)
     with progress_bar() as progress:
         options = Options(args.only, args.skip, args.jobs, not args.no_cache, shard, progress)

@@ -36,9 +36,10 @@ def judge_all(
         from lintkit import cache
 
         for job in jobs:
-            # What fails here fails again when the job runs, and is reported then.
-            with contextlib.suppress(LintkitError):
+            try:
                 keys[job] = cache.key_of(*_key_parts(job, snapshot))
+            except LintkitError:
+                continue  # it fails again when the job runs, and is reported then
         known = cache.load(list(keys.values()))
         outcomes = {job: _at(known[key], job.path) for job, key in keys.items() if key in known}
 

@@ -43,7 +43,7 @@ class ClangFormat(Formatter):
         self._root = snapshot.repo.root
         self._styles = ClangFormatStyles(snapshot, own.style)
         self._ignore_lists = IgnoreLists(snapshot, self._major_version)
-        self._laid_out: dict[object, dict[str, str]] = {}
+        self._laid_out: dict[str, dict[str, str]] = {}
         self._lock = threading.Lock()
         chosen = posixpath.basename((own.style or "").removeprefix("file:"))
         self.setting_files = frozenset({*STYLE_FILES, IGNORE_FILE, chosen})
@@ -99,11 +99,8 @@ class ClangFormat(Formatter):
 
     def cache_key(self, path: str) -> str:
         # The name tells clang-format the language, and which #include comes first.
-        return self._key(self.style(path).items) + posixpath.basename(path)
-
-    @functools.cache  # noqa: B019 (a tool lives as long as the run)
-    def _key(self, style_files: object) -> str:
-        return repr((self.version(), self._own.executable, style_files))
+        name = posixpath.basename(path)
+        return f"{self.version()} {self._own.executable} {self.style(path).digest} {name}"
 
     def plain_command(self, path: str) -> tuple[str, ...] | None:
         command = self._own.executable or "clang-format", "-i"
@@ -141,7 +138,7 @@ class ClangFormat(Formatter):
         repository applies: the default if one is needed, else one that it cannot read.
         """
         with self._lock:
-            if style.items not in self._laid_out:
+            if style.digest not in self._laid_out:
                 needs_default = not style.items or INHERITS in style.items[-1][1].lower()
                 last = "BasedOnStyle: LLVM\n" if needs_default else f"{_END_OF_SEARCH}: 1\n"
                 folder = scratch_folder()
@@ -152,5 +149,5 @@ class ClangFormat(Formatter):
                     with open(os.path.join(folder, STYLE_FILES[0]), "wb") as copy:
                         copy.write(text.encode(errors="surrogateescape"))
                     copies[copy.name] = path
-                self._laid_out[style.items] = copies
-            return self._laid_out[style.items]
+                self._laid_out[style.digest] = copies
+            return self._laid_out[style.digest]

@@ -58,7 +58,7 @@ def provide(requirements: Sequence[str]) -> Environment:
     with _lock:
         if wanted not in _known:
             try:
-                _known[wanted] = _find_or_install(requirements)
+                _known[wanted] = _find(requirements) or _install(requirements)
             except SetupError as error:
                 _known[wanted] = error
         found = _known[wanted]
@@ -69,28 +69,48 @@ def provide(requirements: Sequence[str]) -> Environment:
 
 def provide_package(name: str, pin: str | None) -> tuple[Package, str]:
     """A formatter's package, and where it comes from."""
-    environment = provide([f"{name}=={pin}.*" if pin else name])
+    environment = provide([_requirement(name, pin)])
     package = environment.package(name)
     if package is None:
         raise SetupError(f"{name} is missing from {environment.prefix}. Delete that folder.")
     return package, environment.origin
 
 
-def _find_or_install(requirements: Sequence[str]) -> Environment:
+def find_package(name: str, pin: str | None) -> Package | None:
+    """As `provide_package`, if that needs no install."""
+    environment = _find([_requirement(name, pin)])
+    return environment and environment.package(name)
+
+
+def _requirement(name: str, pin: str | None) -> str:
+    return f"{name}=={pin}.*" if pin else name
+
+
+def _find(requirements: Sequence[str]) -> Environment | None:
     own = Environment(sys.prefix, tuple(filter(None, sys.path)), "installed beside lintkit")
     if all(map(own.has, requirements)):
         return own
+    home = _home(requirements)
+    site = _installed(home)
+    return _environment(home, site) if site else None
+
+
+def _install(requirements: Sequence[str]) -> Environment:
+    from lintkit.tools.install import install
+
+    return _environment(*install(requirements, _home(requirements), _installed))
+
+
+def _home(requirements: Sequence[str]) -> str:
     # An environment links to the interpreter that made it.
     identity = repr((sorted(requirements), sys.base_prefix, sys.version)).encode()
     label = re.sub(r"[^\w.]+", "-", requirements[0].rstrip(".*"))[:40]
-    home = os.path.join(
+    return os.path.join(
         cache_folder(), "tools", f"{label}-{hashlib.sha256(identity).hexdigest()[:12]}"
     )
-    site = _installed(home)
-    if site is None:
-        from lintkit.tools.install import install
 
-        home, site = install(requirements, home, _installed)
+
+def _environment(home: str, site: str) -> Environment:
     prefix = os.path.join(home, site.split(os.sep)[0])
     return Environment(prefix, (os.path.join(home, site), ), f"installed in {prefix}")
 

@@ -69,12 +69,8 @@ class Yapf(Formatter):
         return self._own.version, self.style(path).meaning
 
     def cache_key(self, path: str) -> str:
-        return self._key(self.style(path).items)
-
-    @functools.cache  # noqa: B019 (a tool lives as long as the run)
-    def _key(self, options: object) -> str:
         # Old releases parse with the interpreter's lib2to3, and the guard with its ast.
-        return repr((self.version(), sys.version, options))
+        return f"{self.version()} {sys.version} {self.style(path).digest}"
 
     def plain_command(self, path: str) -> tuple[str, ...] | None:
         if self.style(path).path:
@@ -83,7 +79,7 @@ class Yapf(Formatter):
         return "yapf", "-i", f"--style={self._own.style or 'pep8'}"
 
     def warm_up(self, files: int) -> None:
-        pool_for(self._installed[0].folder).warm_up(files)
+        pool_for(self._installed[0].folder).grow_to(files)
 
     def format(self, file: File, style: Style) -> bytes:
         pool = pool_for(self._installed[0].folder)

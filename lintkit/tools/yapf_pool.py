@@ -3,18 +3,19 @@
 import functools
 import marshal
 import os
+import queue
 import subprocess
 import sys
 import threading
 import time
 from typing import Any
 
-from lintkit.errors import Unfinished
+from lintkit.errors import LintkitError, Unfinished
 from lintkit.folders import scratch_folder
 from lintkit.tools import process
 
 # A worker never frees what it parsed: about 400 bytes for each byte of source.
-_SOURCE_PER_WORKER = 200_000
+_SOURCE_PER_WORKER = 150_000
 
 
 class _Worker:
@@ -24,6 +25,12 @@ class _Worker:
         command = [sys.executable, "-I", "-S", script, scratch_folder(), folder]
         self.process = process.start([*command, *_package_folders()], stderr=subprocess.DEVNULL)
         self.formatted = 0
+
+    def when_ready(self) -> "_Worker":
+        """Waits until it has imported yapf, or has died: `ask` then says so."""
+        assert self.process.stdout
+        self.process.stdout.read(1)
+        return self
 
     def ask(self, source: bytes, style: dict[str, str], timeout: float) -> Any:
         assert self.process.stdin and self.process.stdout
@@ -44,27 +51,42 @@ class _Worker:
 
 
 class Pool:
+    """A file goes to whichever worker is free first, so none waits for one that is starting."""
     def __init__(self, folder: str) -> None:
         self._folder = folder
-        self._idle: list[_Worker] = []
+        self._size = 0
+        self._free: queue.SimpleQueue[_Worker | Exception] = queue.SimpleQueue()
         self._lock = threading.Lock()
 
-    def warm_up(self, count: int) -> None:
+    def grow_to(self, size: int) -> None:
         with self._lock:
-            while len(self._idle) < count:
-                self._idle.insert(0, _Worker(self._folder))
+            while self._size < size:
+                self._size += 1
+                self._start()
+
+    def _start(self) -> None:
+        try:
+            worker = _Worker(self._folder)
+        except (LintkitError, OSError) as error:
+            self._free.put(error)
+        else:
+            threading.Thread(target=lambda: self._free.put(worker.when_ready()),
+                             daemon=True).start()
 
     def ask(self, source: bytes, style: dict[str, str], timeout: float) -> Any:
-        with self._lock:
-            worker = self._idle.pop() if self._idle else None
-        if worker and worker.formatted and worker.formatted + len(source) > _SOURCE_PER_WORKER:
-            process.stop(worker.process)
-            worker = None
-        worker = worker or _Worker(self._folder)
-        answer = worker.ask(source, style, timeout)
-        with self._lock:
-            self._idle.append(worker)
-        return answer
+        self.grow_to(1)
+        worker = self._free.get()
+        if isinstance(worker, Exception):
+            self._free.put(worker)
+            raise worker
+        try:
+            return worker.ask(source, style, timeout)
+        finally:
+            if worker.process.returncode is None and worker.formatted < _SOURCE_PER_WORKER:
+                self._free.put(worker)
+            else:
+                self._start()
+                process.stop(worker.process)
 
 
 _pools: dict[str, Pool] = {}

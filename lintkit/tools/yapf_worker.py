@@ -2,7 +2,8 @@
 
 Usage: python -I -S yapf_worker.py SCRATCH_FOLDER IMPORT_FOLDER...
 
-It reads (source, style, timeout) and answers (outcome, bytes or message, line), each marshalled.
+It writes one byte when it is ready. Then it reads (source, style, timeout) and answers (outcome,
+bytes or message, line), each marshalled.
 The source goes through a file, so that encodings and line ends are exactly those of `yapf -i`.
 """
 
@@ -86,6 +87,8 @@ def main() -> None:
         import_yapf(scratch)
     except Exception as error:
         failure = "bad install", f"{type(error).__name__}: {error}", None
+    answers.write(b".")
+    answers.flush()
     while requests.peek(1):  # type: ignore[union-attr]
         source, style, timeout = marshal.load(requests)
         # Ends this process at the timeout even if lintkit itself has been killed.
