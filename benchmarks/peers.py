@@ -168,7 +168,7 @@ def report(title, rounds, total, passes=False):
     seconds = {name: total([one[name][0] for one in rounds]) for name in rounds[0]}
     print(title)
     for name, taken in seconds.items():
-        print(f"  {name:26}{taken:8.3f} s{taken / seconds['lintkit']:8.2f} times lintkit", flush=True)
+        print(f"  {name:26}{taken:8.3f} s{taken / seconds['lintkit']:8.2f} times", flush=True)
 
 
 def main():
