@@ -1,0 +1,62 @@
+"""The report for code scanning: SARIF 2.1.0, with what GitHub asks for besides."""
+
+import os
+import urllib.parse
+
+from lintkit import __version__
+from lintkit.findings import Finding
+from lintkit.report.escape import visible_lines
+from lintkit.report.fingerprint import NO_FILE, fingerprinted
+from lintkit.report.json import dump
+from lintkit.report.text import describe_failure, plural
+from lintkit.run.result import Result
+
+#: GitHub rejects a run that has more.
+MOST_RESULTS = 25_000
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+
+def render(result: Result) -> bytes:
+    findings = sorted(fingerprinted(result), key=lambda pair: pair[0].level != "error")
+    notices = [("error", describe_failure(failure)) for failure in result.failures]
+    if left_out := len(findings[MOST_RESULTS:]):
+        notices.append(("warning", f"This report leaves out {plural(left_out, 'finding')}."))
+    rules = {finding.check: finding for finding in result.findings}
+    driver = {"name": "lintkit", "version": __version__, "rules": [*map(_rule, rules.values())]}
+    invocation = {
+        "executionSuccessful": not result.failures,
+        "toolExecutionNotifications": [
+            {"level": level, "message": {"text": text}} for level, text in notices
+        ],
+    }  # yapf: disable
+    run = {
+        "tool": {"driver": driver},
+        "invocations": [invocation],
+        "results": [_result(*pair) for pair in findings[:MOST_RESULTS]],
+    }  # yapf: disable
+    return dump({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _rule(finding: Finding) -> dict[str, object]:
+    advice = "Run `lintkit fix`." if finding.replacement is not None else "See the message."
+    return {
+        "id": finding.check,
+        "shortDescription": {"text": finding.check[:1000]},
+        "fullDescription": {"text": f"lintkit's check {finding.check[:1000]}"},
+        "help": {"text": f"See {finding.link}" if finding.link else advice},
+    }  # yapf: disable
+
+
+def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
+    line = finding.line or 1
+    place = {
+        "artifactLocation": {"uri": urllib.parse.quote(os.fsencode(finding.path or NO_FILE))},
+        "region": {"startLine": line, "endLine": max(finding.end_line, line)},
+    }  # yapf: disable
+    return {
+        "ruleId": finding.check,
+        "level": finding.level,
+        "message": {"text": visible_lines(finding.message) or finding.check},
+        "locations": [{"physicalLocation": place}],
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+    }  # yapf: disable
