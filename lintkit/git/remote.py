@@ -1,0 +1,67 @@
+"""Fetches single commits and branches from `origin`, and adds one commit to a branch there."""
+
+import os
+
+from lintkit.errors import LintkitError
+from lintkit.git.repository import GitError, Repository
+
+_REMOTE = "origin"
+_HELPER = '!f() { echo username=x-access-token; echo "password=$LINTKIT_GIT_TOKEN"; }; f'
+
+
+def credentials(server: str, token: str, overriding: bool = False) -> dict[str, str]:
+    """Variables with which git offers `token` to `server` alone, and stores it nowhere.
+
+    A header that the checkout left in git's config comes first, unless this is `overriding`.
+    """
+    # An empty value clears what the config files have.
+    settings = [(f"credential.{server}.helper", value) for value in ("", _HELPER)]
+    if overriding:
+        settings.append((f"http.{server}/.extraheader", ""))
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    env = {"LINTKIT_GIT_TOKEN": token, "GIT_CONFIG_COUNT": str(first + len(settings))}
+    for number, (key, value) in enumerate(settings, first):
+        env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return env
+
+
+def fetch_commit(repo: Repository, name: str, what: str) -> str:
+    """The commit of the full id `name`, fetched without its history if the clone lacks it."""
+    if not repo.commit(name):
+        _fetch(repo, name, f"{what} ({name[:10]})")
+    if commit := repo.commit(name):
+        return commit
+    raise LintkitError(f"{what} ({name[:10]}) is not a commit")
+
+
+def fetch_branch(repo: Repository, branch: str) -> str:
+    """The tip of a branch. A shallow clone that is used again may hold an old one."""
+    ref = f"refs/remotes/{_REMOTE}/{branch}"
+    if repo.shallow or not repo.commit(ref):
+        _fetch(repo, f"+refs/heads/{branch}:{ref}", f"the branch {branch}")
+    return fetch_commit(repo, ref, f"the branch {branch}")
+
+
+def _fetch(repo: Repository, wanted: str, what: str) -> None:
+    try:
+        # --depth would make a full clone shallow.
+        repo.fetch(*(["--depth=1"] if repo.shallow else []), _REMOTE, wanted)
+    except GitError as error:
+        raise GitError(f"cannot fetch {what} from {_REMOTE}: {error}") from None
+
+
+def advance(repo: Repository, branch: str, commit: str, env: dict[str, str]) -> bool:
+    """Moves `branch` from the parent of `commit` to `commit`. False if it is anywhere else."""
+    [parent] = repo.parents(commit)
+    ref = f"refs/heads/{branch}"
+    env = {**env, "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+    # A lease on the parent allows this one fast-forward and nothing else. A plain push would
+    # also bring back a branch that was deleted, or commits that were taken off it.
+    options = f"--force-with-lease={ref}:{parent}", "--no-verify", "--no-follow-tags", "--porcelain"
+    try:
+        outcome = repo.git("push", *options, _REMOTE, f"{commit}:{ref}", env=env)
+    except GitError:
+        if repo.git("ls-remote", _REMOTE, ref, env=env).split()[:1] == [parent]:
+            raise
+        return False
+    return "\n=\t" not in outcome  # "up to date"
