@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    selection, loaded = options.select(args)
+    selection, loaded = options.select(args, proposed=True)
     from lintkit.cli import judging
 
     result = judging.check(selection, loaded, args)

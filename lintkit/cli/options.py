@@ -16,7 +16,7 @@ from lintkit.selection import Selection
 if TYPE_CHECKING:
     from lintkit.config.load import Loaded
 
-FORMATS = ("text", "json", "patch")
+FORMATS = ("text", "json", "patch", "github", "sarif", "gitlab")
 
 
 def add_selection_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,9 +40,9 @@ def add_run_arguments(parser: argparse.ArgumentParser) -> None:
         purpose = f"{verb} this tool or rule (repeatable)"
         add(flag, action="extend", type=_names, default=[], metavar="NAME", help=purpose)
     add("--config", metavar="FILE", help="use this config, not the repository's")
-    add("--format", choices=FORMATS, help="the kind of report (default: text)")
+    add("--format", choices=FORMATS, help="default: text, or github under GitHub Actions")
     add("--color", choices=("auto", "always", "never"), default="auto", help="default: auto")
-    add("--jobs", "-j", type=_positive, metavar="N", help="files at once (default: one a core)")
+    add("--jobs", "-j", type=positive, metavar="N", help="files at once (default: one a core)")
     add("--no-cache", action="store_true", help="neither use nor store earlier verdicts")
     add("--shard", type=_shard, metavar="I/N", help="judge only the I-th of N even shares")
 
@@ -51,7 +51,7 @@ def _names(text: str) -> list[str]:
     return text.split(",")
 
 
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
     return int(text)
@@ -64,7 +64,41 @@ def _shard(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def select(args: argparse.Namespace) -> tuple[Selection, "Loaded"]:
+def in_actions() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def select(args: argparse.Namespace, proposed: bool = False) -> tuple[Selection, "Loaded"]:
+    """With `proposed`, a GitHub event's commit is judged in place of the work tree."""
+    if in_actions() and not args.staged:
+        selection, loaded = _select_in_actions(args, proposed)
+    else:
+        selection, loaded = _select_by_options(args)
+    return refine(selection, args), loaded
+
+
+def _select_in_actions(args: argparse.Namespace, proposed: bool) -> tuple[Selection, "Loaded"]:
+    from lintkit.config.load import load
+    from lintkit.github import event
+    from lintkit.github import selection as github
+
+    happened = event.load()
+    github.lend_token_to_git()
+    if args.paths or args.all or args.base is not None:
+        selection, loaded = _select_by_options(args)
+        if happened.subject:
+            selection = selection._replace(target=github.target(happened))
+    else:
+        repo = Repository()
+        snapshot = github.proposed_commit(repo, happened) if proposed else WorkTree(repo)
+        loaded = load(snapshot, args.config)
+        selection = github.since_base(snapshot, happened, args.target or loaded.config.base)
+    wanted = "pull-request" in set(args.only or ["pull-request"]) - set(args.skip)
+    live = wanted and bool(loaded.config.pull_request.sections) and not args.pr_body
+    return selection._replace(pull_request_body=github.description(happened, live)), loaded
+
+
+def _select_by_options(args: argparse.Namespace) -> tuple[Selection, "Loaded"]:
     repo = Repository()
     paths = tuple(dict.fromkeys(repo.path_of(name) for name in args.paths))
     snapshot = Index(repo) if args.staged else WorkTree(repo, paths)
@@ -76,7 +110,7 @@ def select(args: argparse.Namespace) -> tuple[Selection, "Loaded"]:
     if paths:
         _require_known(paths, selection)
         selection = selection._replace(paths=paths)
-    return refine(selection._replace(all_if_unchanged=in_ci()), args), loaded
+    return selection._replace(all_if_unchanged=in_ci()), loaded
 
 
 def refine(selection: Selection, args: argparse.Namespace) -> Selection:

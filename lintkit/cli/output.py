@@ -5,8 +5,10 @@ import contextlib
 import importlib
 import os
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from lintkit.cli.options import in_actions
 from lintkit.report.escape import visible_lines
 
 if TYPE_CHECKING:
@@ -17,26 +19,88 @@ if TYPE_CHECKING:
 def show(result: "Result", args: argparse.Namespace, audience: "Audience") -> None:
     from lintkit.report import text
 
+    if _is_github(args.format):
+        _show_on_github(result, args, audience._replace(program=("lintkit", ), in_other_clone=True))
+        return
     if args.format in (None, "text"):
-        write(text.render(result, audience, _wants_colour(args.color)))
+        with _commands_paused(in_actions()):
+            write(text.render(result, audience, _wants_colour(args.color)))
         return
     report: bytes = importlib.import_module(f"lintkit.report.{args.format}").render(result)
-    write(visible_lines(report.decode(errors="surrogateescape")) if sys.stdout.isatty() else report)
-    # These formats have no place for what could not be judged, and it must not go unsaid.
+    if sys.stdout.isatty():
+        write(visible_lines(report.decode(errors="surrogateescape")))
+    elif args.format == "patch":
+        # It may be on its way to the log. `git apply` passes over the lines around it.
+        with _commands_paused(in_actions() and bool(report) and not sys.stdout.seekable()):
+            write(report)
+    else:
+        _write_json(report)
+    # Whoever reads the log must learn what could not be judged, wherever the report goes.
     if args.format != "json":
         for failure in result.failures:
-            print(text.describe_failure(failure), file=sys.stderr)
+            _complain(text.describe_failure(failure))
     if args.format == "patch" and (rest := sum(f.replacement is None for f in result.findings)):
-        print(f"lintkit: the patch leaves out {text.plural(rest, 'finding')}", file=sys.stderr)
+        _complain(f"lintkit: the patch leaves out {text.plural(rest, 'finding')}")
 
 
 def show_error(message: str, report_format: str | None) -> None:
-    with contextlib.suppress(OSError):
-        print(f"lintkit: error: {visible_lines(message, '    ')}", file=sys.stderr, flush=True)
+    _complain(f"lintkit: error: {visible_lines(message, '    ')}")
     if report_format == "json":
         from lintkit.report import json
 
-        write(json.render_error(message))
+        _write_json(json.render_error(message))
+    elif _is_github(report_format):
+        from lintkit.github.annotations import annotation
+        from lintkit.github.publish import publish_error
+
+        with contextlib.suppress(OSError):
+            write(annotation("error", message))
+            publish_error(message)
+
+
+def _is_github(report_format: str | None) -> bool:
+    return report_format == "github" or (report_format is None and in_actions())
+
+
+def _show_on_github(result: "Result", args: argparse.Namespace, audience: "Audience") -> None:
+    from lintkit.github import annotations
+    from lintkit.github.publish import publish
+    from lintkit.report import text
+
+    with _commands_paused(True):
+        write(text.render(result, audience, _wants_colour(args.color)))
+    write("".join(annotations.render(result, audience)).encode(errors="backslashreplace"))
+    publish(result, audience)
+
+
+@contextlib.contextmanager
+def _commands_paused(wanted: bool) -> Iterator[None]:
+    """Keeps the Actions runner from taking the text of a file for a command."""
+    if not wanted:
+        yield
+        return
+    from lintkit.github.runner import pause
+
+    stop, resume = pause()
+    write(stop)
+    try:
+        yield
+    finally:
+        write(resume)
+
+
+def _write_json(report: bytes) -> None:
+    # The Actions runner takes ##[ for a command anywhere in a line.
+    write(report.replace(b"##[", rb"#\u0023[") if in_actions() else report)
+
+
+def _complain(message: str) -> None:
+    if in_actions():
+        from lintkit.github.runner import defused
+
+        message = defused(message)
+    with contextlib.suppress(OSError):
+        print(message, file=sys.stderr, flush=True)
 
 
 def write(content: str | bytes) -> None:

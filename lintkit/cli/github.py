@@ -1,0 +1,75 @@
+"""What workflows call to act on pull requests. None of these runs a tool or reads the config."""
+
+import argparse
+import os
+import re
+
+from lintkit.cli import options, output
+from lintkit.git.repository import Repository
+from lintkit.github import event, report, runner
+from lintkit.github.annotations import annotation
+from lintkit.github.api import Api, Forbidden
+from lintkit.github.autofix import autofix
+from lintkit.github.expire import Policy, expire
+from lintkit.github.pulls import NothingToDo, reported_pull
+from lintkit.github.review import Review
+from lintkit.github.selection import lend_token_to_git
+from lintkit.report.escape import visible
+
+# Seconds to wait for rate limits. Nobody waits for `expire`, so it sits out an hourly one.
+_PATIENCE = 300
+_PATIENCE_OF_EXPIRE = 3700
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    review = commands.add_parser("review", help="post suggestions, and one comment with the rest")
+    fix = commands.add_parser("autofix", help="push one style commit to the pull request's branch")
+    for command in (review, fix):
+        command.add_argument(
+            "--report", required=True, metavar="FILE", help="the `report` output of lintkit check"
+        )
+    review.add_argument(
+        "--name", type=_name, default="lintkit", help="each name has a comment of its own"
+    )
+    add = commands.add_parser("expire", help="fail pull requests whose checks are old").add_argument
+    add("--days", type=options.positive, default=7, metavar="N", help="default: 7")
+    for flag, verb in (("--only", "look only at"), ("--skip", "ignore")):
+        purpose = f"{verb} checks with such a name; * stands for any text (repeatable)"
+        add(flag, action="append", default=[], metavar="PATTERN", help=purpose)
+
+
+def _name(text: str) -> str:
+    if not re.fullmatch(r"\w+([.-]\w+)*", text, re.ASCII):
+        raise argparse.ArgumentTypeError("it takes letters and digits, joined by -, _ or .")
+    return text
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.command == "expire":
+        # This job's own check says nothing about the code.
+        policy = Policy(args.days, args.only, [*args.skip, os.environ.get("GITHUB_JOB", "")])
+        for line in expire(Api(_PATIENCE_OF_EXPIRE), event.load(), policy):
+            _say(args, line)
+        return 0
+    try:
+        _say(args, _act_on_report(args))
+    except NothingToDo as reason:
+        _say(args, f"nothing to do: {reason}")
+    except Forbidden as error:
+        # The check has given the verdict. A fork's token is read-only whatever the workflow says.
+        output.write(annotation("warning", f"lintkit {args.command} was skipped: {error}."))
+    return 0
+
+
+def _act_on_report(args: argparse.Namespace) -> str:
+    happened, handed, api = event.load(), report.read(args.report), Api(_PATIENCE)
+    pull = reported_pull(api, happened, handed)
+    if args.command == "review":
+        return Review(api, pull, args.name).post(handed)
+    lend_token_to_git()
+    return autofix(Repository(), pull, handed, happened.default_branch)
+
+
+def _say(args: argparse.Namespace, line: str) -> None:
+    output.write(runner.defused(f"lintkit {args.command}: {visible(line)}\n"))

@@ -1,0 +1,189 @@
+"""GitHub's REST API: pages, rate limits, and a token that goes to one origin only."""
+
+import re
+import sys
+import time
+import urllib.parse
+import urllib.request
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+import msgspec
+import urllib3
+
+from lintkit import __version__
+from lintkit.errors import LintkitError
+from lintkit.github import runner
+
+_T = TypeVar("_T")
+_ATTEMPTS = 6
+_NEXT_PAGE = re.compile(r'<([^>]*)>\s*;\s*rel="next"')
+
+
+class ApiError(LintkitError):
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Forbidden(ApiError):
+    """The token lacks a permission."""
+    def __init__(self, permission: str) -> None:
+        super().__init__(f"the token lacks the permission `{permission}`")
+
+
+class _Complaint(msgspec.Struct):
+    message: str
+    errors: msgspec.Raw = msgspec.Raw()  # objects or plain strings
+
+
+class Api:
+    """A path is within the workflow's repository, unless it starts with a slash.
+
+    `needs` names the permission that a request takes, for the message if it is refused.
+    """
+    def __init__(self, patience: float) -> None:
+        """`patience` is how many seconds it may spend waiting for rate limits, in all."""
+        token = runner.token()
+        if not token or not re.fullmatch(r"[!-~]+", token):
+            raise LintkitError("there is no usable token. Set GITHUB_TOKEN in the step's `env`.")
+        self.repository = runner.variable("GITHUB_REPOSITORY")
+        self._root = runner.variable("GITHUB_API_URL").rstrip("/")
+        self._patience = patience
+        self._pool = _pool(self._root)
+        self._headers = {
+            "Accept": "application/vnd.github+json",
+            "Authorization": f"Bearer {token}",
+            "Content-Type": "application/json",
+            "User-Agent": f"lintkit/{__version__}",
+            "X-GitHub-Api-Version": "2022-11-28",
+        }
+
+    def get(self, path: str, kind: type[_T], needs: str, **query: str) -> _T:
+        return _decoded(self._request("GET", self._url(path, query), needs), kind)
+
+    def pages(self, path: str, kind: type[_T], needs: str, **query: str) -> Iterator[_T]:
+        url: str | None = self._url(path, {**query, "per_page": "100"})
+        while url:
+            response = self._request("GET", url, needs)
+            yield _decoded(response, kind)
+            link = _NEXT_PAGE.search(response.headers.get("link", ""))
+            url = urllib.parse.urljoin(url, link[1]) if link else None
+
+    def items(self, path: str, kind: type[list[_T]], needs: str, **query: str) -> list[_T]:
+        return [item for page in self.pages(path, kind, needs, **query) for item in page]
+
+    def post(
+        self,
+        path: str,
+        body: object,
+        needs: str,
+        landed: Callable[[], object] | None = None
+    ) -> None:
+        """A POST that seems to fail may have worked, so `landed` is asked before it is repeated."""
+        try:
+            self._request("POST", self._url(path, {}), needs, body, landed)
+        except _Landed:
+            return
+
+    def patch(self, path: str, body: object, needs: str) -> None:
+        self._request("PATCH", self._url(path, {}), needs, body)
+
+    def _url(self, path: str, query: dict[str, str]) -> str:
+        path = path if path.startswith("/") else f"/repos/{self.repository}/{path}"
+        return f"{self._root}{path}?{urllib.parse.urlencode(query)}".removesuffix("?")
+
+    def _request(
+        self,
+        method: str,
+        url: str,
+        needs: str,
+        body: object = None,
+        landed: Callable[[], object] | None = None
+    ) -> urllib3.BaseHTTPResponse:
+        for attempt in range(_ATTEMPTS):
+            response = self._send(method, url, body)
+            if response.status < 300:
+                return response
+            if location := response.get_redirect_location():  # the repository was renamed
+                url = urllib.parse.urljoin(url, location)
+            elif (delay := _delay(response, attempt)) is not None:
+                self._wait(delay, response)
+                if landed and landed():
+                    raise _Landed
+            elif response.status == 403:
+                raise Forbidden(needs)
+            else:
+                break
+        place = urllib.parse.urlsplit(url).path
+        raise ApiError(f"{method} {place} failed: {_complaint(response)}", response.status)
+
+    def _send(self, method: str, url: str, body: object) -> urllib3.BaseHTTPResponse:
+        if urllib.parse.urlsplit(url)[:2] != urllib.parse.urlsplit(self._root)[:2]:
+            raise ApiError(f"GitHub's answer leads to {url}, but the token is for {self._root}")
+        try:
+            return self._pool.request(
+                method,
+                url,
+                body=None if body is None else msgspec.json.encode(body),
+                headers=self._headers,
+                redirect=False,
+                # urllib3 repeats a request that may have arrived only if that is harmless.
+                retries=urllib3.Retry(2, respect_retry_after_header=False),
+                timeout=urllib3.Timeout(connect=10, read=30),
+            )
+        except urllib3.exceptions.HTTPError as error:
+            reason = getattr(error, "reason", error)
+            raise ApiError(f"cannot reach {self._root}: {reason}") from None
+
+    def _wait(self, seconds: float, response: urllib3.BaseHTTPResponse) -> None:
+        if seconds > self._patience:
+            raise ApiError(f"GitHub answered {_complaint(response)}. Try again in {seconds:.0f} s.")
+        self._patience -= seconds
+        print(f"lintkit: waiting {seconds:.0f} s after a {response.status}", file=sys.stderr)
+        time.sleep(seconds)
+
+
+class _Landed(Exception):
+    """A request that GitHub called a failure has had its effect."""
+
+
+def _pool(root: str) -> urllib3.PoolManager:
+    place = urllib.parse.urlsplit(root)
+    proxy = urllib.request.getproxies().get(place.scheme)
+    if not proxy or urllib.request.proxy_bypass(place.netloc):
+        return urllib3.PoolManager()
+    login = urllib.parse.unquote(urllib3.util.parse_url(proxy).auth or "") or None
+    return urllib3.ProxyManager(proxy, proxy_headers=urllib3.make_headers(proxy_basic_auth=login))
+
+
+def _delay(response: urllib3.BaseHTTPResponse, attempt: int) -> float | None:
+    """How long to wait before trying again. None if that would not help."""
+    if response.status >= 500:
+        return float(2**attempt)
+    if response.status not in (403, 429):
+        return None
+    headers = response.headers
+    if (seconds := headers.get("retry-after", "")).isdecimal():
+        return int(seconds)
+    reset = headers.get("x-ratelimit-reset", "")
+    if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        return max(int(reset) - time.time(), 0) + 1
+    if response.status == 429 or b"rate limit" in response.data.lower():
+        return float(60 * 2**attempt)
+    return None
+
+
+def _decoded(response: urllib3.BaseHTTPResponse, kind: type[_T]) -> _T:
+    try:
+        return msgspec.json.decode(response.data, type=kind)
+    except msgspec.DecodeError as error:
+        raise ApiError(f"GitHub's answer is not what its API describes: {error}") from None
+
+
+def _complaint(response: urllib3.BaseHTTPResponse) -> str:
+    try:
+        said = _decoded(response, _Complaint)
+    except ApiError:
+        return str(response.status)
+    return f"{response.status} {said.message} {bytes(said.errors).decode()}"[:500].strip()
