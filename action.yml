@@ -1,0 +1,158 @@
+name: lintkit
+description: Judge only what a change adds, and show the fix where people look.
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  commands:
+    description: What to do. One or more of `check`, `review` and `autofix`, or `expire` alone.
+    default: check
+  args:
+    description: More arguments for `lintkit check` or `lintkit github expire`, quoted as in a shell.
+    default: ""
+  token:
+    description: The token for git and the API. Tools do not inherit it.
+    default: ${{ github.token }}
+  upload-report:
+    description: Keep the report as an artifact, for a `workflow_run` job to post.
+    default: "false"
+  name:
+    description: Tells the comment, artifact and cache of this step from those of other lintkit steps.
+    default: lintkit
+  working-directory:
+    description: Where the repository is checked out.
+    default: .
+  python:
+    description: A Python 3.11 or newer, with pip, to run lintkit on. By default the action gets its own.
+    default: ""
+  cache:
+    description: Keep lintkit, the pinned tools and their results between runs.
+    default: "true"
+
+outputs:
+  verdict:
+    description: "`passed`, `failed`, or `error` if something could not be judged."
+    value: ${{ steps.check.outputs.verdict }}
+  count:
+    description: The number of findings, without warnings.
+    value: ${{ steps.check.outputs.count }}
+  patch:
+    description: A file with the fixes, for `git apply` on the judged commit. Empty if there are none.
+    value: ${{ steps.check.outputs.patch }}
+  sarif:
+    description: A file with the findings in SARIF. Empty if the check could not start.
+    value: ${{ steps.check.outputs.sarif }}
+  report:
+    description: The file that `lintkit github review` and `autofix` read.
+    value: ${{ steps.check.outputs.report }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      if: inputs.python == ''
+      uses: actions/setup-python@v7
+      with:
+        python-version: "3.13"
+        update-environment: false
+
+    - id: plan
+      shell: bash
+      env:
+        PYTHON: ${{ inputs.python || steps.python.outputs.python-path }}
+        INPUT_COMMANDS: ${{ inputs.commands }}
+        INPUT_NAME: ${{ inputs.name }}
+        INPUT_CACHE: ${{ inputs.cache }}
+        INPUT_UPLOAD_REPORT: ${{ inputs.upload-report }}
+      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/lintkit/github/action.py" plan'
+
+    - id: environment
+      if: inputs.cache == 'true'
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ steps.plan.outputs.environment }}
+        key: ${{ steps.plan.outputs.key }}
+
+    - id: install
+      shell: bash
+      env:
+        PYTHON: ${{ inputs.python || steps.python.outputs.python-path }}
+      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/lintkit/github/action.py" install'
+
+    # Saved before any tool runs, and whatever the verdict will be.
+    - if: inputs.cache == 'true' && steps.environment.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ steps.plan.outputs.environment }}
+        key: ${{ steps.plan.outputs.key }}
+
+    - id: results
+      if: inputs.cache == 'true' && steps.plan.outputs.check == 'true'
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ steps.plan.outputs.results }}
+        key: results-${{ steps.plan.outputs.key }}-${{ inputs.name }}-${{ github.sha }}
+        restore-keys: results-${{ steps.plan.outputs.key }}-${{ inputs.name }}-
+
+    - id: check
+      if: steps.plan.outputs.check == 'true'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ inputs.python || steps.python.outputs.python-path }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_ARGS: ${{ inputs.args }}
+      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/lintkit/github/action.py" run check'
+
+    - if: ${{ !cancelled() && steps.check.outputs.sarif && inputs.cache == 'true' && steps.results.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ steps.plan.outputs.results }}
+        key: ${{ steps.results.outputs.cache-primary-key }}
+
+    - if: ${{ !cancelled() && steps.check.outputs.report && inputs.upload-report == 'true' }}
+      uses: actions/upload-artifact@v7
+      with:
+        name: ${{ inputs.name }}-report
+        path: ${{ steps.check.outputs.report }}
+        retention-days: 1
+        overwrite: true
+
+    - id: download
+      if: steps.plan.outputs.download == 'true'
+      uses: actions/download-artifact@v8
+      with:
+        name: ${{ inputs.name }}-report
+        path: ${{ runner.temp }}/${{ inputs.name }}-artifact
+        run-id: ${{ github.event.workflow_run.id }}
+        github-token: ${{ inputs.token }}
+
+    - id: autofix
+      if: ${{ !cancelled() && steps.plan.outputs.autofix == 'true' && (steps.check.outputs.report || steps.download.outputs.download-path) }}
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ inputs.python || steps.python.outputs.python-path }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+        REPORT: ${{ steps.check.outputs.report || format('{0}/lintkit.report', steps.download.outputs.download-path) }}
+      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/lintkit/github/action.py" run autofix'
+
+    - id: review
+      if: ${{ !cancelled() && steps.plan.outputs.review == 'true' && (steps.check.outputs.report || steps.download.outputs.download-path) }}
+      shell: bash
+      env:
+        PYTHON: ${{ inputs.python || steps.python.outputs.python-path }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_NAME: ${{ inputs.name }}
+        REPORT: ${{ steps.check.outputs.report || format('{0}/lintkit.report', steps.download.outputs.download-path) }}
+      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/lintkit/github/action.py" run review'
+
+    - id: expire
+      if: steps.plan.outputs.expire == 'true'
+      shell: bash
+      env:
+        PYTHON: ${{ inputs.python || steps.python.outputs.python-path }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_ARGS: ${{ inputs.args }}
+      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/lintkit/github/action.py" run expire'

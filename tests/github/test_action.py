@@ -1,0 +1,94 @@
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.github.samples import CLEAN, MESSY, numbered
+from tests.support.github_action import ACTION, ROOT, Runner
+from tests.support.repo import Repo
+
+
+def test_the_action_checks_posts_fixes_and_expires(project, github, tmp_path):
+    """One test, because the first use installs lintkit and the others find it in the cache."""
+    runner = Runner(tmp_path / "runner")
+    shadows = {f"{name}.py": "raise SystemExit(9)\n" for name in ("lintkit", "pip", "venv")}
+    project.propose({"a.py": numbered(20), **shadows}, {"a.py": numbered(20, {20})})
+    project.commit("master", {"a.py": "x=1\n" + numbered(20)})
+
+    github.may_write.clear()
+    used = runner.use(project.pull_job(keep_credentials=False))
+    assert (used.status, used.outputs["verdict"], used.outputs["count"]) == (1, "failed", "1")
+    assert [place["line"] for _, place, _ in used.steps["check"].commands] == ["20"]
+    assert "+v20 = 20" in Path(used.outputs["patch"]).read_text()
+    assert github.writes == []
+
+    job = project.pull_job()
+    used = runner.use(job, commands="check review", upload_report="true", args="--skip 'pins'")
+    assert used.status == 1 and "pull-requests: write" in used.steps["review"].out
+    assert "--skip=pins" in used.steps["check"].summary
+
+    github.may_write = {"contents", "pull-requests", "statuses"}
+    assert runner.use(project.job_after(checkout=False), commands="review").status == 0
+    assert [comment["line"] for comment in github.review_comments] == [20]
+
+    assert runner.use(job, commands="check, autofix").status == 1
+    job = project.pull_job()
+    used = runner.use(job, commands="check review")
+    assert (used.status, used.outputs["verdict"], used.outputs["patch"]) == (0, "passed", "")
+    assert github.comments[0]["body"].endswith("all fixed")
+
+    assert runner.use(job, args="$(touch made)").outputs["verdict"] == "error"
+    assert job.repo.git("status", "--porcelain") == ""
+
+    head = project.origin.git("rev-parse", "topic")
+    github.add_check(head, "tests", age=3)
+    runner.use(project.job("schedule", checkout=False), commands="expire", args="--days 2")
+    assert github.statuses[head]["lintkit/expire"]["state"] == "failure"
+
+
+@pytest.mark.parametrize(
+    "inputs", [
+        {"commands": "chek"},
+        {"commands": ""},
+        {"commands": "review"},
+        {"commands": "check expire"},
+        {"name": "../x"},
+        {"cache": "yes"},
+    ]
+)  # yapf: disable
+def test_a_wrong_input_is_refused_before_anything_is_installed(project, tmp_path, inputs):
+    used = Runner(tmp_path / "runner").use(project.propose(CLEAN, MESSY), **inputs)
+    assert (used.status, list(used.steps)) == (2, ["plan"])
+    assert f"`{next(iter(inputs))}`" in used.steps["plan"].out or "`expire`" in used.steps["plan"
+                                                                                          ].out
+
+
+def test_no_expression_is_pasted_into_a_script_and_the_jobs_python_is_left_alone():
+    steps = ACTION["runs"]["steps"]
+    assert not any("${{" in step.get("run", "") for step in steps)
+    [setup] = [step for step in steps if "setup-python" in step.get("uses", "")]
+    assert setup["with"]["update-environment"] is False
+
+
+@pytest.mark.parametrize(
+    ("schema", "pattern"), [
+        ("github-actions", "action.yml"),
+        ("github-workflows", ".github/workflows/*.yml"),
+        ("github-workflows", "docs/examples/workflows/*.yml"),
+    ]
+)
+def test_githubs_schemas_accept_the_action_and_every_workflow(schema, pattern):
+    files = [str(path) for path in ROOT.glob(pattern)]
+    command = sys.executable, "-m", "check_jsonschema", "--builtin-schema", f"vendor.{schema}"
+    done = Repo(ROOT).run(*command, *files)
+    assert files and done.status == 0, done
+
+
+def test_the_examples_use_only_inputs_that_the_action_has():
+    used = set()
+    for path in ROOT.glob("docs/examples/workflows/*.yml"):
+        [job] = yaml.safe_load(path.read_text(encoding="utf-8"))["jobs"].values()
+        [step] = [step for step in job["steps"] if "lintkit" in step["uses"]]
+        used |= set(step.get("with", ()))
+    assert used and used <= set(ACTION["inputs"])

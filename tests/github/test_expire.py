@@ -1,0 +1,83 @@
+import pytest
+
+from tests.github.samples import CLEAN, MESSY
+
+
+@pytest.fixture
+def heads(project):
+    """The heads of three open pull requests. The last one's fork is deleted."""
+    project.commit("master", CLEAN)
+    found = [project.commit(f"topic{n}", {f"{n}.txt": ""}) for n in range(3)]
+    for n, source in enumerate(("acme/widgets", "kim/widgets", None)):
+        project.open_pull(f"topic{n}", source=source)
+    return found
+
+
+def expire(project, *args):
+    return project.job("schedule", checkout=False).lintkit("github", "expire", *args)
+
+
+def states(github, heads):
+    return [github.statuses[head]["lintkit/expire"]["state"] for head in heads]
+
+
+def test_old_passes_fail_and_a_second_run_changes_nothing(project, github, heads):
+    github.page_size = 1
+    github.add_check(heads[0], "lint", age=0)
+    github.add_check(heads[0], "tests 🚀" + "x" * 200, age=7.1)
+    github.add_check(heads[1], "tests", age=6.9)
+    github.add_check(heads[1], "optional", age=30, conclusion="failure")
+    github.add_check(heads[1], "running", age=0, conclusion=None)
+    github.add_check(heads[1], "this-job", age=30)
+    github.add_status(heads[2], "docs", "pending", age=30)
+    github.add_status(heads[2], "jenkins", "success", age=8)
+    assert expire(project).status == 0
+    assert states(github, heads) == ["failure", "success", "failure"]
+    assert expire(project).status == 0
+    assert len(github.writes) == 3
+
+
+def test_a_fresh_run_clears_it_and_a_skipped_one_does_not(project, github, heads):
+    for head in heads:
+        github.add_check(head, "tests", age=8)
+    expire(project)
+    github.add_check(heads[0], "tests", age=0, conclusion="skipped")
+    github.add_check(heads[1], "tests", age=0)
+    github.add_check(heads[2], "tests", age=0)
+    project.job_after(2, checkout=False).lintkit("github", "expire")
+    assert states(github, heads) == ["failure", "success", "failure"]
+    expire(project)
+    assert states(github, heads) == ["failure", "success", "success"]
+
+
+def test_its_own_status_does_not_age(project, github, heads):
+    github.add_status(heads[0], "lintkit/expire", "success", age=30)
+    expire(project)
+    assert states(github, heads)[0] == "success"
+
+
+def test_the_age_and_the_checks_can_be_chosen(project, github, heads):
+    for head, name in zip(heads, ("tests [cpu]", "tests [docs]", "cla"), strict=True):
+        github.add_check(head, name, age=3)
+    expire(project, "--days=2", "--only=tests*", "--skip=tests [docs]")
+    assert states(github, heads) == ["failure", "success", "success"]
+
+
+def test_one_commits_error_does_not_stop_the_others(project, github, heads):
+    github.fail(f"POST statuses/{heads[0]}", 422, "This SHA and context has reached the maximum")
+    done = expire(project)
+    assert done.status == 2 and "#1" in done.err
+    assert states(github, heads[1:]) == ["success", "success"]
+
+
+def test_the_merge_queue_gets_the_status_too(project, github):
+    base, head = project.commit("master", CLEAN), project.commit("queue", MESSY)
+    group = {"base_sha": base, "head_sha": head, "base_ref": "refs/heads/master"}
+    project.job("merge_group", {"merge_group": group}, checkout=False).lintkit("github", "expire")
+    assert states(github, [head]) == ["success"]
+
+
+def test_a_gate_that_cannot_be_set_fails_and_names_the_permission(project, github, heads):
+    github.may_write.clear()
+    done = expire(project)
+    assert (done.status, done.err.count("\n")) == (2, 1) and "statuses: write" in done.err
