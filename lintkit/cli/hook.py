@@ -1,0 +1,110 @@
+"""What git hooks and pre-commit call. After the hook's name come options of `lintkit check`."""
+
+import argparse
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from lintkit import selection as selections
+from lintkit.cli import options, output
+from lintkit.git.base import in_ci
+from lintkit.git.repository import Repository
+from lintkit.git.snapshot import Commit, Index
+
+if TYPE_CHECKING:
+    from lintkit.run.result import Result
+
+# Each hook starts git before it imports the rest of lintkit, so that both get ready at once.
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "hook",
+        choices=_HOOKS,
+        help="pre-commit and pre-push are for git; check and fix are for pre-commit and prek"
+    )
+    parser.add_argument("rest", nargs=argparse.REMAINDER, metavar="OPTION|FILE")
+
+
+def run(args: argparse.Namespace) -> int:
+    parser = argparse.ArgumentParser(f"lintkit hook {args.hook}", allow_abbrev=False)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="FILE", help="what git or the runner passes")
+    add("--whole-files", action="store_true", help="judge changed files with their old problems")
+    add("--target", metavar="BRANCH", help="the branch that the pin gate goes by")
+    options.add_run_arguments(parser)
+    parser.set_defaults(pr_body=None)
+    # pre-commit puts no `--` before the names, and one may start with a dash.
+    words = [
+        f"./{word}" if word[:1] == "-" and os.path.lexists(word) else word for word in args.rest
+    ]
+    parser.parse_args(words, args)
+    args.config = args.config and os.path.abspath(args.config)
+    return _HOOKS[args.hook](args)
+
+
+def _commit(args: argparse.Namespace) -> int:
+    index = Index(Repository())
+    selection = options.refine(selections.staged(index), args)
+    from lintkit.cli import judging
+    from lintkit.config.load import load
+
+    return _report(judging.check(selection, load(index, args.config), args), args)
+
+
+def _push(args: argparse.Namespace) -> int:
+    repo = Repository()
+    from lintkit.cli import judging
+    from lintkit.config.load import load
+    from lintkit.git.push import updates
+    from lintkit.hooks.push import pushed
+
+    status = 0
+    # Many tags of one commit need one verdict.
+    listed = updates(repo, os.fsdecode(sys.stdin.buffer.read()))
+    for update in {(one.commit, one.branch): one for one in listed}.values():
+        snapshot = Commit(repo, update.commit)
+        loaded = load(snapshot, args.config)
+        selection = options.refine(pushed(snapshot, update, loaded.config.base), args)
+        status = max(status, _report(judging.check(selection, loaded, args), args))
+    return status
+
+
+def _under_runner(args: argparse.Namespace) -> int:
+    from lintkit.hooks import runner
+
+    names = [os.path.abspath(name) for name in args.names]
+    repo = runner.open_repository()
+    paths = tuple(map(repo.path_of, names))
+    snapshot = runner.snapshot_for(repo, paths)
+    from lintkit.cli import judging
+    from lintkit.config.load import load
+
+    loaded = load(snapshot, args.config)
+    selection = options.refine(runner.selection_for(snapshot, paths, loaded.config.base), args)
+    checked_out = not isinstance(snapshot, Commit) or snapshot.id == repo.commit("HEAD")
+    if args.hook == "fix" and checked_out:
+        # Only the named files: the check that follows a fix reads the work tree, untracked and all.
+        result = judging.fix(selection._replace(paths=paths), loaded, args, staging=False)
+    else:
+        result = judging.check(runner.keep_to(selection, paths), loaded, args)
+    # The runner says "Passed" itself. In CI, the path of its environment is of no use to anyone.
+    return _report(result, args, quiet=True, in_hook=not in_ci())
+
+
+def _report(
+    result: "Result", args: argparse.Namespace, quiet: bool = False, in_hook: bool = True
+) -> int:
+    from lintkit.cli import judging
+    from lintkit.hooks import advice
+
+    fixed = any(note.startswith("Fixed ") for note in result.notes)
+    if result.findings or result.failures or fixed or not (quiet or result.unchanged):
+        audience = judging.audience(args, in_hook)
+        advice.adjust(result)
+        advice.return_to_user(result.selection.snapshot.repo)
+        output.show(result, args, audience)
+    return result.exit_status
+
+
+_HOOKS = {"pre-commit": _commit, "pre-push": _push, "check": _under_runner, "fix": _under_runner}

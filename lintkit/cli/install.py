@@ -1,0 +1,70 @@
+"""Guard commits and pushes with git hooks. A hook that is there already goes on running."""
+
+import argparse
+import os
+
+from lintkit import __version__
+from lintkit.cli.output import write
+from lintkit.errors import LintkitError
+from lintkit.git.hooks import hooks_path_scope, record_command
+from lintkit.git.repository import Repository
+from lintkit.hooks.scripts import NAMES, Hook, Owner
+from lintkit.report.commands import own_program
+from lintkit.report.escape import shell_command, visible
+
+_RUNNER_LINES = """\
+{runner} manages the hooks here, so lintkit installed none of its own.
+Unless they are there, add these lines under `repos:` in .pre-commit-config.yaml:
+
+  - repo: https://github.com/OWNER/lintkit
+    rev: v{version}
+    hooks:
+      - id: lintkit
+
+Then run: {runner} install --hook-type pre-commit --hook-type pre-push
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--shared",
+        action="store_true",
+        help="go ahead even where core.hooksPath names a folder that all your repositories use"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    repo = Repository()
+    hooks = [Hook(repo, name) for name in NAMES]
+    runner = next(filter(None, (hook.runner for hook in hooks)), None)
+    if runner and all(hook.owner is not Owner.LINTKIT for hook in hooks):
+        write(_RUNNER_LINES.format(runner=runner, version=__version__))
+        return 0
+    require_own_folder(repo, hooks[0], args)
+    command = shell_command(own_program(trust_path=False))
+    record_command(repo, command)
+    status = 0
+    for hook in hooks:
+        if hook.runner:
+            outcome = f"left to {hook.runner}"
+        elif obstacle := hook.obstacle():
+            status = 2
+            outcome = (
+                f"NOT installed. Another hook is there, and cannot be moved: {obstacle}.\n"
+                f"Have that hook run this, with git's standard input:\n"
+                f"    {command} hook {hook.name} || exit"
+            )
+        else:
+            outcome = hook.install()
+        write(f"{visible(os.path.relpath(hook.path))}: {outcome}\n")
+    return status
+
+
+def require_own_folder(repo: Repository, hook: Hook, args: argparse.Namespace) -> None:
+    folder = os.path.dirname(hook.path)
+    inside = os.path.realpath(folder).startswith(repo.root + os.sep)
+    if hooks_path_scope(repo) in ("global", "system") and not inside and not args.shared:
+        raise LintkitError(
+            f"core.hooksPath has all your repositories use the hooks in {folder}. "
+            "To change them for all, pass --shared."
+        )

@@ -1,0 +1,26 @@
+"""Remove lintkit's git hooks, and put back those that were there before."""
+
+import argparse
+import os
+
+from lintkit.cli.install import add_arguments, require_own_folder
+from lintkit.cli.output import write
+from lintkit.git.hooks import forget_command
+from lintkit.git.repository import Repository
+from lintkit.hooks.scripts import NAMES, Hook, Owner
+from lintkit.report.escape import visible
+
+__all__ = ["add_arguments", "run"]
+
+
+def run(args: argparse.Namespace) -> int:
+    repo = Repository()
+    for name in NAMES:
+        hook = Hook(repo, name)
+        if hook.owner is Owner.LINTKIT:
+            require_own_folder(repo, hook, args)
+        write(f"{visible(os.path.relpath(hook.path))}: {hook.uninstall()}\n")
+    # A script that stays still needs to find lintkit.
+    if all(Hook(repo, name).owner not in (Owner.LINTKIT, Owner.CALLER) for name in NAMES):
+        forget_command(repo)
+    return 0

@@ -1,0 +1,42 @@
+"""What git knows about hooks: their folder, and the setting that tells them where lintkit is."""
+
+import os
+
+from lintkit.git.repository import Repository
+
+#: The shell command that starts lintkit. The scripts in hooks/ read it.
+_COMMAND = "lintkit.command"
+
+
+def hooks_folder(repo: Repository) -> str:
+    return os.path.normpath(repo.on_disk(repo.git("rev-parse", "--git-path", "hooks")))
+
+
+def hooks_path_scope(repo: Repository) -> str | None:
+    """Which config sets `core.hooksPath`, such as `local` or `global`; None if none does."""
+    answer = repo.ask("config", "--show-scope", "--get", "core.hooksPath")
+    return answer.partition("\t")[0] if answer else None
+
+
+def is_tracked(repo: Repository, file: str) -> bool:
+    return bool(repo.ask("ls-files", "--", file))
+
+
+def recorded_command(repo: Repository) -> str | None:
+    return repo.ask("config", "--get", _COMMAND)
+
+
+def record_command(repo: Repository, command: str) -> None:
+    repo.git("config", "--local", "--replace-all", _COMMAND, command)
+
+
+def forget_command(repo: Repository) -> None:
+    repo.ask("config", "--local", "--unset-all", _COMMAND)
+
+
+def has_temporary_index() -> bool:
+    """Whether a commit hook was given an index that git drops if the commit fails.
+
+    `git commit -a` and `git commit PATH` do that.
+    """
+    return os.environ.get("GIT_INDEX_FILE", "").endswith(".lock")

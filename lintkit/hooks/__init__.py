@@ -1,0 +1,1 @@
+"""Git hooks: what each one judges, and putting them in place."""
