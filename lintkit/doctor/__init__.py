@@ -1,0 +1,1 @@
+"""What `lintkit doctor` finds out: lines of facts, and advice."""

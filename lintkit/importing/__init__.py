@@ -1,0 +1,1 @@
+"""Works out a config from the files that say how a repository is linted today."""

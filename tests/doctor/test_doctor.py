@@ -1,0 +1,90 @@
+import os
+from importlib.metadata import version
+
+YAPF = f'[tools.yapf]\nversion = "{version("yapf")}"\n'
+
+
+def facts(done):
+    """What follows each label, with the lines of one label joined."""
+    found = {}
+    for label, _, fact in (line.partition(" ") for line in done.out.split("\n")):
+        found[label] = f"{found.get(label, '')} {fact.strip()}".strip()
+    return found
+
+
+def test_it_shows_config_base_tools_hooks_and_cache_and_writes_nothing(repo):
+    head = repo.commit({"lintkit.toml": YAPF, "a.py": "", "a.cc": ""})
+    before = repo.contents()
+    done = repo.lintkit("doctor")
+    shown = facts(done)
+    assert done.status == 0 and repo.contents() == before
+    assert (shown["config"], shown["base"]) == ("lintkit.toml", f"master ({head[:10]})")
+    assert shown["yapf"] == f"{version('yapf')} (pinned), 1 file; installed beside lintkit"
+    assert shown["cache"].startswith(os.environ["LINTKIT_CACHE_DIR"])
+    assert "Pin clang-format" in done.out and "lintkit install" in done.out
+
+
+def test_it_tells_a_hook_that_works_from_one_that_cannot(repo):
+    repo.lintkit("install")
+    assert "lintkit install" not in repo.lintkit("doctor").out
+    (repo.path / ".git/hooks/pre-push").chmod(0o644)
+    repo.git("config", "lintkit.command", "/gone/lintkit")
+    shown = facts(repo.lintkit("doctor"))
+    assert "cannot start /gone/lintkit" in shown["pre-commit"]
+    assert "not executable" in shown["pre-push"]
+
+
+def test_a_typo_that_hides_the_headers_is_pointed_out(repo):
+    config = 'exclude = ["vendor/"]\n[tools.clang-format]\ninclude = ["*.cc", "*.hh"]\n'
+    repo.commit(
+        {
+            "lintkit.toml": config,
+            "a.cc": "",
+            "src/a.h": "",
+            "src/b.h": "",
+            "vendor/v.h": ""
+        }
+    )
+    done = repo.lintkit("doctor")
+    assert done.status == 0
+    assert "In tools.clang-format.include, no file matches '*.hh'." in done.out
+    assert "No tool covers 2 .h files: src/ (2)." in done.out
+
+
+def test_a_spare_suffix_is_no_slip_while_every_source_is_covered(repo):
+    config = '[tools.clang-format]\ninclude = ["*.cc", "*.hpp", "/scr/*.cc"]\n'
+    repo.commit({"lintkit.toml": config, "a.cc": ""})
+    assert "no file matches '/scr/*.cc'." in repo.lintkit("doctor").out
+
+
+def test_what_would_stop_a_check_exits_2_and_hides_nothing_else(repo):
+    config = 'base = "nowhere"\n[tools.clang-format]\nexecutable = "./missing"\n'
+    repo.commit({"lintkit.toml": config, "a.py": "", ".style.yapf": "[wrong]\n"})
+    done = repo.lintkit("doctor")
+    shown = facts(done)
+    assert done.status == 2 and "cache" in shown
+    assert "'nowhere'" in shown["base"] and "./missing" in shown["clang-format"]
+    assert ".style.yapf: it has no [style] section" in shown["yapf"]
+
+
+def test_for_a_path_it_names_the_style_file_or_the_line_that_excludes_it(repo):
+    repo.commit({
+        "lintkit.toml": 'exclude = ["gen/"]\n',
+        ".yapfignore": "src/old*\n",
+        "src/.style.yapf": "[style]\n",
+        "src/a.py": "",
+        "src/old.py": "",
+        "src/gen/g.py": "",
+        "src/.torch_pin": "",
+    })  # yapf: disable
+
+    def about(path):
+        return facts(repo.lintkit("doctor", path, cwd="src"))
+
+    assert about("a.py")["yapf"] == "applies; settings: src/.style.yapf"
+    assert about("a.py")["clang-format"] == "not a kind of file that it takes"
+    assert about("gen/g.py")["yapf"] == "excluded by 'gen/'"
+    assert about("old.py")["yapf"] == "excluded by 'src/old*' in .yapfignore"
+    assert "1 file: excluded by 'gen/'" in about(".")["yapf"]
+    assert about(".torch_pin")["pins"] == "src/.torch_pin is a pin"
+    assert repo.lintkit("doctor", "missing.py").status == 2
