@@ -98,5 +98,4 @@ def _runner_chose_files() -> bool:
             words = subprocess.run(ask, capture_output=True, check=False).stdout.split()
         except OSError:
             return False
-    options = words[words.index(b"run"):] if b"run" in words else []
-    return any(_CHOOSES_FILES.fullmatch(os.fsdecode(word)) for word in options)
+    return any(_CHOOSES_FILES.fullmatch(os.fsdecode(word)) for word in words)

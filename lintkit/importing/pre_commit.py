@@ -1,5 +1,7 @@
 """Carries the hooks of a pre-commit config into a draft."""
 
+import functools
+import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -12,11 +14,12 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.importing import stock_hooks
 from lintkit.importing.arguments import carry_options
 from lintkit.importing.draft import Draft
-from lintkit.importing.globs import translate
+from lintkit.importing.globs import literal, translate
 from lintkit.importing.requirements import pinned_versions, required_versions
 from lintkit.importing.stock_hooks import COMMON_SUFFIXES, STOCK, TYPES, Stock
 from lintkit.importing.yaml_file import parse_yaml
-from lintkit.patterns import Scope
+from lintkit.languages.cpp import CPP_SUFFIXES
+from lintkit.patterns import Patterns, Scope
 
 FILE = ".pre-commit-config.yaml"
 
@@ -131,7 +134,8 @@ class _Importer:
             self._leave(f"--fix of {hook.id}: lintkit reports a linter's findings, and fixes none")
 
     def _carry_paths(self, repository: _Repository, hook: _Hook, stock: Stock) -> None:
-        tool = stock.table
+        exclude = self._patterns(f"exclude of {hook.id}", hook.exclude)
+        self._draft.extend(stock.table, "exclude", exclude, FILE)
         suffixes = self._suffixes_of(repository, hook, stock)
         # A type stands for many suffixes. A rare one that no file has would only be noise.
         present = [suffix for suffix in suffixes if suffix in self._suffixes] or suffixes[:1]
@@ -139,24 +143,41 @@ class _Importer:
         if hook.files and self._config.files:
             self._leave(f"the top-level `files`, for {hook.id}, which has its own")
         if files := hook.files or self._config.files:
-            include = self._patterns(f"files of {hook.id}", files, present) or include
-        own = Scope(None, suffixes=tuple(_suffixes(stock.types)))
-        as_default = not files and all(
-            (path in own) == path.endswith(tuple(present)) for path in self._paths
-        )
-        if stock.key or not as_default:
-            self._draft.extend(tool, "include", include, FILE)
-        self._draft.extend(
-            tool, "exclude", self._patterns(f"exclude of {hook.id}", hook.exclude), FILE
-        )
+            untyped = repository.repo == "local" and hook.files and not (
+                hook.types or hook.types_or
+            )
+            include = self._patterns(
+                f"files of {hook.id}", files, () if untyped else present
+            ) or include
+        if ".py" in suffixes:
+            include += [
+                f"/{literal(path)}" for path in self._python_scripts if re.search(files, path)
+            ]
+        default = Scope(None, suffixes=CPP_SUFFIXES if stock.table == "clang-format" else (".py", ))
+        chosen = set(Patterns(include).select(self._paths))
+        if stock.key or files or chosen != {path for path in self._paths if path in default}:
+            self._draft.extend(stock.table, "include", include, FILE)
+
+    @functools.cached_property
+    def _python_scripts(self) -> list[str]:
+        """pre-commit takes an executable with no suffix for Python if its first line says so."""
+        scripts = []
+        for path in sorted(self._paths):
+            on_disk = self._snapshot.repo.on_disk(path)
+            if not os.path.splitext(path)[1] and os.access(on_disk, os.X_OK):
+                with open(on_disk, "rb") as file:
+                    if re.match(rb"#!.*\bpython[\d.]*\b", file.readline(200)):
+                        scripts.append(path)
+        return scripts
 
     def _suffixes_of(self, repository: _Repository, hook: _Hook, stock: Stock) -> list[str]:
         for name in (*hook.types, *(hook.types_or or ()), *hook.exclude_types):
             if name not in (*TYPES, *stock_hooks.GENERAL_TYPES):
                 self._leave(f"the file type {name!r} of {hook.id}")
         takes = stock.types
-        # Where the hook is not the mirror's, `files` may still name any kind that the tool knows.
-        if stock.table == "clang-format" and (repository.name in stock.repositories or hook.files):
+        if stock.table == "clang-format" and (
+            repository.name in stock.repositories or TYPES.keys() & hook.types
+        ):
             takes += stock_hooks.MIRROR_TYPES
         suffixes = _suffixes(hook.types_or or ()) or _suffixes(takes)
         for name in TYPES.keys() & hook.types:

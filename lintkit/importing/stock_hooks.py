@@ -87,7 +87,7 @@ MIRROR_TYPES = ("c#", "java", "javascript", "json", "objective-c", "proto", "tex
 #: Options that say whether to write or how to report, which would break lintkit's command.
 REPORTING_FLAGS = frozenset({
     "--fix", "--fix-only", "--unsafe-fixes", "--show-fixes", "--exit-non-zero-on-fix",
-    "--exit-non-zero-on-format", "--check", "--check-only", "--diff", "--color", "--verbose", "-v",
+    "--exit-non-zero-on-format", "--check", "--check-only", "--diff", "--verbose", "-v",
     "--statistics", "--count", "--show-source", "--recursive",
 })  # yapf: disable
 REPORTING_OPTIONS = ("--output-format", "--format", "--output")

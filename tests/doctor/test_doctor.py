@@ -67,6 +67,19 @@ def test_what_would_stop_a_check_exits_2_and_hides_nothing_else(repo):
     assert ".style.yapf: it has no [style] section" in shown["yapf"]
 
 
+def test_for_a_path_it_covers_rules_and_tools_that_are_off(repo):
+    config = """
+tools.yapf.enabled = false
+rules.no-cc = {kind = "path", forbid = ["*.cc"]}
+rules.no-fatal = {kind = "pattern", forbid = "FATAL", exclude = ["a.*"]}
+"""
+    repo.commit({"lintkit.toml": config, "a.cc": ""})
+    shown = facts(repo.lintkit("doctor", "a.cc"))
+    assert [shown[name] for name in ("yapf", "bidi", "no-cc", "no-fatal")] == [
+        "not enabled", "applies", "forbidden if new", "excluded by 'a.*'"
+    ]  # yapf: disable
+
+
 def test_for_a_path_it_names_the_style_file_or_the_line_that_excludes_it(repo):
     repo.commit({
         "lintkit.toml": 'exclude = ["gen/"]\n',

@@ -1,4 +1,7 @@
-from tests.hooks.conftest import OLD, PINNED_YAPF, runner_config
+import shlex
+
+from tests.hooks.conftest import OLD, PINNED_YAPF, ROOT, runner_config
+from tests.support.repo import LINTKIT, Repo
 
 BAD, GOOD = OLD + "new=2\n", OLD + "new = 2\n"
 
@@ -73,6 +76,14 @@ def test_a_nested_prek_project_is_judged_by_the_real_index(native):
     native.stage({"docs/b.py": "b=1\n"})
     done = native.lintkit("hook", "check", "b.py", cwd="docs", env={"GIT_INDEX_FILE": ".git/index"})
     assert done.status == 1 and "docs/b.py:1" in done.out
+
+
+def test_the_wheel_that_the_runner_built_ships_the_hook_scripts(managed, tmp_path):
+    managed.stage({"a.py": BAD})
+    program = shlex.split(managed.try_commit().fix_command)[0]
+    fresh = Repo.create(tmp_path / "fresh")
+    assert program != LINTKIT and fresh.run(program, "install").status == 0
+    assert fresh.read(".git/hooks/pre-push") == (ROOT / "hooks/pre-push").read_text()
 
 
 def test_install_prints_the_lines_for_the_runners_config_and_changes_nothing(managed):

@@ -35,7 +35,8 @@ def init(repo, files):
 
 def workflow(script):
     lines = "".join(f"          {line}\n" for line in script.split("\n"))
-    return f"on: push\nenv: {{CF: clang-format-11}}\njobs:\n  a:\n    steps:\n      - run: |\n{lines}"
+    start = "on: push\nenv: {CF: clang-format-11}\njobs:\n  a:\n    steps:\n"
+    return f"{start}      - run: |\n{lines}"
 
 
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
@@ -45,12 +46,44 @@ def test_stock_hooks_keep_their_versions_styles_and_paths(repo, saved):
         "base": "master",
         "exclude": ["/third_party/"],
         "tools": {
-            "yapf": {"version": "0.32.0", "style": "{based_on_style: google}", "exclude": ["*_pb2.py"]},
+            "yapf": {
+                "version": "0.32.0", "style": "{based_on_style: google}", "exclude": ["*_pb2.py"]
+            },
             "clang-format": {"version": "14.0.6", "include": ["/src/**/*.cc", "/src/**/*.proto"]},
         },
     }  # yapf: disable
     assert f"# From {PRE_COMMIT}." in repo.read("lintkit.toml")
     assert "no glob: ^(?!src/ours)" in done.err and "check-yaml" in done.err
+
+
+def test_files_that_a_hook_takes_beyond_lintkits_default_stay_covered(repo):
+    hooks = """
+repos:
+  - {repo: "https://github.com/google/yapf", rev: v0.43.0, hooks: [{id: yapf}]}
+  - repo: https://github.com/pre-commit/mirrors-clang-format
+    rev: v19.1.1
+    hooks: [{id: clang-format, types_or: [c++]}]
+"""
+    repo.write({"bin/tool": "#!/usr/bin/env python3\n"})
+    (repo.path / "bin/tool").chmod(0o755)
+    tools = init(repo, {PRE_COMMIT: hooks, "a.inl": "", "a.json": ""})[0]["tools"]
+    assert tools["yapf"]["include"] == ["*.py", "/bin/tool"]
+    assert tools["clang-format"]["include"] == ["*.cc", "*.cpp", "*.h", "*.hpp", "*.inl"]
+
+
+def test_a_local_hook_is_read_by_its_command(repo):
+    hooks = r"""
+repos:
+  - repo: local
+    hooks:
+      - id: format
+        entry: clang-format -i -style=google
+        files: \.(cc|proto)$
+        additional_dependencies: [clang-format==13.0.1]
+"""
+    assert init(repo, {PRE_COMMIT: hooks})[0]["tools"]["clang-format"] == {
+        "version": "13.0.1", "style": "google", "include": ["*.cc", "*.proto"]
+    }  # yapf: disable
 
 
 def test_a_workflow_gives_versions_and_paths(repo):
@@ -88,10 +121,9 @@ def test_each_way_to_list_files_is_read_also_in_a_script_that_a_workflow_runs(re
 
 
 @pytest.mark.parametrize(
-    "command",
-    ["find . -name '*.h' -name '*.cc' | xargs $CF", "$CF $FILES", "ls | sort | xargs $CF"]
+    "command", ["find -name '*.h' -name '*.c' | xargs $CF", "$CF $FILES", "ls|sort|xargs $CF"]
 )
-def test_a_list_of_files_that_is_not_understood_is_named_and_not_guessed(repo, command):
+def test_a_list_of_files_that_is_not_understood_is_named(repo, command):
     config, done = init(repo, {WORKFLOW: workflow(command)})
     assert config["tools"]["clang-format"] == {"version": "11"}
     assert "the files that this gives to clang-format" in done.err
