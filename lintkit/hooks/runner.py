@@ -71,8 +71,9 @@ def keep_to(selection: Selection, paths: tuple[str, ...]) -> Selection:
     if not selection.bases:
         return selection
     snapshot = selection.snapshot
-    changed = set.intersection(*(Change(base, snapshot).changed for base in selection.bases))
-    withheld = {p for p in changed.difference(paths) if os.path.isfile(snapshot.repo.on_disk(p))}
+    changed = set.intersection(*(Change(base, snapshot).touched for base in selection.bases))
+    unnamed = changed.intersection(snapshot.files).difference(paths)
+    withheld = {path for path in unnamed if os.path.isfile(snapshot.repo.on_disk(path))}
     return selection._replace(paths=tuple(sorted(changed - withheld))) if withheld else selection
 
 

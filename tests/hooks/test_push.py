@@ -8,6 +8,14 @@ def push(repo, *refs):
     return repo.attempt("push", "origin", *refs)
 
 
+def publish_both_branches(repo):
+    repo.commit({"a.py": GOOD})
+    repo.git("push", "--no-verify", "origin", "topic")
+    repo.git("switch", "master")
+    repo.commit({"theirs.py": "t=1\n"})
+    repo.git("push", "--no-verify", "origin", "master")
+
+
 def test_a_push_is_judged_by_its_commits_and_not_by_the_work_tree(guarded):
     guarded.commit({"a.py": BAD})
     refused = push(guarded, "topic")
@@ -37,11 +45,7 @@ def test_a_pin_may_reach_a_topic_branch_but_not_master_even_when_gone_from_the_d
 
 
 def test_a_forced_push_after_a_rebase_does_not_answer_for_master(guarded):
-    guarded.commit({"a.py": GOOD})
-    guarded.git("push", "--no-verify", "origin", "topic")
-    guarded.git("switch", "master")
-    guarded.commit({"theirs.py": "t=1\n"})
-    guarded.git("push", "--no-verify", "origin", "master")
+    publish_both_branches(guarded)
     guarded.git("rebase", "master", "topic")
     guarded.commit({"b.py": "b=1\n"})
     refused = push(guarded, "+topic")
@@ -49,11 +53,7 @@ def test_a_forced_push_after_a_rebase_does_not_answer_for_master(guarded):
 
 
 def test_a_merge_of_master_is_not_blamed_and_not_fixed(native):
-    native.commit({"a.py": GOOD})
-    native.git("push", "--no-verify", "origin", "topic")
-    native.git("switch", "master")
-    native.commit({"theirs.py": "t=1\n"})
-    native.git("push", "--no-verify", "origin", "master")
+    publish_both_branches(native)
     native.git("switch", "topic")
     native.git("merge", "--no-edit", "master")
     native.commit({"b.py": "b=1\n"})

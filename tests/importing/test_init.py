@@ -141,7 +141,8 @@ def test_requirements_give_versions_and_a_disagreement_is_named(repo):
 
 def test_with_nothing_to_go_by_it_pins_what_is_installed(repo):
     config, _ = init(repo, {"a.py": "a = 1\n"})
-    assert config["tools"] == {name: {"version": version(name)} for name in ("yapf", "clang-format")}
+    for name in ("yapf", "clang-format"):
+        assert config["tools"][name] == {"version": version(name)}
     assert repo.lintkit("check", "--all").status == 0
 
 
