@@ -94,11 +94,15 @@ def merge_bases(repo: Repository, base: Base, heads: Sequence[str]) -> list[str]
     def ask() -> list[str]:
         return (repo.ask("merge-base", "--all", tip, *heads) or "").split()
 
-    if found := ask():
-        return found
+    def settled() -> bool:
+        """History that a shallow clone lacks can hide a later merge base than the one found."""
+        found = ask()
+        ends = found and repo.git("rev-list", "--max-parents=0", tip, *heads, "--not", *found)
+        return bool(found) and not any(map(repo.parents, (ends or "").split()))
+
     unrelated = f"{base.name} has no commit in common with what is judged"
-    if repo.shallow and (remote := _remote(repo, base.name)):
-        _deepen(repo, remote, [tip, *heads], lambda: bool(ask()), unrelated)
+    if repo.shallow and (remote := _remote(repo, base.name)) and not settled():
+        _deepen(repo, remote, [tip, *heads], settled, f"cannot tell where HEAD left {base.name}")
     if found := ask():
         return found
     raise LintkitError(f"{unrelated}. Name another base with --base, or use --all.")

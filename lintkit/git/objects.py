@@ -56,7 +56,7 @@ def _exchange(process: "subprocess.Popen[bytes]", name: str, limit: int) -> Obje
     if not header[-1].isdigit():  # "missing" or "ambiguous"
         return None
     size = int(header[-1])
-    content = process.stdout.read(size if size <= limit else HEAD_SIZE)
+    content = process.stdout.read(size if size <= limit else min(size, HEAD_SIZE))
     unread = size + 1 - len(content)
     while unread:
         if not (passed := len(process.stdout.read(min(unread, 2**20)))):

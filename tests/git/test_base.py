@@ -100,6 +100,21 @@ def test_in_ci_a_shallow_clone_fetches_what_it_needs(repo, tmp_path, base):
     assert clone.check("--base", base, env={"CI": "true"}).places == [("mine.py", 1)]
 
 
+def test_an_older_common_commit_in_a_shallow_clone_is_not_taken_for_the_base(repo, tmp_path):
+    repo.commit()
+    repo.git("branch", "old")
+    repo.commit({"theirs.py": BAD_PY})
+    repo.git("branch", "topic")
+    for branch in ("old", "topic"):
+        repo.git("switch", "--quiet", branch)
+        repo.commit({f"{branch}.py": BAD_PY})
+    repo.git("switch", "--quiet", "master")
+    repo.paste("for n in $(seq 70); do git commit -q --allow-empty -m $n; done")
+    repo.git("merge", "--no-edit", "old")
+    clone = repo.clone(tmp_path / "clone", "--depth=1", "--branch=topic")
+    assert clone.check("--base", "master", env={"CI": "true"}).places == [("topic.py", 1)]
+
+
 def test_in_ci_a_full_clone_stays_full(repo, tmp_path):
     diverged(repo)
     clone = repo.clone(tmp_path / "clone", "--single-branch")
