@@ -98,8 +98,7 @@ def _report(
     from lintkit.cli import judging
     from lintkit.hooks import advice
 
-    fixed = any(note.startswith("Fixed ") for note in result.notes)
-    if result.findings or result.failures or fixed or not (quiet or result.unchanged):
+    if result.findings or result.failures or result.fixed or not (quiet or result.unchanged):
         audience = judging.audience(args, in_hook)
         advice.adjust(result)
         advice.return_to_user(result.selection.snapshot.repo)

@@ -3,7 +3,6 @@
 import argparse
 import os
 
-from lintkit import __version__
 from lintkit.cli.output import write
 from lintkit.errors import LintkitError
 from lintkit.git.hooks import hooks_path_scope, record_command
@@ -17,7 +16,7 @@ _RUNNER_LINES = """\
 Unless they are there, add these lines under `repos:` in .pre-commit-config.yaml:
 
   - repo: https://github.com/OWNER/lintkit
-    rev: v{version}
+    rev: main  # `pre-commit autoupdate` replaces this with a fixed revision
     hooks:
       - id: lintkit
 
@@ -38,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     hooks = [Hook(repo, name) for name in NAMES]
     runner = next(filter(None, (hook.runner for hook in hooks)), None)
     if runner and all(hook.owner is not Owner.LINTKIT for hook in hooks):
-        write(_RUNNER_LINES.format(runner=runner, version=__version__))
+        write(_RUNNER_LINES.format(runner=runner))
         return 0
     require_own_folder(repo, hooks[0], args)
     command = shell_command(own_program(trust_path=False))

@@ -8,7 +8,6 @@ from lintkit.git.snapshot import Index
 from lintkit.git.work_tree import WorkTree
 from lintkit.report.commands import Audience, own_program
 from lintkit.report.progress import progress_bar
-from lintkit.report.text import plural
 from lintkit.run.head_start import head_start
 from lintkit.run.result import Result
 from lintkit.selection import Selection
@@ -44,9 +43,8 @@ def fix(
     result = check(result.selection._replace(snapshot=now, all_if_unchanged=False), loaded, args)
     result.unchanged = False
     result.failures += written.failures
-    result.notes += [f"Fixed {path}" for path in written.paths] + written.notes
-    if len(written.paths) > 1:
-        result.notes.append(f"Fixed {plural(len(written.paths), 'file')}.")
+    result.fixed = written.paths
+    result.notes += written.notes
     return result
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lintkit.git.work_tree import WorkTree
+from lintkit.paths import folders_above
 from lintkit.report.escape import shell_command
 from lintkit.run.result import Result
-from lintkit.tools.style import folders_above
 
 _MOST_PLAIN_FILES = 20
 

@@ -50,6 +50,8 @@ def _rows(result: Result, audience: Audience) -> Iterator[Row]:
     if result.fixes:
         yield from _how_to_fix(result, audience)
     yield "", ""
+    for path in result.fixed:
+        yield "", f"Fixed {visible(path)}"
     for note in result.notes:
         yield "", visible(note)
     for name, count in result.checked.items():

@@ -8,10 +8,10 @@ from lintkit.config.settings import Config, PathRule
 from lintkit.errors import Refusal
 from lintkit.findings import Finding
 from lintkit.git.change import Change
+from lintkit.paths import within
 from lintkit.patterns import Patterns, Scope
 from lintkit.rules.text_rule import silences
 from lintkit.selection import Selection
-from lintkit.tools.style import folders_above
 
 
 class ForbiddenPaths(TreeCheck):
@@ -34,17 +34,14 @@ class ForbiddenPaths(TreeCheck):
         pattern = self._forbid.deciding_line(path)
         return self._own.message or f"The pattern {pattern} forbids this path."
 
-    def _selected(self) -> set[str]:
+    def _selected(self) -> list[str]:
         selection = self._selection
         paths = set(selection.snapshot.paths())
         if selection.whole_files:
             paths.intersection_update(*(change.touched for change in self._changes))
         else:
             paths.difference_update(*(base.paths() for base in selection.bases))
-        if selection.paths is None:
-            return paths
-        named = set(selection.paths)
-        return {path for path in paths if not named.isdisjoint(folders_above(path))}
+        return within(paths, selection.paths)
 
     @functools.cached_property
     def _changes(self) -> list[Change]:

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import posixpath
-from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -13,9 +12,9 @@ from lintkit.config.settings import Config
 from lintkit.errors import LintkitError, Refusal
 from lintkit.git.change import Change
 from lintkit.git.snapshot import Snapshot
+from lintkit.paths import within
 from lintkit.selection import Selection
 from lintkit.tools.registry import build_tools
-from lintkit.tools.style import folders_above
 
 
 class Job(Struct, frozen=True, eq=False):
@@ -34,17 +33,12 @@ class Plan:
 
     @functools.cached_property
     def _all(self) -> list[str]:
-        return self._within_paths(self._selection.snapshot.files)
+        return within(self._selection.snapshot.files, self._selection.paths)
 
     @functools.cached_property
     def _changed(self) -> list[str]:
-        return self._within_paths(set.intersection(*(base.change.changed for base in self._bases)))
-
-    def _within_paths(self, paths: Iterable[str]) -> list[str]:
-        if self._selection.paths is None:
-            return sorted(paths)
-        named = set(self._selection.paths)
-        return sorted(path for path in paths if not named.isdisjoint(folders_above(path)))
+        changed = set.intersection(*(base.change.changed for base in self._bases))
+        return within(changed, self._selection.paths)
 
     def jobs(self, check: FileCheck) -> list[Job]:
         if not self._bases:

@@ -27,6 +27,8 @@ class Result(Struct):
     checked: dict[str, int] = {}
     versions: dict[str, str] = {}
     notes: list[str] = []
+    #: The files that `fix` has just written.
+    fixed: list[str] = []
     #: Nothing at all differs from the base.
     unchanged: bool = False
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from lintkit.git.snapshot import Snapshot
-from lintkit.tools.style import folders_above
+from lintkit.paths import folders_above
 
 IGNORE_FILE = ".clang-format-ignore"
 # In these releases `!x` ignores all but x. Since then it takes x back, as in .gitignore.

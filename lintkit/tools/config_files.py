@@ -9,8 +9,8 @@ from collections.abc import Collection, Sequence
 from lintkit.config.formats import parse_ini, parse_toml
 from lintkit.errors import SetupError
 from lintkit.git.snapshot import Snapshot
+from lintkit.paths import folders_above
 from lintkit.tools.known import Habits
-from lintkit.tools.style import folders_above
 
 _SHARED_INI = ("setup.cfg", "tox.ini")
 

@@ -1,6 +1,7 @@
 """Installs packages with pip, so that the user's index and proxy settings hold."""
 
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -41,7 +42,9 @@ def _install_into(home: str, requirements: Sequence[str]) -> str:
     os.chmod(prefix, 0o755)
     venv.create(prefix, symlinks=os.name != "nt")
     names = " ".join(requirements)
-    print(f"lintkit: installing {names!r}", file=sys.stderr, flush=True)
+    # Only names and versions: a URL can hold a password, or text that acts on a terminal or a log.
+    shown = (re.split(r"[^\w.=<>~!*,-]", requirement)[0] for requirement in requirements)
+    print("lintkit: installing", *shown, file=sys.stderr, flush=True)
     pip = [sys.executable, "-P", "-m", "pip", "--python", prefix, "install", "--quiet"]
     options = ["--no-input", "--disable-pip-version-check", "--no-user", "--retries=2"]
     try:

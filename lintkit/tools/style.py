@@ -1,15 +1,13 @@
-"""What the style resolvers of all tools share."""
+"""A formatter's settings, as read from a snapshot."""
 
 import functools
 import hashlib
-import posixpath
-from collections.abc import Iterator
 
 from msgspec import Struct
 
 
 class Style(Struct, frozen=True, dict=True):
-    """A tool's settings for one folder, as read from a snapshot."""
+    """What holds for the files of one folder."""
 
     #: The file that they come from, or None for the config's `style` and for the default.
     path: str | None
@@ -21,11 +19,3 @@ class Style(Struct, frozen=True, dict=True):
     @functools.cached_property
     def digest(self) -> str:
         return hashlib.sha256(ascii(self.items).encode()).hexdigest()
-
-
-def folders_above(folder: str) -> Iterator[str]:
-    """`folder` and each one above it, ending with the root, which is the empty path."""
-    while folder:
-        yield folder
-        folder = posixpath.dirname(folder)
-    yield ""

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from lintkit.config.settings import ToolSettings
 from lintkit.git.snapshot import Snapshot
+from lintkit.paths import folders_above
 from lintkit.patterns import Patterns
 from lintkit.tools.config_files import ConfigFiles
 from lintkit.tools.known import Habits
-from lintkit.tools.style import folders_above
 
 _MODULES = (".py", ".pyi", ".pyx", ".pxd", ".so", ".pyd")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")

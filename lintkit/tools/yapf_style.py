@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from lintkit.config.formats import decode, parse_ini, tool_table
 from lintkit.errors import SetupError
 from lintkit.git.snapshot import Snapshot
-from lintkit.tools.style import Style, folders_above
+from lintkit.paths import folders_above
+from lintkit.tools.style import Style
 
 STYLE_FILES = (".style.yapf", "setup.cfg", "pyproject.toml")
 _NAMED_STYLES = ("pep8", "google", "yapf", "facebook", "chromium")

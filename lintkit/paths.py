@@ -1,0 +1,20 @@
+"""Paths from the root of a repository, with forward slashes."""
+
+import posixpath
+from collections.abc import Collection, Iterable, Iterator
+
+
+def folders_above(folder: str) -> Iterator[str]:
+    """`folder` and each one above it, ending with the root, which is the empty path."""
+    while folder:
+        yield folder
+        folder = posixpath.dirname(folder)
+    yield ""
+
+
+def within(paths: Iterable[str], named: Collection[str] | None) -> list[str]:
+    """The paths that are named, or are in a named folder, in order. None names them all."""
+    if named is None:
+        return sorted(paths)
+    wanted = set(named)
+    return sorted(path for path in paths if not wanted.isdisjoint(folders_above(path)))
