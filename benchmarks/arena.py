@@ -29,7 +29,8 @@ class Arena:
         self.path = self.folder / "clone"
         identity = {
             f"GIT_{role}_{part}": "bench"
-            for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
+            for role in ("AUTHOR", "COMMITTER")
+            for part in ("NAME", "EMAIL")
         }
         self.env = {name: value for name, value in os.environ.items() if name != "CI"} | identity
         self.env |= {"PRE_COMMIT_HOME": f"{folder}/pre-commit", "PREK_HOME": f"{folder}/prek"}

@@ -1,0 +1,128 @@
+"""Times lintkit at a size and at ten times that size, on generated repositories.
+
+Usage: python -m benchmarks.scale [CASE...]
+
+Each row gives seconds and the peak memory of the largest process. Growth near 10 or below is
+linear. Every run's exit status and count of findings is checked.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from tests.support.repo import LINTKIT, Repo
+
+
+def measure(repo, *command):
+    """(seconds, peak MB, exit status, output)"""
+    with tempfile.TemporaryFile() as output:
+        began = time.perf_counter()
+        process = subprocess.Popen(command, cwd=repo.path, stdout=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        return seconds, usage.ru_maxrss / 1024, process.returncode, output.read()
+
+
+def check(repo, findings, *args, repeats=1):
+    command = LINTKIT, "check", "--no-cache", "--format=json", *args
+    runs = [measure(repo, *command) for _ in range(repeats)]
+    seconds, memory, status, output = statistics.median_low(runs)
+    assert (status, len(json.loads(output)["findings"])) == (min(findings,
+                                                                 1), findings), output[:999]
+    return seconds, memory
+
+
+def sources(count, suffix, line):
+    return {f"d{n % 97}/s{n % 7}/f{n}{suffix}": line.format(n) for n in range(count)}
+
+
+def files_in_the_repository(repo, size):
+    """One edit."""
+    repo.branch(sources(size, ".py", "x = {}\n"))
+    time.sleep(1.1)  # git reads each file that is as new as the index
+    repo.git("status")
+    repo.write({"d0/s0/f0.py": "x=0\n"})
+    status = statistics.median(measure(repo, "git", "status")[0] for _ in range(9))
+    print(f"    `git status` among {size} files: {status:.3f} s")
+    return check(repo, 1, repeats=9)
+
+
+def changed_files(repo, size):
+    repo.branch(sources(size, ".py", "x = {}\n"), sources(size, ".py", "y = {}\n"))
+    return check(repo, 0)
+
+
+def renamed_files(repo, size):
+    text = "first_{0} = 1\nsecond_{0} = 2\n"
+    repo.branch({f"old/{path}": body for path, body in sources(size, ".py", text).items()})
+    repo.git("rm", "-rq", "old")
+    repo.commit(sources(size, ".py", text + "z = 3\n"))
+    return check(repo, 0)
+
+
+def functions(lines, body):
+    return "".join(f"def f{n}(a):\n    {body}\n\n\n" for n in range(lines // 4)) + "x = 1\n"
+
+
+def python_lines_with_one_edit(repo, size):
+    text = functions(size, "return a + 1")
+    repo.branch({"a.py": text}, {"a.py": text.replace("def f9(a)", "def f9( a )")})
+    return check(repo, 1)
+
+
+def python_lines_judged_whole(repo, size):
+    repo.write({"a.py": functions(size, "return a + 1")})
+    return check(repo, 0, "--all")
+
+
+def cpp_lines_never_formatted(repo, size):
+    text = "".join(f"int  f{n}(int a)\n{{\n    return a;\n}}\n" for n in range(size // 4))
+    repo.branch({"a.cc": text}, {"a.cc": text + "int  x;\n"})
+    return check(repo, 1)
+
+
+def python_findings(repo, size):
+    repo.branch({"a.py": "x = 1\n" * size}, {"a.py": "x=1\n" * size})
+    return check(repo, size)
+
+
+def cpp_findings(repo, size):
+    repo.write({"a.cc": "".join(f"int  x{n};\n" for n in range(size))})
+    return check(repo, size)
+
+
+CASES = {
+    files_in_the_repository: (5, 5000, 50000),
+    changed_files: (6000, 60000),
+    renamed_files: (2000, 20000),
+    python_lines_with_one_edit: (10000, 100000),
+    python_lines_judged_whole: (5000, 50000),
+    cpp_lines_never_formatted: (20000, 200000),
+    python_findings: (2000, 20000),
+    cpp_findings: (2000, 20000),
+}
+
+
+def main():
+    os.environ.pop("CI", None)
+    for case, sizes in CASES.items():
+        if sys.argv[1:] and case.__name__ not in sys.argv[1:]:
+            continue
+        print(case.__name__.replace("_", " "))
+        for size in sizes:
+            with tempfile.TemporaryDirectory() as folder:
+                repo = Repo.create(folder)
+                for setting in ("user.name=bench", "user.email=bench", "gc.auto=0"):
+                    repo.git("config", *setting.split("="))
+                seconds, memory = case(repo, size)
+            print(f"  {size:8}{seconds:8.2f} s{memory:6.0f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    main()
