@@ -36,3 +36,4 @@ class Verdict(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()
     skipped: bool = False  # the file is not text
     plain: bool = False  # one plain run of the formatter gives the same bytes as these findings
+    cacheable: bool = True

@@ -4,18 +4,16 @@ import contextlib
 import os
 import shutil
 import tempfile
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from lintkit.attribution.align import line_map
-from lintkit.edits import Edit, apply, split_lines
+from lintkit.attribution.carry import carried
+from lintkit.edits import apply, split_lines
 from lintkit.errors import Refusal
 from lintkit.findings import Failure
-from lintkit.git.snapshot import Index
-from lintkit.git.stage import stage
+from lintkit.git.index import Index
 from lintkit.git.work_tree import WorkTree
 from lintkit.languages.detect import language_of
-from lintkit.run.result import Fix, Result
+from lintkit.run.result import Result
 
 _CHANGED = "it changed while lintkit ran, so it was left alone. Run lintkit again."
 
@@ -38,76 +36,49 @@ def write_fixes(result: Result, staging: bool = True) -> Written:
     snapshot = result.selection.snapshot
     written = Written([], [], [])
     paths = list(result.fixes)
-    staged = staging and type(snapshot) is Index
-    if staged and isinstance(snapshot, Index) and paths:
-        moved_on = stage(snapshot, {path: fixed_text(result, path) for path in paths})
+    if staging and isinstance(snapshot, Index) and paths:
+        moved_on = snapshot.stage({path: fixed_text(result, path) for path in paths})
         written.failures.extend(Failure("fix", path, _CHANGED) for path in moved_on)
-        paths = [path for path in paths if path not in moved_on]
+        written.paths.extend(sorted(set(paths) - set(moved_on)))
+        paths = [path for path in written.paths if os.path.lexists(snapshot.repo.on_disk(path))]
     for path in paths:
         try:
-            complete = _write_file(result, path)
+            left = _write_file(result, path)
         except (OSError, Refusal) as error:
-            if not staged or not isinstance(error, FileNotFoundError):
-                reason = error.strerror if isinstance(error, OSError) else error
-                written.failures.append(Failure("fix", path, f"cannot be fixed: {reason}"))
-                continue
-        else:
-            if not complete:
-                written.notes.append(
-                    f"{path}: some fixes meet your unstaged edits, so the working file keeps "
-                    "your version of those lines."
-                )
-        written.paths.append(path)
-    return written
+            reason = error.strerror if isinstance(error, OSError) else error
+            written.failures.append(Failure("fix", path, f"cannot be fixed: {reason}"))
+            continue
+        if left:
+            written.notes.append(
+                f"{path}: some fixes meet your unstaged edits, so the working file keeps "
+                "your version of those lines."
+            )
+        if left < len(result.fixes[path].edits):
+            written.paths.append(path)
+    return written._replace(paths=sorted(set(written.paths)))
 
 
-def _write_file(result: Result, path: str) -> bool:
-    """Returns whether every edit found its place."""
+def _write_file(result: Result, path: str) -> int:
+    """Returns how many edits found no place."""
     snapshot = result.selection.snapshot
     target = snapshot.repo.on_disk(path)
-    if os.path.islink(target):
-        raise Refusal("it is now a symbolic link.")
+    if os.path.realpath(target) != os.path.normpath(target):
+        raise Refusal("it is now behind a symbolic link.")
     with open(target, "rb") as file:
         found = file.read()
     judged, fix = result.texts[path], result.fixes[path]
-    same = judged in (found, found.replace(b"\r\n", b"\n"))
-    if not same and isinstance(snapshot, WorkTree):
+    in_place = isinstance(snapshot, WorkTree)
+    # Line ends and filters make a working file differ from what git stores, which was judged.
+    if in_place and judged not in (found, found.replace(
+        b"\r\n", b"\n"
+    )) and (snapshot.repo.id_as_stored(path, found) != snapshot.blob_id(path)):
         raise Refusal(_CHANGED)
-    lines = split_lines(found)
-    edits = fix.edits if found == judged else _carried(fix.edits, split_lines(judged), lines)
-    text = apply(lines, edits)
-    if not same and _damages(path, found, text, fix):
-        return False
-    if text != found:
+    edits = carried(fix.edits, judged, found, language_of(path), fix.keeps_meaning)
+    if in_place and len(edits) < len(fix.edits):
+        raise Refusal("git stores it in another form, by a filter or an attribute. Fix it by hand.")
+    if (text := apply(split_lines(found), edits)) != found:
         replace_file(target, text, found)
-    return len(edits) == len(fix.edits)
-
-
-def _carried(edits: Sequence[Edit], judged: Sequence[bytes], lines: Sequence[bytes]) -> list[Edit]:
-    """The edits whose lines `lines` still has, at their places there and with its line ends."""
-    place = line_map(judged, lines)
-    carried = []
-    for edit in edits:
-        places = [place.get(n) for n in range(edit.start, edit.end)]
-        start = places[0]
-        if start is not None and places == list(range(start, start + len(places))):
-            text = edit.text
-            # The last line may have no line end to go by.
-            sample = lines[start] if lines[start].endswith(b"\n") else lines[0]
-            if sample.endswith(b"\r\n") and not judged[edit.start].endswith(b"\r\n"):
-                text = text.replace(b"\n", b"\r\n")
-            if text and not text.endswith(b"\n") and start + len(places) < len(lines):
-                text += b"\r\n" if sample.endswith(b"\r\n") else b"\n"
-            carried.append(Edit(start, start + len(places), text))
-    return carried
-
-
-def _damages(path: str, before: bytes, after: bytes, fix: Fix) -> bool:
-    """Unstaged work can give the same lines another meaning, as in a block that it made longer."""
-    try:
-        return bool(language_of(path).damage(before, after, fix.keeps_meaning))
-    except Refusal:
-        return True
+    return len(fix.edits) - len(edits)
 
 
 def replace_file(target: str, text: bytes, expected: bytes) -> None:

@@ -24,10 +24,11 @@ class Patterns:
     def matches(self) -> Callable[[str], object]:
         """Tells whether a path matches."""
         if any(line.startswith("!") for line in self.lines):
-            return self._spec.match_file
+            return lambda path: self._spec.match_file(path.replace("\n", " "))
         # With nothing negated any match will do, and one expression is ten times as fast.
         regexes = [one.regex.pattern for one in self._spec.patterns if one.regex]
-        return re.compile(re.sub(r"\(\?P<\w+>", "(?:", "|".join(regexes)) or "(?!)").search
+        either = re.sub(r"\(\?P<\w+>", "(?:", "|".join(regexes))
+        return re.compile(either or "(?!)", re.DOTALL).search
 
     def deciding_line(self, path: str) -> str | None:
         """The pattern that has the last word on `path`, whether it matches it or negates."""

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from lintkit.errors import LintkitError
 from lintkit.git import base as bases
+from lintkit.git.index import Index
 from lintkit.git.repository import Repository
-from lintkit.git.snapshot import Commit, Index, Snapshot
+from lintkit.git.snapshot import Commit, Snapshot
 
 #: The target when it is the default branch, and nothing in the clone says which one that is.
 UNNAMED_DEFAULT = "the default branch"
@@ -35,6 +36,10 @@ class Selection(NamedTuple):
     pull_request_body: str | None = None
 
 
+def is_chosen(check: str, only: Sequence[str], skip: Sequence[str]) -> bool:
+    return check not in skip and (not only or check in only)
+
+
 def staged(index: Index) -> Selection:
     repo = index.repo
     heads = repo.heads()
@@ -56,8 +61,10 @@ def since(snapshot: Snapshot, ref: str | None, what: str = "the work tree") -> S
     repo = snapshot.repo
     heads = [snapshot.id] if isinstance(snapshot, Commit) else repo.heads()
     if not heads:
-        return between(snapshot, [], what, "", ref
-                       or repo.current_branch())._replace(fix_options=())
+        first = between(snapshot, [], what, "", ref or repo.current_branch())
+        return first._replace(fix_options=())
+    if ref == "HEAD" and len(heads) > 1:
+        return between(snapshot, heads, what, "every parent of the merge", default_target(repo))
     ref = ref or bases.default_branch(repo)
     if ref is None:
         raise LintkitError(

@@ -1,14 +1,15 @@
 """Fixing never loses work."""
 
 import os
+import shutil
 
 import pytest
 
 from lintkit import selection
 from lintkit.config.load import load
 from lintkit.fix import write_fixes
+from lintkit.git.index import Index
 from lintkit.git.repository import Repository
-from lintkit.git.snapshot import Index
 from lintkit.git.work_tree import WorkTree
 from lintkit.run.run import Options, run
 from tests.support.samples import BAD_PY, GOOD_PY
@@ -89,3 +90,49 @@ def test_a_write_that_fails_leaves_the_file_whole(repo):
     done = repo.paste(f"ulimit -f 4; {repo.lintkit('check', '--no-cache').fix_command} --no-cache")
     assert done.status == 2 and "cannot be fixed: File too large" in done.out
     assert repo.read("a.cc") == source and sorted(os.listdir(repo.path)) == [".git", "a.cc"]
+
+
+def test_a_carried_fix_never_doubles_a_carriage_return(repo):
+    repo.stage({"a.py": "a = 1\r\nb = 2\r\nx=1"})
+    repo.write({"a.py": "a = 9\r\nb = 2\r\nx=1"})
+    assert repo.lintkit("fix", "--staged").status == 0
+    assert repo.read("a.py") == "a = 9\r\nb = 2\r\nx = 1\r\n"
+
+
+def test_a_staged_fix_is_not_carried_into_a_cpp_raw_string(repo):
+    source = "int a;\nint   b;\nint c;\n"
+    repo.stage({"a.cc": source})
+    repo.write({"a.cc": f'auto s = R"(\n{source})";\n'})
+    assert repo.lintkit("fix", "--staged").status == 0
+    assert source in repo.read("a.cc")
+
+
+def test_fix_staged_keeps_a_file_out_of_a_sparse_checkout(repo):
+    repo.stage({"here/a.py": GOOD_PY, "away/b.py": BAD_PY})
+    repo.git("sparse-checkout", "set", "here")
+    before = repo.git("status", "--short")
+    assert repo.lintkit("fix", "--staged").status == 0
+    assert staged(repo, "away/b.py") == GOOD_PY and repo.git("status", "--short") == before
+
+
+def test_fix_writes_nothing_through_a_folder_that_became_a_link(repo):
+    repo.branch({"d/a.py": GOOD_PY}, {"../outside/a.py": BAD_PY})
+    shutil.rmtree(repo.path / "d")
+    (repo.path / "d").symlink_to("../outside")
+    assert repo.lintkit("fix", "--all").status == 0
+    assert repo.read("../outside/a.py") == BAD_PY
+
+
+def test_a_file_that_git_expands_on_checkout_can_be_fixed(repo):
+    repo.commit({".gitattributes": "*.py ident\n", "a.py": "# $Id$\n" + BAD_PY})
+    (repo.path / "a.py").unlink()
+    repo.git("checkout", "a.py")
+    assert repo.lintkit("fix", "--all").status == 0
+    assert repo.read("a.py").startswith("# $Id: ") and repo.read("a.py").endswith(GOOD_PY)
+
+
+def test_a_fix_does_not_make_a_renamed_file_look_new(repo):
+    old = "".join(f"value_{n}={n}\n" for n in range(6))
+    repo.branch({"a.py": old}, {"b.py": f"{old}z=[{','.join(map(str, range(1, 19)))}]\n"})
+    repo.git("rm", "--quiet", "a.py")
+    assert repo.lintkit("fix").status == 0 and repo.read("b.py").startswith(old)

@@ -6,6 +6,7 @@ blank line is never what ties two unrelated parts together.
 
 import bisect
 import collections
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 Pair = tuple[int, int]
@@ -18,7 +19,7 @@ def line_map(lines: Sequence[bytes], earlier: Sequence[bytes]) -> dict[int, int]
 
 def _bare(lines: Sequence[bytes]) -> list[bytes]:
     bare = [line.rstrip(b"\r\n") for line in lines]
-    return [bare[0].removeprefix(b"\xef\xbb\xbf"), *bare[1:]] if bare else []
+    return [bare[0].removeprefix(BOM_UTF8), *bare[1:]] if bare else []
 
 
 def pairs(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:

@@ -4,6 +4,7 @@ A difference is old when the base had the same one in text that the change left 
 Every other difference is yours, even on a line that you did not edit.
 """
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -61,12 +62,9 @@ def _marks(piece: Piece, line_map: Mapping[int, int] | None = None) -> list[obje
     if piece.text == piece.replacement:
         return []
     difference = _with_plain_ends(piece.text), _with_plain_ends(piece.replacement)
-    places = {
-        "after": piece.start - 1,
-        "before": piece.end
-    } if piece.is_gap else {
-        "at": piece.start
-    }
+    places = {"at": piece.start}
+    if piece.is_gap:
+        places = {"after": piece.start - 1, "before": piece.end}
     return [
         (side, line if line_map is None else line_map.get(line), difference)
         for side, line in places.items()
@@ -74,7 +72,7 @@ def _marks(piece: Piece, line_map: Mapping[int, int] | None = None) -> list[obje
 
 
 def _with_plain_ends(text: bytes) -> bytes:
-    text = text.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    text = text.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
     return text + b"\n" if text and not text.endswith(b"\n") else text
 
 

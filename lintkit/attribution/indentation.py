@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from lintkit.attribution.align import Pair
 from lintkit.attribution.pieces import Piece
+from lintkit.edits import split_lines
 
 
 class Indent(Struct):
@@ -31,6 +32,7 @@ class Indentation:
         self._pieces = pieces
         self._indents: list[Indent] = []
         self._old: dict[tuple[int, bytes], list[bytes]] = {}  # what the base had in each block
+        self._old_nearby: set[object] = set()  # the same for the blocks under one block
         self._held: dict[int, bytes] = {}
         open_blocks: list[Indent] = []
         for index, piece in enumerate(pieces):
@@ -58,6 +60,8 @@ class Indentation:
                     known = self._old.setdefault(indent.block, [])
                     if old.has not in known:
                         known.append(old.has)
+                    if indent.header:
+                        self._old_nearby.add((indent.header.block, indent.wanted, old.has))
 
     def decide(self, indentation_matters: bool) -> None:
         for indent in self._indents:
@@ -77,7 +81,10 @@ class Indentation:
             return indent.wanted if indent.wanted in old else old[0]
         if header and header.held != header.wanted:
             # A new block in wrongly indented code may take the same step as the code around it.
-            return indent.has if _step(indent) == _step(header) else under_header
+            # So may one that copies the block beside it, as a new `case` does.
+            copies = (header.block, indent.wanted, indent.has) in self._old_nearby
+            follows = _step(indent) == _step(header) or (copies and not indentation_matters)
+            return indent.has if follows else under_header
         return indent.wanted
 
     def _place_comments(self) -> None:
@@ -100,23 +107,26 @@ class Indentation:
         if index not in self._held:
             return piece.replacement
         wanted, held = _leading(piece.formatted[0]), self._held[index]
-        return b"".join(
-            held + line[len(wanted):]
-            if n not in piece.verbatim and line.startswith(wanted) and line.strip() else line
-            for n, line in enumerate(piece.formatted)
-        )
+        # Not a line that the formatter passed through: it would move again on every pass.
+        as_it_was = set(split_lines(piece.text)[1:])
+        lines = list(piece.formatted)
+        for n, line in enumerate(lines):
+            stays = n in piece.verbatim or (n and line in as_it_was) or not line.strip()
+            if not stays and line.startswith(wanted):
+                lines[n] = held + line[len(wanted):]
+        return b"".join(lines)
 
     def moving_blocks(self) -> Iterator[Pair]:
         """Pairs of neighbouring pieces in a block that must be re-indented."""
-        last = None
-        outermost = None  # the first piece of the block that is moving
+        last: Indent | None = None
+        outermost: Indent | None = None  # the first piece of the block that is moving
         for indent in self._indents:
-            if outermost and last and _width(indent.wanted) >= _width(
-                outermost.wanted
-            ) and (indent.wanted or indent.held != indent.has):
+            moves = indent.held != indent.has
+            inside = outermost and _width(indent.wanted) >= _width(outermost.wanted)
+            if last and inside and (indent.wanted or moves):
                 yield last.index, indent.index
             else:
-                outermost = indent if indent.held != indent.has else None
+                outermost = indent if moves else None
             last = indent
 
     def _line(self, indent: Indent) -> int:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from lintkit.cli import options, output
+from lintkit.cli import options, output, selecting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    selection, loaded = options.select(args, proposed=True)
+    selection, loaded = selecting.select(args, proposed=True)
     from lintkit.cli import judging
 
     result = judging.check(selection, loaded, args)

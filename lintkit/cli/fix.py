@@ -2,13 +2,13 @@
 
 import argparse
 
-from lintkit.cli import judging, options, output
+from lintkit.cli import judging, output, selecting
 from lintkit.cli.check import add_arguments
 
 __all__ = ["add_arguments", "run"]
 
 
 def run(args: argparse.Namespace) -> int:
-    result = judging.fix(*options.select(args), args)
+    result = judging.fix(*selecting.select(args), args)
     output.show(result, args, judging.audience(args))
     return result.exit_status

@@ -6,10 +6,11 @@ import sys
 from typing import TYPE_CHECKING
 
 from lintkit import selection as selections
-from lintkit.cli import options, output
+from lintkit.cli import options, output, selecting
 from lintkit.git.base import in_ci
+from lintkit.git.index import Index
 from lintkit.git.repository import Repository
-from lintkit.git.snapshot import Commit, Index
+from lintkit.git.snapshot import Commit
 
 if TYPE_CHECKING:
     from lintkit.run.result import Result
@@ -28,10 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     parser = argparse.ArgumentParser(f"lintkit hook {args.hook}", allow_abbrev=False)
-    add = parser.add_argument
-    add("names", nargs="*", metavar="FILE", help="what git or the runner passes")
-    add("--whole-files", action="store_true", help="judge changed files with their old problems")
-    add("--target", metavar="BRANCH", help="the branch that the pin gate goes by")
+    parser.add_argument("names", nargs="*", metavar="FILE", help="what git or the runner passes")
     options.add_run_arguments(parser)
     parser.set_defaults(pr_body=None)
     # pre-commit puts no `--` before the names, and one may start with a dash.
@@ -45,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _commit(args: argparse.Namespace) -> int:
     index = Index(Repository())
-    selection = options.refine(selections.staged(index), args)
+    selection = selecting.refine(selections.staged(index), args)
     from lintkit.cli import judging
     from lintkit.config.load import load
 
@@ -65,7 +63,7 @@ def _push(args: argparse.Namespace) -> int:
     for update in {(one.commit, one.branch): one for one in listed}.values():
         snapshot = Commit(repo, update.commit)
         loaded = load(snapshot, args.config)
-        selection = options.refine(pushed(snapshot, update, loaded.config.base), args)
+        selection = selecting.refine(pushed(snapshot, update, loaded.config.base), args)
         status = max(status, _report(judging.check(selection, loaded, args), args))
     return status
 
@@ -81,7 +79,7 @@ def _under_runner(args: argparse.Namespace) -> int:
     from lintkit.config.load import load
 
     loaded = load(snapshot, args.config)
-    selection = options.refine(runner.selection_for(snapshot, paths, loaded.config.base), args)
+    selection = selecting.refine(runner.selection_for(snapshot, paths, loaded.config.base), args)
     checked_out = not isinstance(snapshot, Commit) or snapshot.id == repo.commit("HEAD")
     if args.hook == "fix" and checked_out:
         # Only the named files: the check that follows a fix reads the work tree, untracked and all.

@@ -4,17 +4,17 @@ import argparse
 
 from lintkit.config.load import Loaded
 from lintkit.git.base import in_ci
-from lintkit.git.snapshot import Index
+from lintkit.git.index import Index
 from lintkit.git.work_tree import WorkTree
 from lintkit.report.commands import Audience, own_program
 from lintkit.report.progress import progress_bar
 from lintkit.run.head_start import head_start
 from lintkit.run.result import Result
-from lintkit.selection import Selection
+from lintkit.selection import Selection, is_chosen
 
 
 def check(selection: Selection, loaded: Loaded, args: argparse.Namespace) -> Result:
-    if "yapf" not in args.skip and "yapf" in (args.only or ["yapf"]):
+    if is_chosen("yapf", args.only, args.skip):
         head_start(selection, loaded.config)
     # Imported only now, while yapf's worker starts.
     from lintkit.run.run import Options, run
@@ -37,7 +37,7 @@ def fix(
         return result
     written = write_fixes(result, staging)
     repo = selection.snapshot.repo
-    in_index = staging and type(selection.snapshot) is Index
+    in_index = staging and isinstance(selection.snapshot, Index)
     now = Index(repo) if in_index else WorkTree(repo, selection.paths or ())
     # A fix that undoes the whole change must not make a CI run judge everything.
     result = check(result.selection._replace(snapshot=now, all_if_unchanged=False), loaded, args)

@@ -31,8 +31,12 @@ exit status: 0 clean (warnings allowed), 1 findings, 2 something could not be ju
 def main() -> NoReturn:
     # A run is short and makes little cyclic garbage; collecting it costs a tenth of start-up.
     gc.disable()
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # closed, as by `>&-`
+            setattr(sys, stream, open(os.devnull, "w"))  # noqa: SIM115
     for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
+        # Unless it is ignored, as under nohup.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         status = _guarded(sys.argv[1:])
@@ -75,7 +79,9 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         )
         parser.set_defaults(run=command.run)
         command.add_arguments(parser)
-        return parser.parse_args(argv[1:])
+        # Paths may stand on both sides of an option, which argparse allows only without `--`.
+        mixed = argv[0] in ("check", "fix") and "--" not in argv
+        return (parser.parse_intermixed_args if mixed else parser.parse_args)(argv[1:])
     parser = argparse.ArgumentParser(
         "lintkit",
         description="A lint and format gate that judges only your change.",

@@ -37,9 +37,9 @@ def validated(table: dict[str, Any], path: str) -> Config:
     for name, rule in config.rules.items():
         if fault := _rule_fault(name, rule):
             raise SetupError(fault, path)
-    taken = {*BUILT_IN_TOOLS, *config.tools}
-    for name in (taken | config.rules.keys()) & set(BUILT_IN_RULES) | taken & config.rules.keys():
-        raise SetupError(f"two checks are named {name!r}. Rename yours.", path)
+    names = [*BUILT_IN_RULES, *{*BUILT_IN_TOOLS, *config.tools}, *config.rules]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise SetupError(f"two checks are named {twice[0]!r}. Rename yours.", path)
     return config
 
 
@@ -55,8 +55,8 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
         hint = "" if tool.format else f" {suggestion(name, BUILT_IN_TOOLS)}"
         return f"tools.{name} is not built in, so it needs either `format` or `lint`.{hint}"
     allowed = _COMMON_KEYS | _KEYS_OF.get(name, _COMMAND_KEYS)
-    for key in sorted(set(keys) - allowed):
-        return f"tools.{name} takes no `{key}`. It takes: {', '.join(sorted(allowed))}."
+    if others := set(keys) - allowed:
+        return f"tools.{name} takes no `{min(others)}`. It takes: {', '.join(sorted(allowed))}."
     if name not in BUILT_IN_TOOLS and tool.enabled and tool.include is None:
         return f'tools.{name} needs `include`, such as ["*.py"].'
     if tool.in_place and not any("{path}" in word for word in tool.format or ()):
@@ -104,7 +104,10 @@ def _fault(value: Any, kind: inspect.Type, where: str) -> str | None:
         children = [(item, kind.item_type, where) for item in value]
     elif isinstance(kind, inspect.StructType) and isinstance(value, dict):
         fields = {field.encode_name: field.type for field in kind.fields}
-        for key in sorted(value.keys() - fields.keys() - {kind.tag_field}):
+        if unknown := value.keys() - fields.keys() - {kind.tag_field}:
+            key = min(unknown)
+            if not where and key in ToolSettings.__struct_encode_fields__:
+                return f"unknown key {key}. It belongs under a heading such as [tools.yapf]."
             return f"unknown key {where}{key}. {suggestion(key, fields)}"
         children = [(value[key], fields[key], f"{where}{key}.") for key in fields if key in value]
     for child in children:

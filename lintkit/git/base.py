@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from lintkit.errors import LintkitError
-from lintkit.git.repository import Repository
+from lintkit.git.repository import Repository, branch_of
 
 REMOTES = ("upstream", "origin")
 _PLACES = (*(f"refs/remotes/{remote}/" for remote in REMOTES), "refs/heads/")
@@ -24,6 +24,11 @@ class Base(NamedTuple):
 
 def in_ci() -> bool:
     return os.environ.get("CI", "").lower() not in ("", "0", "false")
+
+
+def branch_name(ref: str) -> str:
+    """`master`, also for `origin/master` and `refs/heads/master`."""
+    return re.sub(rf"^(refs/heads/|(refs/)?remotes/[^/]+/|({'|'.join(REMOTES)})/)", "", ref)
 
 
 def default_branch(repo: Repository) -> str | None:
@@ -56,7 +61,7 @@ def look_up(repo: Repository, ref: str) -> Base | None:
         short = re.sub("^(refs/)?remotes/", "", ref)
         if repo.commit(f"refs/remotes/{short}"):
             return Base(ref, commit, short.partition("/")[2].removeprefix("HEAD") or None)
-        return Base(ref, commit, ref[11:] if ref.startswith("refs/heads/") else None)
+        return Base(ref, commit, branch_of(ref))
     return None
 
 
@@ -74,8 +79,7 @@ def find(repo: Repository, ref: str) -> Base:
             raise LintkitError(
                 f"{unknown}. If {remote} has it, run: git fetch {shlex.join(wanted)}"
             )
-        # --depth would make a full clone shallow.
-        repo.fetch(*(["--depth=1"] if repo.shallow else []), *wanted)
+        repo.fetch_tip(*wanted)
     elif remote and repo.shallow:
         _deepen(repo, remote, repo.heads(), lambda: look_up(repo, ref) is not None, unknown)
     if base := look_up(repo, ref):

@@ -27,11 +27,12 @@ class Change:
             if before.get(path) != blob and not self._is_changed_back(path)
         }
         self.deleted = before.keys() - after.keys()
-        #: Every path that differs in any way, links too.
-        self.touched = self.changed | self.deleted | {
-            path
-            for path, _ in base.links.items() ^ snapshot.links.items()
-        }
+        old, new = base.listing, snapshot.listing
+        others = (old.links.items() ^
+                  new.links.items()) | (old.submodules.items() ^ new.submodules.items())
+        #: Every path that differs in any way.
+        self.touched = self.changed | self.deleted | (old.executables ^ new.executables)
+        self.touched.update(path for path, _ in others)
 
     def _is_changed_back(self, path: str) -> bool:
         try:
@@ -82,7 +83,8 @@ def _lines(snapshot: Snapshot, path: str) -> set[bytes]:
         text = snapshot.text(path, _RENAME_SIZE_LIMIT) or b""
     except Refusal:
         return set()
-    return {line.strip() for line in text.split(b"\n")} - {b""}
+    # Without white space, or a fix could make a renamed file look new.
+    return set(text.translate(None, b" \t\r").split())
 
 
 def _size(lines: Iterable[bytes]) -> int:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 
 from lintkit.folders import scratch_folder
+from lintkit.git.index import put
 from lintkit.git.snapshot import Commit
 
 
@@ -15,14 +16,8 @@ def commit_on(
     env = {"GIT_INDEX_FILE": os.path.join(scratch_folder(), "index")}
     for role in ("AUTHOR", "COMMITTER"):
         env |= {f"GIT_{role}_NAME": name, f"GIT_{role}_EMAIL": email}
-    records = []
-    for record in repo.git("ls-tree", "-r", "-z", "--full-tree", parent.id).split("\0")[:-1]:
-        path = record.partition("\t")[2]
-        if path in texts:
-            blob = repo.git("hash-object", "-w", "--no-filters", "--stdin", stdin=texts[path])
-            record = f"{record[:6]} {blob}\t{path}"
-        records.append(f"{record}\0")
-    repo.git("update-index", "-z", "--index-info", stdin=os.fsencode("".join(records)), env=env)
+    repo.git("read-tree", "--no-sparse-checkout", parent.id, env=env)
+    put(repo, parent.listing, {path: texts[path] for path in texts if path in parent.files}, env)
     tree = repo.git("write-tree", env=env)
     return repo.git("commit-tree", "-p", parent.id, tree, stdin=message.encode(), env=env)
 

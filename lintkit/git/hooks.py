@@ -19,7 +19,7 @@ def hooks_path_scope(repo: Repository) -> str | None:
 
 
 def is_tracked(repo: Repository, file: str) -> bool:
-    return bool(repo.ask("ls-files", "--", file))
+    return bool(repo.ask("ls-files", "--", f":(literal){file}"))
 
 
 def recorded_command(repo: Repository) -> str | None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lintkit.errors import LintkitError
-from lintkit.git.base import default_branch, look_up
-from lintkit.git.repository import Repository
+from lintkit.git.base import branch_name, default_branch, look_up
+from lintkit.git.repository import Repository, branch_of
 
 
 class Update(NamedTuple):
@@ -18,8 +18,7 @@ class Update(NamedTuple):
 
     @property
     def branch(self) -> str | None:
-        is_branch = self.remote_ref.startswith("refs/heads/")
-        return self.remote_ref.removeprefix("refs/heads/") if is_branch else None
+        return branch_of(self.remote_ref)
 
 
 def updates(repo: Repository, listing: str) -> list[Update]:
@@ -39,7 +38,7 @@ def updates(repo: Repository, listing: str) -> list[Update]:
 
 def starting_points(repo: Repository, update: Update, base: str | None) -> list[str]:
     """The latest published commits that `update` builds on. `base` is the config's."""
-    base = base or default_branch(repo)
+    base = branch_name(base) if base else default_branch(repo)
     tip = [update.remote_commit] if update.remote_commit else []
     # Work that was only ever on a topic branch is still new to the base branch.
     on_base = [*tip, f"--glob=refs/remotes/*/{base}"]

@@ -44,8 +44,7 @@ def fetch_branch(repo: Repository, branch: str) -> str:
 
 def _fetch(repo: Repository, wanted: str, what: str) -> None:
     try:
-        # --depth would make a full clone shallow.
-        repo.fetch(*(["--depth=1"] if repo.shallow else []), _REMOTE, wanted)
+        repo.fetch_tip(_REMOTE, wanted)
     except GitError as error:
         raise GitError(f"cannot fetch {what} from {_REMOTE}: {error}") from None
 

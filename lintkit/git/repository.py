@@ -15,6 +15,11 @@ class GitError(LintkitError):
     """A git command failed."""
 
 
+def branch_of(ref: str) -> str | None:
+    """The branch that a full ref names. None for a tag."""
+    return ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None
+
+
 class Call:
     """A git command that is under way, so that several can run while Python does other work."""
     def __init__(self, args: tuple[str, ...], cwd: str, env: Mapping[str, str]) -> None:
@@ -47,7 +52,6 @@ class Repository:
             **{name: os.path.abspath(os.environ[name])
                for name in _PATH_VARIABLES if os.environ.get(name)},
             "GIT_OPTIONAL_LOCKS": "0",  # or `git status` rewrites the index
-            "GIT_LITERAL_PATHSPECS": "1",
             "GIT_FLUSH": "1",
         }  # yapf: disable
         questions = "--is-shallow-repository", "--show-object-format", "--absolute-git-dir"
@@ -67,18 +71,33 @@ class Repository:
         """Runs git and returns its output, less the last line end."""
         return self.start(*args, env=env).output(stdin).removesuffix("\n")
 
-    def ask(self, *args: str) -> str | None:
+    def ask(self, *args: str, stdin: bytes = b"") -> str | None:
         """As `git`, for commands that fail in order to say no."""
         try:
-            return self.git(*args)
+            return self.git(*args, stdin=stdin)
         except GitError:
             return None
 
-    def fetch(self, *args: str, env: Mapping[str, str] | None = None) -> None:
+    def fetch(self, *args: str) -> None:
         quiet = "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"
-        self.git("fetch", *quiet, *args, env={"GIT_TERMINAL_PROMPT": "0", **(env or {})})
+        self.git("fetch", *quiet, *args, env={"GIT_TERMINAL_PROMPT": "0"})
         self.objects.close()  # the reader remembers refs and shallow ends
         self.shallow = self.git("rev-parse", "--is-shallow-repository") == "true"
+
+    def fetch_tip(self, remote: str, wanted: str) -> None:
+        """Fetches no history into a shallow clone. `--depth` would make a full clone shallow."""
+        self.fetch(*(["--depth=1"] if self.shallow else []), remote, wanted)
+
+    def state_of(self, path: str) -> str:
+        """What `git status --short` says of one file."""
+        return self.git("status", "--porcelain", "--untracked-files=all", "--", f":(literal){path}")
+
+    def id_as_stored(self, path: str, content: bytes) -> str:
+        """The id that `git add` would give `content`, after line-end conversion and filters."""
+        return self.git("hash-object", "--stdin", f"--path={path}", stdin=content)
+
+    def stores_lf(self, path: str) -> bool:
+        return self.id_as_stored(path, b"line\r\n") == self.id_as_stored(path, b"line\n")
 
     def commit(self, name: str) -> str | None:
         """The id of the commit that `name` stands for, if there is one."""
@@ -103,7 +122,7 @@ class Repository:
 
     def current_branch(self) -> str | None:
         ref = self.ask("symbolic-ref", "--quiet", "HEAD")
-        return ref.removeprefix("refs/heads/") if ref else None
+        return branch_of(ref) if ref else None
 
     def on_disk(self, path: str) -> str:
         return os.path.join(self.root, path)

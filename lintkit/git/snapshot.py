@@ -1,11 +1,12 @@
 """A commit, the index or the work tree, behind one interface."""
 
 import functools
+import os
 import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lintkit.errors import LintkitError, Refusal
+from lintkit.errors import LintkitError, Refusal, SetupError
 from lintkit.git.objects import HEAD_SIZE, READ_LIMIT
 from lintkit.git.repository import Repository
 
@@ -15,16 +16,31 @@ _MOST_LINKS = 8
 
 
 class Listing(NamedTuple):
-    """Blob ids by path. Submodules are left out."""
+    """Ids by path."""
 
     files: dict[str, str]
     links: dict[str, str]
+    submodules: dict[str, str]
+    executables: set[str]
 
-    def add(self, mode: str, blob: str, path: str) -> None:
-        if mode.startswith("100"):
-            self.files[path] = blob
-        elif mode == "120000":
-            self.links[path] = blob
+    @classmethod
+    def of(cls, entries: Iterable[tuple[str, str, str]] = ()) -> "Listing":
+        """From (mode, id, path)."""
+        files: dict[str, str] = {}
+        listing = cls(files, {}, {}, set())
+        for mode, name, path in entries:
+            if mode == "120000":
+                listing.links[path] = name
+            elif mode == "160000":
+                listing.submodules[path] = name
+            else:
+                files[path] = name
+                if mode == "100755":
+                    listing.executables.add(path)
+        return listing
+
+    def mode(self, path: str) -> str:
+        return "100755" if path in self.executables else "100644"
 
 
 class WideText(Refusal):
@@ -35,22 +51,24 @@ class Snapshot:
     """A tree of files. This base class is the empty one."""
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
+        #: The paths that git does not track. It is filled in with the listing.
+        self.untracked: set[str] = set()
 
     def _list(self) -> Listing:
-        return Listing({}, {})
+        return Listing.of()
 
     @functools.cached_property
-    def _listing(self) -> Listing:
+    def listing(self) -> Listing:
         return self._list()
 
     @functools.cached_property
     def files(self) -> dict[str, str]:
         """The regular files. An id is empty where only `blob_id` can tell it."""
-        return self._listing.files
+        return self.listing.files
 
     @functools.cached_property
     def links(self) -> dict[str, str]:
-        return self._listing.links
+        return self.listing.links
 
     def paths(self) -> list[str]:
         return [*self.files, *self.links]
@@ -103,6 +121,22 @@ class Snapshot:
         target = self.resolve(path)
         return None if target is None else self._load(target, READ_LIMIT)[1]
 
+    def read_style(self, path: str) -> bytes | None:
+        """As `read`, but a style out of reach is an error: the default must not take its place."""
+        content = self.read(path)
+        if content is None and path in self.links:
+            raise SetupError(
+                "it links to a file that this repository does not hold, such as one in a "
+                "submodule. Commit a copy in its place.", path
+            )
+        on_disk = content is None and os.path.isfile(self.repo.on_disk(path))
+        if on_disk and self.repo.ask("check-ignore", "--stdin", "-z", stdin=os.fsencode(path)):
+            raise SetupError(
+                "git ignores this style, so other clones would not have it. Add it with "
+                "`git add -f`, or remove it.", path
+            )
+        return content
+
 
 class Commit(Snapshot):
     def __init__(self, repo: Repository, commit: str) -> None:
@@ -111,41 +145,6 @@ class Commit(Snapshot):
         self._call = repo.start("ls-tree", "-r", "-z", "--full-tree", commit)
 
     def _list(self) -> Listing:
-        listing = Listing({}, {})
-        for record in self._call.output().split("\0")[:-1]:
-            entry, _, path = record.partition("\t")
-            listing.add(entry[:6], entry[12:], path)  # "100644 blob <id>"
-        return listing
-
-
-class Index(Snapshot):
-    """What the next commit would hold."""
-    def __init__(self, repo: Repository) -> None:
-        super().__init__(repo)
-        self._call = repo.start("ls-files", "--stage", "-v", "-z")
-        self._unmerged: list[str] = []
-        self._unwatched: list[tuple[str, str]] = []
-
-    def _list_index(self) -> Listing:
-        listing = Listing({}, {})
-        for record in self._call.output().split("\0")[:-1]:
-            entry, _, path = record.partition("\t")
-            listing.add(entry[2:8], entry[9:-2], path)  # "H 100644 <id> 0"
-            if entry[-1] != "0":
-                self._unmerged.append(path)
-            elif entry[0] != "H":  # skip-worktree or assume-unchanged
-                self._unwatched.append((entry[0], path))
-        return listing
-
-    def _list(self) -> Listing:
-        # `git add -N` leaves an empty entry that a commit does not take.
-        only_intended = "--name-only", "-z", "--diff-filter=A", "--no-renames"
-        intended = self.repo.start("diff-files", *only_intended)
-        listing = self._list_index()
-        for path in intended.output().split("\0"):
-            listing.files.pop(path, None)
-        if self._unmerged:
-            raise LintkitError(
-                f"{self._unmerged[0]} has a merge conflict. Resolve it, then `git add` it."
-            )
-        return listing
+        records = (record.partition("\t") for record in self._call.output().split("\0")[:-1])
+        # "100644 blob <id>"
+        return Listing.of((entry[:6], entry.rpartition(" ")[2], path) for entry, _, path in records)

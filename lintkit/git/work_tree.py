@@ -1,5 +1,6 @@
 """The work tree as a snapshot: each file as git would store it."""
 
+import functools
 import hashlib
 import os
 import posixpath
@@ -7,14 +8,16 @@ import stat
 from collections.abc import Iterable
 
 from lintkit.errors import Refusal
+from lintkit.git.index import Entries
 from lintkit.git.objects import HEAD_SIZE, READ_LIMIT
 from lintkit.git.repository import Repository
-from lintkit.git.snapshot import Index, Listing
+from lintkit.git.snapshot import Listing, Snapshot
+from lintkit.paths import folders_above
 
-_ENVIRONMENT_MARKS = ("/pyvenv.cfg", "/conda-meta/history")
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
-class WorkTree(Index):
+class WorkTree(Snapshot):
     """Every tracked file, and every untracked one that is neither ignored nor in an environment.
 
     A file that git knows to be unchanged is read from git, so it needs no hashing and a sparse
@@ -27,31 +30,46 @@ class WorkTree(Index):
             "--ignore-submodules=all"
         )
         super().__init__(repo)
+        self._entries = Entries(repo)
         self._named = named
         self._hashed: dict[str, str] = {}
+        self._in_environment = functools.cache(self._is_in_environment)
 
     def _list(self) -> Listing:
-        listing = self._list_index()
-        records = self._status.output().split("\0")[:-1]
-        on_disk = [record[3:] for record in records if record[1] not in " ?"]
-        on_disk += _outside_environments([record[3:] for record in records if record[1] == "?"])
-        on_disk += [path for path in self._named if path not in listing.files]
-        on_disk += [
-            path for flag, path in self._unwatched
-            if flag == "h" or os.path.lexists(self.repo.on_disk(path))
+        listing, tags = self._entries.read()
+        states = {record[3:]: record[1] for record in self._status.output().split("\0")[:-1]}
+        self.untracked = {
+            path
+            for path, state in states.items()
+            if state == "?" and not self._in_environment(posixpath.dirname(path))
+        }
+        self.untracked.update(
+            path for path in self._named if path not in listing.files
+            and listing.submodules.keys().isdisjoint(folders_above(path))
+        )
+        edited = [path for path, state in states.items() if state not in " ?"]
+        # git does not look at these, and a sparse checkout does not have them.
+        unwatched = [
+            path
+            for path, tag in tags.items() if tag == "h" or os.path.lexists(self.repo.on_disk(path))
         ]
-        for path in on_disk:
+        for path in (*edited, *unwatched, *self.untracked):
             listing.files.pop(path, None)
             listing.links.pop(path, None)
-            try:
-                mode = os.lstat(self.repo.on_disk(path)).st_mode
-            except (FileNotFoundError, NotADirectoryError):
-                continue
+            # A deleted file can seem to be there, through a folder that is now a link.
+            mode = 0 if states.get(path) == "D" else _mode(self.repo.on_disk(path))
             if stat.S_ISREG(mode):
                 listing.files[path] = ""
             elif stat.S_ISLNK(mode):
                 listing.links[path] = ""
         return listing
+
+    def _is_in_environment(self, folder: str) -> bool:
+        """Looks on the disk, since git may ignore the marks and nothing else."""
+        marks = (self.repo.on_disk(f"{folder}/{mark}") for mark in _ENVIRONMENT_MARKS)
+        return bool(folder) and (
+            self._in_environment(posixpath.dirname(folder)) or any(map(os.path.exists, marks))
+        )
 
     def blob_id(self, path: str) -> str:
         if not self.files[path] and path not in self._hashed:
@@ -77,7 +95,8 @@ class WorkTree(Index):
                 size = os.fstat(file.fileno()).st_size
                 content = file.read(HEAD_SIZE)
                 if size > limit or b"\0" in content:
-                    self._hashed.setdefault(path, f"{size} {self._hash(content)}")
+                    if size > READ_LIMIT or b"\0" in content:  # no check reads further
+                        self._hashed[path] = f"{size} {self._hash(content)}"
                     return size, content
                 content += file.read()
         except OSError as error:
@@ -93,17 +112,15 @@ class WorkTree(Index):
         if b"\r\n" not in content:
             return content
         plain = content.replace(b"\r\n", b"\n")
-        stored = self.repo.git("hash-object", "--stdin", f"--path={path}", stdin=content)
-        return plain if stored == self._hash(plain) else content
+        return plain if self.repo.id_as_stored(path, content) == self._hash(plain) else content
 
     def _hash(self, content: bytes) -> str:
-        return hashlib.new(self.repo.hash_name,
-                           b"blob %d\0%b" % (len(content), content)).hexdigest()
+        blob = b"blob %d\0%b" % (len(content), content)
+        return hashlib.new(self.repo.hash_name, blob).hexdigest()
 
 
-def _outside_environments(untracked: list[str]) -> list[str]:
-    environments = tuple(
-        path.removesuffix(mark) + posixpath.sep for path in untracked
-        for mark in _ENVIRONMENT_MARKS if path.endswith(mark)
-    )
-    return [path for path in untracked if not path.startswith(environments)]
+def _mode(path: str) -> int:
+    try:
+        return os.lstat(path).st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        return 0

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import sys
 
 from msgspec import Struct
@@ -10,8 +9,8 @@ from msgspec import Struct
 from lintkit import selection as selections
 from lintkit.errors import LintkitError
 from lintkit.git import remote
-from lintkit.git.base import REMOTES, Base, default_branch, merge_bases
-from lintkit.git.repository import GitError, Repository
+from lintkit.git.base import Base, branch_name, default_branch, merge_bases
+from lintkit.git.repository import GitError, Repository, branch_of
 from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.github import runner
 from lintkit.github.event import Event, MergeGroup, PullRequest, Push, Sha
@@ -60,7 +59,7 @@ def since_base(snapshot: Snapshot, event: Event, trunk: str | None) -> Selection
     repo = snapshot.repo
     head = snapshot.id if isinstance(snapshot, Commit) else _checked_out(repo)
     what = f"commit {head[:10]}" if isinstance(snapshot, Commit) else "the work tree"
-    trunk = re.sub(f"^({'|'.join(REMOTES)})/", "", trunk) if trunk else event.default_branch
+    trunk = branch_name(trunk) if trunk else event.default_branch
     match event.subject:
         case PullRequest() as pull:
             name = pull.base.ref
@@ -87,10 +86,10 @@ def target(event: Event) -> str | None:
         case PullRequest(base=base):
             return base.ref
         case MergeGroup(base_ref=ref):
-            return ref.removeprefix("refs/heads/")
+            return branch_name(ref)
         case Push(ref=ref):
-            return _branch(ref)
-    return _branch(runner.variable("GITHUB_REF"))
+            return branch_of(ref)
+    return branch_of(runner.variable("GITHUB_REF"))
 
 
 def description(event: Event, live: bool) -> str | None:
@@ -124,7 +123,7 @@ def _base_tip(repo: Repository, pull: PullRequest) -> str:
 def _before_push(repo: Repository, push: Push, trunk: str | None,
                  head: str) -> tuple[str, list[str]] | None:
     """What a push added to. None for a new branch, a tag or a rewritten side branch."""
-    branch = _branch(push.ref)
+    branch = branch_of(push.ref)
     if not branch or not _exists(push.before) or (push.forced and branch != trunk):
         return None
     try:
@@ -174,7 +173,3 @@ def _checked_out(repo: Repository) -> str:
 
 def _exists(sha: str) -> bool:
     return bool(sha.strip("0"))
-
-
-def _branch(ref: str) -> str | None:
-    return ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None

@@ -5,8 +5,9 @@ import os
 import posixpath
 
 from lintkit.git.hooks import has_temporary_index
+from lintkit.git.index import Index
 from lintkit.git.repository import Repository
-from lintkit.git.snapshot import Commit, Index
+from lintkit.git.snapshot import Commit
 from lintkit.run.result import Result
 
 _MOST_PATHS = 20
@@ -17,10 +18,12 @@ def adjust(result: Result) -> None:
         return
     selection = result.selection
     snapshot = selection.snapshot
-    if type(snapshot) is Index and has_temporary_index():
+    if isinstance(snapshot, Index) and has_temporary_index():
         # Nothing stays staged, so `fix --staged` would find nothing to do.
         selection = selection._replace(fix_options=("--base", "HEAD"), paths=tuple(result.fixes))
     elif isinstance(snapshot, Commit):
+        # The work tree may hold work that is no part of the commit.
+        selection = selection._replace(paths=tuple(result.fixes))
         if snapshot.id != snapshot.repo.commit("HEAD"):
             result.notes.append(
                 f"{snapshot.id[:10]} is not checked out. Switch to its branch before you fix it."

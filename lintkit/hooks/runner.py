@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from lintkit import selection as selections
 from lintkit.errors import LintkitError
 from lintkit.git.change import Change
+from lintkit.git.index import Index
 from lintkit.git.push import Update
 from lintkit.git.repository import Repository
-from lintkit.git.snapshot import Commit, Index, Snapshot
+from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.git.work_tree import WorkTree
 from lintkit.hooks.push import pushed
 from lintkit.selection import Selection
@@ -56,7 +57,7 @@ def selection_for(snapshot: Snapshot, paths: tuple[str, ...], base: str | None) 
             before = repo.commit(start) if start else None
             return pushed(snapshot, Update(snapshot.id, remote_ref, before), base)
         return _range(snapshot, start or base)
-    if type(snapshot) is Index:
+    if isinstance(snapshot, Index):
         return selections.staged(snapshot)
     # As for a commit: `--all-files` is what a topic branch runs in review, pin and all.
     whole = selections.whole(snapshot, repo.current_branch(), "the named files")

@@ -8,6 +8,7 @@ from lintkit.languages.language import WHITE_SPACE, Language, Unit
 CPP_SUFFIXES = (
     ".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx", ".h++", ".cu", ".cuh"
 )
+_RAW_STRING = rb'\b(?:u8|[uUL])?R"([^()\\\s"]{0,16})\('
 
 
 class Cpp(Language):
@@ -42,9 +43,7 @@ def _end_of_unit(lines: Sequence[bytes], at: int) -> int:
         at += 1
         while closing in rest:
             rest = rest[rest.index(closing) + len(closing):]
-            opened = re.search(
-                rb'\b(?:u8|[uUL])?R"([^()\\\s"]{0,16})\(', rest
-            ) if b'R"' in rest else None
+            opened = re.search(_RAW_STRING, rest) if b'R"' in rest else None
             if not opened or b"//" in rest[:opened.start()]:
                 closing = b""
                 break

@@ -5,6 +5,7 @@ import sys
 import threading
 import tokenize
 import warnings
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 from lintkit.errors import Refusal
@@ -72,7 +73,7 @@ def _logical_lines(lines: Sequence[bytes]) -> list[Unit]:
     # Only ASCII decides where a line ends, so any other byte can pass as a letter.
     letters = bytes(range(128)).replace(b"\r", b" ") + b"x" * 128
     source = (
-        line.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n").translate(letters).decode() + "\n"
+        line.removeprefix(BOM_UTF8).rstrip(b"\r\n").translate(letters).decode() + "\n"
         for line in lines
     )
     units = []

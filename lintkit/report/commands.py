@@ -6,10 +6,11 @@ import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lintkit.git.base import in_ci
 from lintkit.git.work_tree import WorkTree
 from lintkit.paths import folders_above
 from lintkit.report.escape import shell_command
-from lintkit.run.result import Result
+from lintkit.run.result import PlainCommand, Result
 
 _MOST_PLAIN_FILES = 20
 
@@ -32,8 +33,14 @@ def own_program(trust_path: bool = True) -> tuple[str, ...]:
         script = os.path.abspath(sys.argv[0])
     if script is None:
         return sys.executable, "-P", "-m", "lintkit"
-    on_path = trust_path and shutil.which("lintkit")
-    return ("lintkit", ) if on_path and os.path.samefile(on_path, script) else (script, )
+    return (_shortest(script) if trust_path else script, )
+
+
+def _shortest(program: str) -> str:
+    """Its bare name, if PATH leads to the same program."""
+    name = os.path.basename(program)
+    on_path = shutil.which(name)
+    return name if on_path and os.path.samefile(on_path, program) else program
 
 
 def fix_command(result: Result, audience: Audience) -> str:
@@ -51,14 +58,19 @@ def plain_commands(result: Result, audience: Audience) -> list[tuple[str, str]]:
     """(command, tool and version) for people without lintkit, where it is known to equal `fix`."""
     if not audience.in_other_clone and not isinstance(result.selection.snapshot, WorkTree):
         return []  # what was judged may not be what is on the disk
-    groups: dict[tuple[tuple[str, ...], str], list[str]] = {}
+    groups: dict[PlainCommand, list[str]] = {}
     for path, fix in result.fixes.items():
         if fix.plain:
-            groups.setdefault((fix.plain, fix.tool), []).append(path)
-    return [
-        (with_paths(words, paths, result, audience), f"{tool} {result.versions[tool]}")
-        for (words, tool), paths in groups.items() if len(paths) <= _MOST_PLAIN_FILES
-    ]
+            groups.setdefault(fix.plain, []).append(path)
+    commands = []
+    for plain, paths in groups.items():
+        # On this machine, the bare name may well be another version.
+        elsewhere = audience.in_other_clone or in_ci()
+        program = plain.words[0] if elsewhere else plain.program and _shortest(plain.program)
+        if program and len(paths) <= _MOST_PLAIN_FILES:
+            command = with_paths((program, *plain.words[1:]), paths, result, audience)
+            commands.append((command, f"{plain.tool} {result.versions[plain.tool]}"))
+    return commands
 
 
 def with_paths(

@@ -1,11 +1,12 @@
 """The pin gate: a pin file is fine in review, and must be gone before it merges."""
 
 import fnmatch
+import os
 
 from lintkit.check import TreeCheck
 from lintkit.config.settings import Config
 from lintkit.findings import Finding, Level
-from lintkit.git.base import default_branch
+from lintkit.git.base import branch_name, default_branch
 from lintkit.git.snapshot import Commit
 from lintkit.patterns import Patterns
 from lintkit.selection import UNNAMED_DEFAULT, Selection
@@ -18,7 +19,7 @@ class Pins(TreeCheck):
 
     def __init__(self, config: Config, selection: Selection) -> None:
         self._own = config.pins
-        self._base = config.base
+        self._base = config.base and branch_name(config.base)
         self._selection = selection
         self._repo = selection.snapshot.repo
 
@@ -45,7 +46,9 @@ class Pins(TreeCheck):
     def _removal(self, path: str) -> tuple[str, ...]:
         if isinstance(self._selection.snapshot, Commit):
             return "git", "rm"
-        state = self._repo.git("status", "--porcelain", "--untracked-files=all", "--", path)
+        if not os.path.lexists(self._repo.on_disk(path)):
+            return "git", "rm", "--sparse"
+        state = self._repo.state_of(path)
         if state.startswith("??"):
             return ("rm", )
         # Without -f, git refuses to remove what differs from HEAD.

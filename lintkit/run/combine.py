@@ -10,7 +10,7 @@ from lintkit.findings import Verdict
 from lintkit.languages.detect import language_of
 from lintkit.run.judge import earlier_files
 from lintkit.run.plan import Job
-from lintkit.run.result import Fix
+from lintkit.run.result import Fix, PlainCommand
 from lintkit.tools.formatter import MOST_PASSES, Formatter
 
 
@@ -20,8 +20,9 @@ def combine(file: File, verdicts: Mapping[Job, Verdict]) -> Fix | None:
         return None
     if len(formatters) == 1:
         [(job, tool)] = formatters.items()
-        plain = tool.plain_command(file.path) if verdicts[job].plain else None
-        return Fix(edits_of(verdicts[job].findings), tool.keeps_meaning, plain, tool.name)
+        words = tool.plain_command(file.path) if verdicts[job].plain else None
+        plain = PlainCommand(tool.name, words, tool.plain_program()) if words else None
+        return Fix(edits_of(verdicts[job].findings), tool.keeps_meaning, plain)
 
     # One formatter's edits can give another something to do, as isort's do black.
     text = file.text

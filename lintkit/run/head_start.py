@@ -11,9 +11,8 @@ def head_start(selection: Selection, config: Config) -> None:
     own = config.tools.get("yapf", ToolSettings())
     if not own.enabled or not selection.bases:
         return
-    before = selection.bases[0].files
-    if any(
-        before.get(path) != blob and path.endswith(".py")
-        for path, blob in selection.snapshot.files.items()
-    ) and (yapf := find_package("yapf", own.version)):
+    before, after = selection.bases[0].files, selection.snapshot.files
+    changed = (path for path, blob in after.items() if before.get(path) != blob)
+    if any(path.endswith(".py")
+           for path in changed) and (yapf := find_package("yapf", own.version)):
         pool_for(yapf.folder).grow_to(1)

@@ -64,7 +64,12 @@ def judge_all(
         # Also on Ctrl-C, so that the next run goes on from here.
         if keys and todo:
             done = ((keys.get(job), outcomes.get(job)) for job in todo)
-            cache.store({key: out for key, out in done if key and isinstance(out, Verdict)})
+            cache.store(
+                {
+                    key: out
+                    for key, out in done if key and isinstance(out, Verdict) and out.cacheable
+                }
+            )
     return {job: outcomes[job] for job in jobs}
 
 
@@ -86,7 +91,25 @@ def _judge(job: Job, snapshot: Snapshot) -> Verdict:
         text = None
     if text is None:
         return Verdict(skipped=True)
-    return job.check.judge(File(job.path, text), earlier_files(job))
+    verdict = job.check.judge(File(job.path, text), earlier_files(job))
+    wants_crlf = any(b"\r\n" in (finding.replacement or b"") for finding in verdict.findings)
+    if not wants_crlf or b"\r\n" in text:
+        return verdict
+    if snapshot.repo.stores_lf(job.path):
+        verdict = _judge_as_crlf(job, text)
+    return replace(verdict, cacheable=False)  # git's attributes are not in the key
+
+
+def _judge_as_crlf(job: Job, text: bytes) -> Verdict:
+    """For a style that asks for CRLF, in a file that has it on the disk but never in git."""
+    files = [File(job.path, text), *earlier_files(job)]
+    file, *earlier = (File(one.path, one.text.replace(b"\n", b"\r\n")) for one in files)
+    findings = job.check.judge(file, earlier).findings
+    as_stored = (
+        replace(one, replacement=(one.replacement or b"").replace(b"\r\n", b"\n"))
+        for one in findings
+    )
+    return Verdict(tuple(as_stored))
 
 
 def _key_parts(job: Job, snapshot: Snapshot) -> list[str]:

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import posixpath
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -30,6 +31,15 @@ class Plan:
         self.unchanged = any(not base.change.touched for base in self._bases)
         #: The tools whose changed settings have some files judged whole.
         self.reset: set[str] = set()
+
+    def has_only_strays(self, tools: Sequence[Tool]) -> bool:
+        """Whether all that differs is untracked and no source, as a CI job's own report is."""
+        untracked = self._selection.snapshot.untracked
+        return any(
+            base.change.touched <= untracked
+            and not any(tool.covers(path) for path in base.change.touched for tool in tools)
+            for base in self._bases
+        )
 
     @functools.cached_property
     def _all(self) -> list[str]:
@@ -68,7 +78,8 @@ class _Base:
     @functools.cached_property
     def _config(self) -> Config:
         """A base with no usable config has the new one: adopting lintkit resets nothing."""
-        if self._loaded.in_snapshot and not self._touched_names.isdisjoint(CONFIG_FILES):
+        if (self._loaded.in_snapshot
+            or not self._loaded.path) and not self._touched_names.isdisjoint(CONFIG_FILES):
             with contextlib.suppress(LintkitError):
                 return (own_config(self.change.base) or self._loaded).config
         return self._loaded.config

@@ -7,13 +7,20 @@ from lintkit.findings import Failure, Finding
 from lintkit.selection import Selection
 
 
+class PlainCommand(Struct, frozen=True):
+    """A formatter's own command, less the paths."""
+
+    tool: str
+    words: tuple[str, ...]
+    program: str | None  # where the right version of `words[0]` is on this machine
+
+
 class Fix(Struct, frozen=True):
     """The edits that leave no formatter with anything to say about one file."""
 
     edits: list[Edit]
     keeps_meaning: bool  # they were shown to leave the syntax tree as it is
-    plain: tuple[str, ...] | None = None  # the formatter's own command, if it gives the same bytes
-    tool: str = ""  # whose command that is
+    plain: PlainCommand | None = None  # if it gives the same bytes
 
 
 class Result(Struct):

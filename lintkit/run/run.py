@@ -16,8 +16,10 @@ from lintkit.run.plan import Job, Plan
 from lintkit.run.result import Result
 from lintkit.run.shard import Shard, share
 from lintkit.run.threads import Progress, core_count
-from lintkit.selection import Selection
+from lintkit.selection import Selection, is_chosen
 from lintkit.tools.registry import build_tools
+
+AnyCheck = FileCheck | TreeCheck
 
 
 class Options(NamedTuple):
@@ -31,7 +33,8 @@ class Options(NamedTuple):
 
 def run(selection: Selection, loaded: Loaded, options: Options) -> Result:
     plan = Plan(selection, loaded)
-    if plan.unchanged and selection.all_if_unchanged:
+    tools = build_tools(loaded.config, selection.snapshot)
+    if selection.all_if_unchanged and plan.has_only_strays(tools):
         selection = selection._replace(
             bases=(),
             description=f"{selection.description}; nothing differs, so in CI everything is judged",
@@ -39,7 +42,7 @@ def run(selection: Selection, loaded: Loaded, options: Options) -> Result:
         )
         plan = Plan(selection, loaded)
     result = Result(selection, unchanged=plan.unchanged)
-    checks = _chosen_checks(loaded.config, selection, options)
+    checks = _chosen([*tools, *build_rules(loaded.config, selection)], loaded.config, options)
 
     jobs: list[Job] = []
     for check in checks:
@@ -52,6 +55,8 @@ def run(selection: Selection, loaded: Loaded, options: Options) -> Result:
         f"The settings of {name} changed, so the files that they affect are judged whole."
         for name in sorted(plan.reset)
     ]
+    if selection.paths and not selection.bases and not any(isinstance(j.check, Tool) for j in jobs):
+        result.notes.append("No tool judged any of these files. `lintkit doctor PATH` says why.")
     if options.shard:
         jobs = share(jobs, options.shard, selection.snapshot)
     threads = options.jobs or core_count()
@@ -68,17 +73,17 @@ def run(selection: Selection, loaded: Loaded, options: Options) -> Result:
     return result
 
 
-def _chosen_checks(config: Config, selection: Selection,
-                   options: Options) -> list[FileCheck | TreeCheck]:
+def _chosen(checks: list[AnyCheck], config: Config, options: Options) -> list[AnyCheck]:
     known = [*BUILT_IN_TOOLS, *config.tools, *BUILT_IN_RULES, *config.rules]
-    checks = [*build_tools(config, selection.snapshot), *build_rules(config, selection)]
     for name in (*options.only, *options.skip):
         if name not in known:
             raise LintkitError(f"there is no check named {name!r}. {suggestion(name, known)}")
         if name in options.only and all(check.name != name for check in checks):
             raise LintkitError(f"--only {name} would judge nothing: the config does not enable it.")
-    wanted = set(options.only or known) - set(options.skip)
-    return [check for check in checks if check.name in wanted]
+    chosen = [check for check in checks if is_chosen(check.name, options.only, options.skip)]
+    if not chosen:
+        raise LintkitError("no check is left to run")
+    return chosen
 
 
 def _record(result: Result, outcomes: dict[Job, Outcome]) -> None:

@@ -30,6 +30,7 @@ class _Program(NamedTuple):
     path: str
     version: str
     origin: str
+    command: str | None  # what a person would run
 
 
 class ClangFormat(Formatter):
@@ -55,7 +56,7 @@ class ClangFormat(Formatter):
         package, origin = provide_package("clang-format", self._own.version)
         name = "clang-format.exe" if os.name == "nt" else "clang-format"
         path = os.path.join(package.folder, "clang_format", "data", "bin", name)
-        return _Program(path, package.version, origin)
+        return _Program(path, package.version, origin, package.program("clang-format"))
 
     def _named_program(self, name: str) -> _Program:
         path = shutil.which(os.path.join(self._root, name) if "/" in name else name)
@@ -70,7 +71,7 @@ class ClangFormat(Formatter):
             raise SetupError(f"tools.clang-format.executable: {path} is not a clang-format")
         if self._own.version and not is_release_of(found[1].split("-")[0], self._own.version):
             raise SetupError(f"{path} is version {found[1]}, but the pin is {self._own.version}")
-        return _Program(path, found[1], path)
+        return _Program(path, found[1], path, path)
 
     def version(self) -> str:
         return self._program.version
@@ -81,12 +82,8 @@ class ClangFormat(Formatter):
     def origin(self) -> str:
         return self._program.origin
 
-    def covers(self, path: str) -> bool:
-        return super().covers(path) and not self._ignore_lists.ignored_by(path)
-
-    def why_not(self, path: str) -> str | None:
-        pattern = self._ignore_lists.ignored_by(path)
-        return super().why_not(path) or (pattern and f"excluded by {pattern}")
+    def ignored_by(self, path: str) -> str | None:
+        return self._ignore_lists.ignored_by(path)
 
     def language(self, path: str) -> Language:
         return Cpp()
@@ -110,6 +107,9 @@ class ClangFormat(Formatter):
         if chosen == "file":
             return command if self.style(path).path else (*command, "--style=LLVM")
         return *command, f"--style={chosen}"
+
+    def plain_program(self) -> str | None:
+        return self._program.command
 
     def format(self, file: File, style: Style) -> bytes:
         copies = self._lay_out(style)

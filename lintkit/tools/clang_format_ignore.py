@@ -1,5 +1,6 @@
 """`.clang-format-ignore`, which lintkit applies under every version of clang-format."""
 
+import functools
 import posixpath
 import re
 from collections.abc import Callable
@@ -17,14 +18,12 @@ class IgnoreLists:
     def __init__(self, snapshot: Snapshot, major_version: Callable[[], int]) -> None:
         self._snapshot = snapshot
         self._major_version = major_version
-        self._by_folder: dict[str, list[tuple[str, re.Pattern[str]]] | None] = {}
+        self._of_folder = functools.cache(self._read)
 
     def ignored_by(self, path: str) -> str | None:
         """The pattern of the nearest ignore file that covers `path`."""
         for folder in folders_above(posixpath.dirname(path)):
-            if folder not in self._by_folder:
-                self._by_folder[folder] = self._read(folder)
-            if (patterns := self._by_folder[folder]) is not None:
+            if (patterns := self._of_folder(folder)) is not None:
                 line = self._deciding_line(patterns, path)
                 return line and f"{line!r} in {posixpath.join(folder, IGNORE_FILE)}"
         return None

@@ -1,6 +1,8 @@
 """clang-format's style, found as clang-format finds it but in a snapshot."""
 
+import functools
 import posixpath
+import re
 
 from lintkit.errors import SetupError
 from lintkit.git.snapshot import Snapshot
@@ -15,15 +17,10 @@ class ClangFormatStyles:
     def __init__(self, snapshot: Snapshot, chosen: str | None) -> None:
         self._snapshot = snapshot
         self._chosen = None if chosen == "file" else chosen
-        self._by_folder: dict[str, Style] = {}
+        self._of_folder = functools.cache(self._find)
 
     def style(self, path: str) -> Style:
         return self._of_folder(posixpath.dirname(path))
-
-    def _of_folder(self, folder: str) -> Style:
-        if folder not in self._by_folder:
-            self._by_folder[folder] = self._find(folder)
-        return self._by_folder[folder]
 
     def _find(self, folder: str) -> Style:
         if self._chosen:
@@ -48,9 +45,15 @@ class ClangFormatStyles:
 
     def _read(self, path: str) -> str | None:
         # clang-format reads bytes, so a comment in any encoding must get through.
-        content = self._snapshot.read(path)
+        content = self._snapshot.read_style(path)
         return None if content is None else content.decode("utf-8-sig", "surrogateescape")
 
 
 def _meaning(text: str) -> list[str]:
-    return [line.rstrip() for line in text.split("\n") if line.strip()[:1] not in ("", "#")]
+    """The YAML less its comments, its spacing within lines, and the marks at its two ends."""
+    def plain(part: re.Match[str]) -> str:
+        return part[0] if part["quoted"] else "" if "#" in part[0] else " "
+
+    text = re.sub(r"""(?m)(?P<quoted>'.*'|".*")|(?:^|[ \t]+)#.*|(?<=\S)[ \t]+""", plain, text)
+    lines = [line.rstrip() for line in text.split("\n") if line.strip()]
+    return "\n".join(lines).removeprefix("---\n").removesuffix("\n...").split("\n")

@@ -85,8 +85,8 @@ class ConfigFiles:
         with contextlib.suppress(SetupError):
             if name == "pyproject.toml":
                 tables = parse_toml(content, path)
-                return self._own(tables.get("tool"), self._tool_names
-                                ) | self._own(tables.get("project"), self._habits.project_keys)
+                own = self._own(tables.get("tool"), self._tool_names)
+                return own | self._own(tables.get("project"), self._habits.project_keys)
             if name.endswith(".toml"):
                 return [parse_toml(content, path)]  # even an empty one hides those above it
             if name in _SHARED_INI:

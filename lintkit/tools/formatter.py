@@ -38,6 +38,21 @@ class Formatter(Tool):
         """The command that formats `path` without lintkit, less the path."""
         return None
 
+    def plain_program(self) -> str | None:
+        """Where that command's program is on this machine, in the version that lintkit runs."""
+        return None
+
+    def ignored_by(self, path: str) -> str | None:
+        """The line of the formatter's own ignore list that covers `path`."""
+        return None
+
+    def covers(self, path: str) -> bool:
+        return super().covers(path) and not self.ignored_by(path)
+
+    def why_not(self, path: str) -> str | None:
+        pattern = self.ignored_by(path)
+        return super().why_not(path) or (pattern and f"excluded by {pattern}")
+
     def language(self, path: str) -> Language:
         return language_of(path)
 
@@ -47,7 +62,7 @@ class Formatter(Tool):
     def judge(self, file: File, earlier: Sequence[File]) -> Verdict:
         """Finds the edits that lead to a text with no difference of yours left in it."""
         judgement = _Judgement(self, file.path, earlier)
-        edits = later = judgement.edits(file.text)
+        edits = judgement.edits(file.text)
         if not edits:
             return Verdict()
         lines = split_lines(file.text)
@@ -82,7 +97,12 @@ class Formatter(Tool):
         before = b"".join(lines)
 
         def damage(count: int) -> str | None:
-            return language.damage(before, apply(lines, edits[:count]), self.keeps_meaning)
+            try:
+                return language.damage(before, apply(lines, edits[:count]), self.keeps_meaning)
+            except Refusal:
+                if self.keeps_meaning:
+                    raise
+                return None  # syntax newer than this Python; the next pass has the tool parse it
 
         if edits and (harm := damage(len(edits))):
             first = bisect.bisect_left(range(len(edits)), True, key=lambda n: bool(damage(n + 1)))
@@ -109,20 +129,21 @@ class _Judgement:
         if formatted == text:
             return []
         lines = split_lines(text)
-        bases = [base for old in self._earlier if (base := self._base(old, lines))]
+        bases = [self._base(old, lines, split_lines(formatted)) for old in self._earlier]
         edits = own_edits(lines, split_lines(formatted), self.language, bases)
         self._formatter.guard(lines, edits, self.language)
         return edits
 
-    def _base(self, old: File, lines: Sequence[bytes]) -> Earlier | None:
+    def _base(self, old: File, lines: Sequence[bytes], formatted: Sequence[bytes]) -> Earlier:
+        old_lines = split_lines(old.text)
+        unchanged = line_map(lines, old_lines)
         try:
-            formatted = self._format(old)
+            return Earlier(old_lines, split_lines(self._format(old)), unchanged)
         except Unfinished:
             raise
         except Refusal:
-            return None  # it has no differences to excuse anything with
-        old_lines = split_lines(old.text)
-        return Earlier(old_lines, split_lines(formatted), line_map(lines, old_lines))
+            # The change repairs a syntax error. Whatever is on the lines that it left is old.
+            return Earlier(lines, formatted, {line: line for line in unchanged})
 
     def _format(self, file: File) -> bytes:
         if file not in self.formatted:

@@ -4,12 +4,8 @@ import os
 import re
 import shutil
 import sys
-import sysconfig
 import tempfile
-import venv
-from collections.abc import Callable, Sequence
-
-import filelock
+from collections.abc import Sequence
 
 from lintkit.errors import SetupError, Unfinished
 from lintkit.folders import scratch_folder
@@ -18,13 +14,24 @@ from lintkit.tools import process
 _TIMEOUT = 600
 
 
-def install(requirements: Sequence[str], home: str,
-            installed: Callable[[str], str | None]) -> tuple[str, str]:
+def installed(home: str) -> str | None:
+    """The packages' folder within `home`, which an install records as its last step."""
+    try:
+        with open(os.path.join(home, "ready"), encoding="utf-8") as file:
+            site = file.read()
+    except OSError:
+        return None
+    return site if site and os.path.isdir(os.path.join(home, site)) else None
+
+
+def install(requirements: Sequence[str], home: str) -> tuple[str, str]:
     """Installs into `home` unless another run does so first.
 
     Returns the folder used, and the packages' folder within it. Where the cache cannot be
     written, the install lasts for this run only.
     """
+    import filelock
+
     try:
         os.makedirs(home, exist_ok=True)
         with filelock.FileLock(f"{home}.lock"):
@@ -35,6 +42,9 @@ def install(requirements: Sequence[str], home: str,
 
 
 def _install_into(home: str, requirements: Sequence[str]) -> str:
+    import sysconfig
+    import venv
+
     # Each attempt has its own folder: the pip of a killed run may still be writing to an old one.
     for abandoned in os.listdir(home):
         shutil.rmtree(os.path.join(home, abandoned), ignore_errors=True)
@@ -47,8 +57,12 @@ def _install_into(home: str, requirements: Sequence[str]) -> str:
     print("lintkit: installing", *shown, file=sys.stderr, flush=True)
     pip = [sys.executable, "-P", "-m", "pip", "--python", prefix, "install", "--quiet"]
     options = ["--no-input", "--disable-pip-version-check", "--no-user", "--retries=2"]
+    # pip takes a withdrawn release, such as yapf 0.40.0, only if it is asked for exactly.
+    exact = [re.sub(r"(==\d+\.\d+\.\d+)\.\*$", r"\1", requirement) for requirement in requirements]
     try:
         done = process.run([*pip, *options, "--", *requirements], b"", _TIMEOUT, cwd=prefix)
+        if done.returncode and exact != list(requirements):
+            done = process.run([*pip, *options, "--", *exact], b"", _TIMEOUT, cwd=prefix)
     except Unfinished:
         raise SetupError(f"pip was killed, or took more than {_TIMEOUT} s for {names}") from None
     if done.returncode:

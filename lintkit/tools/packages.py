@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import sys
 import threading
 from collections.abc import Sequence
@@ -10,11 +11,17 @@ from typing import NamedTuple
 
 from lintkit.errors import SetupError
 from lintkit.folders import cache_folder
+from lintkit.tools.install import install, installed
 
 
 class Package(NamedTuple):
     version: str
     folder: str  # the folder to import it from
+    prefix: str  # of its environment
+
+    def program(self, name: str) -> str | None:
+        folders = (os.path.join(self.prefix, folder) for folder in ("bin", "Scripts"))
+        return shutil.which(name, path=os.pathsep.join(folders))
 
 
 class Environment(NamedTuple):
@@ -30,7 +37,7 @@ class Environment(NamedTuple):
         for folder in filter(os.path.isdir, self.folders):
             for entry in os.listdir(folder):
                 if entry.lower().startswith(stem) and entry.endswith(".dist-info"):
-                    return Package(entry[len(stem):-len(".dist-info")], folder)
+                    return Package(entry[len(stem):-len(".dist-info")], folder, self.prefix)
         return None
 
     def has(self, requirement: str) -> bool:
@@ -91,14 +98,12 @@ def _find(requirements: Sequence[str]) -> Environment | None:
     if all(map(own.has, requirements)):
         return own
     home = _home(requirements)
-    site = _installed(home)
+    site = installed(home)
     return _environment(home, site) if site else None
 
 
 def _install(requirements: Sequence[str]) -> Environment:
-    from lintkit.tools.install import install
-
-    return _environment(*install(requirements, _home(requirements), _installed))
+    return _environment(*install(requirements, _home(requirements)))
 
 
 def _home(requirements: Sequence[str]) -> str:
@@ -113,13 +118,3 @@ def _home(requirements: Sequence[str]) -> str:
 def _environment(home: str, site: str) -> Environment:
     prefix = os.path.join(home, site.split(os.sep)[0])
     return Environment(prefix, (os.path.join(home, site), ), f"installed in {prefix}")
-
-
-def _installed(home: str) -> str | None:
-    """The packages' folder within `home`, which an install records as its last step."""
-    try:
-        with open(os.path.join(home, "ready"), encoding="utf-8") as file:
-            site = file.read()
-    except OSError:
-        return None
-    return site if site and os.path.isdir(os.path.join(home, site)) else None

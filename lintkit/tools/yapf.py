@@ -52,12 +52,8 @@ class Yapf(Formatter):
     def origin(self) -> str:
         return self._installed[1]
 
-    def covers(self, path: str) -> bool:
-        return super().covers(path) and not self._styles.ignored_by(path)
-
-    def why_not(self, path: str) -> str | None:
-        pattern = self._styles.ignored_by(path)
-        return super().why_not(path) or (pattern and f"excluded by {pattern}")
+    def ignored_by(self, path: str) -> str | None:
+        return self._styles.ignored_by(path)
 
     def language(self, path: str) -> Language:
         return Python()
@@ -77,6 +73,10 @@ class Yapf(Formatter):
             return None if self._own.style else ("yapf", "-i")
         # With no style in the repository, yapf would take one from the user's home.
         return "yapf", "-i", f"--style={self._own.style or 'pep8'}"
+
+    def plain_program(self) -> str | None:
+        lacks_lib2to3 = sys.version_info >= (3, 13) and self.version() < "0.4"
+        return None if lacks_lib2to3 else self._installed[0].program("yapf")
 
     def warm_up(self, files: int) -> None:
         pool_for(self._installed[0].folder).grow_to(files)

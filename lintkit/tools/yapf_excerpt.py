@@ -144,8 +144,9 @@ def _without(
     line_end = b"\r\n" if version[0].endswith(b"\r\n") else b"\n"
     done = 0
     for run in runs:
-        first, last = (run[0],
-                       run[-1]) if line_map is None else (line_map[run[0]], line_map[run[-1]])
+        first, last = run[0], run[-1]
+        if line_map is not None:
+            first, last = line_map[first], line_map[last]
         code = next(lines[n] for n in run if not _is_filler(lines[n]))
         short += [*version[done:first], code[:len(code) - len(code.lstrip())] + STAND_IN + line_end]
         origins += [*range(done, first), None]

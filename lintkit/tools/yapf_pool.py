@@ -26,11 +26,10 @@ class _Worker:
         self.process = process.start([*command, *_package_folders()], stderr=subprocess.DEVNULL)
         self.formatted = 0
 
-    def when_ready(self) -> "_Worker":
+    def wait_until_ready(self) -> None:
         """Waits until it has imported yapf, or has died: `ask` then says so."""
         assert self.process.stdout
         self.process.stdout.read(1)
-        return self
 
     def ask(self, source: bytes, style: dict[str, str], timeout: float) -> Any:
         assert self.process.stdin and self.process.stdout
@@ -70,8 +69,11 @@ class Pool:
         except (LintkitError, OSError) as error:
             self._free.put(error)
         else:
-            threading.Thread(target=lambda: self._free.put(worker.when_ready()),
-                             daemon=True).start()
+            threading.Thread(target=self._add_when_ready, args=[worker], daemon=True).start()
+
+    def _add_when_ready(self, worker: _Worker) -> None:
+        worker.wait_until_ready()
+        self._free.put(worker)
 
     def ask(self, source: bytes, style: dict[str, str], timeout: float) -> Any:
         self.grow_to(1)

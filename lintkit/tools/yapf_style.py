@@ -1,6 +1,7 @@
 """yapf's style and ignore list, found as yapf finds them but in a snapshot."""
 
 import fnmatch
+import functools
 import posixpath
 import re
 from collections.abc import Mapping
@@ -24,16 +25,10 @@ class YapfStyles:
         self._chosen = chosen
         # Without a pin, or with one as loose as "0", yapf is recent.
         self._release = (*map(int, (pin or "0").split(".")), 99)
-        self._by_folder: dict[str, Style] = {}
-        self._ignored: list[tuple[str, str]] | None = None
+        self._of_folder = functools.cache(self._find)
 
     def style(self, path: str) -> Style:
         return self._of_folder("" if self._chosen else posixpath.dirname(path))
-
-    def _of_folder(self, folder: str) -> Style:
-        if folder not in self._by_folder:
-            self._by_folder[folder] = self._find(folder)
-        return self._by_folder[folder]
 
     def _find(self, folder: str) -> Style:
         if self._chosen:
@@ -47,8 +42,8 @@ class YapfStyles:
         """As `yapf --style`: a name, options in braces, or a file."""
         if chosen.lower() in _NAMED_STYLES:
             return _style(None, {"based_on_style": chosen})
-        if chosen.startswith("{"):
-            options = re.findall(r"""(\w+)\s*[:=]\s*((["']).*?\3|\w+)""", chosen)
+        if chosen.startswith("{") and chosen.endswith("}"):
+            options = re.findall(r"""([\w-]+)\s*[:=]\s*((["']).*?\3|\w+)""", chosen)
             return _style(None, {key: value for key, value, _ in options})
         if style := self._from_file(posixpath.normpath(chosen)):
             return style
@@ -58,7 +53,8 @@ class YapfStyles:
         )
 
     def _from_file(self, path: str) -> Style | None:
-        content = self._snapshot.read(path)
+        shared = path.endswith(STYLE_FILES[1:])  # other tools keep settings there too
+        content = self._snapshot.read(path) if shared else self._snapshot.read_style(path)
         if content is None:
             return None
         options: Mapping[str, object] | None
@@ -75,14 +71,13 @@ class YapfStyles:
 
     def ignored_by(self, path: str) -> str | None:
         """The pattern that makes `yapf -r`, run at the root, pass over `path`."""
-        if self._ignored is None:
-            self._ignored = self._ignore_list()
         for pattern, origin in self._ignored:
             if any(part and fnmatch.fnmatchcase(part, pattern) for part in folders_above(path)):
                 return f"{pattern!r} in {origin}"
         return None
 
-    def _ignore_list(self) -> list[tuple[str, str]]:
+    @functools.cached_property
+    def _ignored(self) -> list[tuple[str, str]]:
         text = decode(self._snapshot.read(".yapfignore") or b"", ".yapfignore")
         found = [(line, ".yapfignore") for line in text.split("\n") if not line.startswith("#")]
         if self._release >= _READS_TOML_IGNORE:

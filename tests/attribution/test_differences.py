@@ -102,3 +102,15 @@ def test_old_unsorted_includes_do_not_fail_an_edit_elsewhere(cpp):
 def test_a_problem_that_either_parent_of_a_merge_had_is_old(python):
     findings = python.findings(b"a=1\nb=2\nc=3\n", b"a=1\n", b"b=2\n")
     assert [finding.line for finding in findings] == [3]
+
+
+def test_repairing_a_syntax_error_does_not_make_the_rest_yours(python):
+    rest = b"if a:\n  x=1\n"
+    assert python.fixed(b"f( 1)\n" + rest, b"f( 1\n" + rest) == b"f(1)\n" + rest
+
+
+def test_a_new_case_may_copy_the_wrong_indentation_of_the_one_beside_it(repo):
+    start, end = b"void f(int a) {\n    switch (a) {\n", b"    }\n}\n"
+    case = b"        case %d:\n            g();\n            break;\n"
+    llvm = Bench(ClangFormat, repo.path)
+    assert llvm.findings(start + case % 1 + case % 2 + end, start + case % 1 + end) == ()

@@ -40,6 +40,7 @@ def test_outside_a_repository_and_without_git_the_cause_is_named(repo, tmp_path)
         (["--staged", "a.py"], "a.py is not staged"),
         (["--only=yafp"], "Did you mean 'yapf'?"),
         (["--skip=pin"], "Did you mean 'pins'?"),
+        (["--skip=yapf,clang-format,pins,bidi"], "no check is left"),
         (["--jobs=0"], "from 1 up"),
         (["--shard=3/2"], "I/N"),
         (["--all", "--staged"], "not allowed with"),
@@ -56,6 +57,11 @@ def test_a_closed_pipe_ends_quietly_with_the_verdict(repo):
     repo.write({"a.cc": BAD_CC * 9000})
     done = repo.paste(f"set -o pipefail; {LINTKIT} check | head -n 1")
     assert (done.status, done.err) == (1, "")
+
+
+def test_closed_streams_do_not_change_the_verdict_and_paths_can_surround_options(repo):
+    repo.write({"a.py": "x = 1\n", "b.py": BAD_PY})
+    assert repo.paste(f"{LINTKIT} check a.py --no-cache b.py >&- 2>&-").status == 1
 
 
 def wait_for(condition):

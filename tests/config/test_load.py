@@ -40,6 +40,7 @@ def test_a_config_that_is_not_staged_yet_holds_for_the_index(repo):
         ('[tools.yapf]\nexecutable = "y"', "tools.yapf takes no `executable`"),
         ('[tools.clang_format]\nversion = "1"', "Did you mean 'clang-format'?"),
         ('exclude = "a"', "exclude: Expected `array`, got `str`"),
+        ('version = "1"', "belongs under a heading such as [tools.yapf]"),
         ("timeout = 0", "timeout: Expected `float` > 0"),
         ("base = master", "not valid TOML"),
         (b'base = "a"\n# caf\xe9', "line 2 is not UTF-8"),

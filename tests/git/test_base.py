@@ -151,3 +151,27 @@ def test_the_only_branch_is_the_default_one(tmp_path):
     repo.commit({"a.py": BAD_PY})
     repo.write({"b.py": BAD_PY})
     assert repo.check().places == [("b.py", 1)]
+
+
+def test_in_ci_a_jobs_own_report_is_no_change_but_a_new_source_is(repo):
+    repo.commit({"a.py": BAD_PY})
+    repo.write({"report.json": ""})
+    assert repo.check(env={"CI": "true"}).places == [("a.py", 1)]
+    repo.write({"b.py": GOOD_PY})
+    assert repo.check(env={"CI": "true"}).status == 0
+
+
+@pytest.mark.parametrize("change", ["--chmod=+x a.py", f"--add --cacheinfo 160000,{'1' * 40},sub"])
+def test_in_ci_a_change_of_mode_or_submodule_answers_for_nothing_else(repo, change):
+    repo.branch({"a.py": BAD_PY})
+    repo.git("update-index", *change.split())
+    repo.git("commit", "--quiet", "-m", "change")
+    repo.git("reset", "--quiet", "--hard")
+    assert repo.check(env={"CI": "true"}).status == 0
+
+
+def test_during_a_merge_head_stands_for_every_parent(repo):
+    diverged(repo)
+    repo.git("merge", "--no-commit", "master")
+    repo.write({"theirs.py": BAD_PY + "z=3\n"})
+    assert repo.check("--base=HEAD").places == [("theirs.py", 2)]

@@ -122,3 +122,40 @@ def test_a_file_past_the_size_limit_is_refused_but_large_data_is_skipped(repo):
         assert error["path"] == "big.py" and "past the limit of 4 MiB" in error["message"]
         assert done.places == [("a.py", 1)]
         repo.commit()
+
+
+def test_a_style_that_asks_for_crlf_is_met_by_a_crlf_checkout(repo):
+    repo.write({".gitattributes": "*.cc text eol=crlf\n", ".clang-format": "LineEnding: CRLF\n"})
+    repo.commit({"a.cc": "int a;\r\n", "b.cc": "int a;\r\nint  b;\r\n"})
+    assert repo.check("--all").places == [("b.cc", 2)]
+    assert repo.lintkit("fix", "--all").status == 0
+    assert repo.read("b.cc") == "int a;\r\nint b;\r\n"
+
+
+def test_an_environment_is_known_even_if_git_ignores_its_mark(repo):
+    repo.write({".gitignore": "pyvenv.cfg\n", "env/pyvenv.cfg": "", "env/lib/a.py": BAD_PY})
+    assert repo.check("--all").status == 0
+
+
+@pytest.mark.parametrize("name", ["gen", "vendor", "vendor/inner.py"])
+def test_naming_only_what_cannot_be_judged_is_not_a_pass(repo, name):
+    Repo.create(repo.path / "vendor").commit({"inner.py": BAD_PY})
+    repo.commit({".gitignore": "gen/\n", "gen/a.py": BAD_PY})
+    done = repo.lintkit("fix", name)
+    assert done.status == 2 and "nothing to judge" in done.err
+
+
+def test_a_style_that_no_other_clone_would_have_is_an_error(repo):
+    repo.write({".gitignore": ".style.yapf\n", ".style.yapf": "[style]\n"})
+    repo.write({"a.py": BAD_PY, "a.cc": BAD_CC})
+    (repo.path / ".clang-format").symlink_to("submodule/.clang-format")
+    done = repo.lintkit("fix", "--format=json")
+    assert [error["path"] for error in done.json["errors"]] == [".clang-format", ".style.yapf"]
+    assert (repo.read("a.py"), repo.read("a.cc")) == (BAD_PY, BAD_CC)
+
+
+def test_a_line_break_in_a_folders_name_does_not_escape_a_pattern(repo):
+    repo.write({"a\nb/c.py": BAD_PY})
+    for patterns in ('["*.py"]', '["*.py", "!x.py"]'):
+        repo.write({"lintkit.toml": f"[tools.yapf]\ninclude = {patterns}"})
+        assert repo.check("--all").status == 1

@@ -2,11 +2,12 @@ import os
 import pty
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
 from tests.support.repo import BIN, LINTKIT
-from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY, OLD_YAPF, SLOW_PY
+from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY, OLD_CLANG_FORMAT, SLOW_PY
 
 ON_PATH = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
 ODD_NAMES = ["größe.cc", 'say"hi.cc', "-x.cc", "a b.cc", "it's $(x).cc", "new\nline\x1b[2J.cc",
@@ -14,7 +15,7 @@ ODD_NAMES = ["größe.cc", 'say"hi.cc', "-x.cc", "a b.cc", "it's $(x).cc", "new\
 
 
 def test_the_report_shows_the_diff_the_commands_and_the_result(repo):
-    repo.branch({"lintkit.toml": OLD_YAPF, "a.py": "import os\n"}, {"a.py": "import os\nx=1\n"})
+    repo.branch({"a.py": "a = 0\n"}, {"a.py": "a = 0\nx=1\n"})
     done = repo.lintkit("check", "--skip=clang-format", env=ON_PATH)
     assert done.out == f"""\
 Judging the work tree against master ({repo.git("rev-parse", "--short=10", "HEAD")})
@@ -23,16 +24,16 @@ a.py:2: yapf formats this differently [yapf]
 --- a/a.py
 +++ b/a.py
 @@ -1,2 +1,2 @@
- import os
+ a = 0
 -x=1
 +x = 1
 
 To fix the formatting, run:
     lintkit fix --skip=clang-format
-Without lintkit, with yapf 0.30.0:
+Without lintkit, with yapf {version("yapf")}:
     yapf -i --style=pep8 a.py
 
-yapf 0.30.0: 1 file
+yapf {version("yapf")}: 1 file
 FAILED: 1 finding in 1 file
 """
 
@@ -70,6 +71,14 @@ def test_the_plain_command_is_left_out_where_it_would_change_more(repo):
     repo.branch({"a.py": BAD_PY}, {"a.py": BAD_PY + "y=2\n"})
     done = repo.lintkit("check")
     assert done.status == 1 and "yapf -i" not in done.out
+
+
+def test_the_plain_command_runs_the_pinned_version_not_the_one_on_path(repo):
+    repo.write({"lintkit.toml": OLD_CLANG_FORMAT, "a.cc": BAD_CC})
+    [command] = [
+        line for line in repo.lintkit("check", env=ON_PATH).out.split("\n") if " -i " in line
+    ]
+    assert "11.1.0" in repo.paste(f"{command} --version", env=ON_PATH).out
 
 
 def test_the_commands_stay_short_however_many_files_fail(repo):

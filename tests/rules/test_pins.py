@@ -47,3 +47,13 @@ def test_fix_never_deletes_a_pin_and_the_printed_command_does(repo, state):
     [command] = [line for line in done.out.split("\n") if "rm " in line]
     assert repo.paste(command, cwd="sub").status == 0
     assert repo.check().status == 0
+
+
+@pytest.mark.parametrize(
+    "config, options", [("", ["--target=origin/master"]), ('base = "origin/develop"', [])]
+)
+def test_a_remotes_name_does_not_unprotect_a_branch(repo, config, options):
+    repo.branch({"lintkit.toml": config}, PIN)
+    for name in ("master", "develop"):
+        repo.git("update-ref", f"refs/remotes/origin/{name}", "HEAD")
+    assert levels(repo.check(*options)) == (["error"], 1)

@@ -42,7 +42,7 @@ def test_an_unrelated_new_file_takes_no_history_from_a_deleted_one(repo):
         ({"lintkit.toml": ""}, ["gen/d.py"]),
         ({".yapfignore": ""}, ["skipped.py"]),
         ({"setup.cfg": "[flake8]\na = 1\n[yapf]\n# why\nCOLUMN_LIMIT=100\n"}, []),
-        ({".clang-format": "# why\nColumnLimit: 100\n"}, []),
+        ({".clang-format": "---\n# why\nColumnLimit:   100  # why\n"}, []),
         ({"lintkit.toml": 'exclude = ["gen/", "docs/"]\ntimeout = 9'}, []),
         ({"pyproject.toml": "[tool.black]\nline-length = 9\n"}, []),
     ]
@@ -101,3 +101,14 @@ def test_the_shards_together_give_exactly_the_unsharded_findings(repo):
     shards = [repo.check("--all", f"--shard={n}/3") for n in (1, 2, 3)]
     assert sorted(place for shard in shards for place in shard.places) == repo.check("--all").places
     assert [shard.json["checked"] for shard in shards] == [{"yapf": 3, "clang-format": 2}] * 3
+
+
+def test_deleting_the_config_is_a_change_of_settings(repo):
+    repo.branch({"lintkit.toml": '[tools.yapf]\nstyle = "yapf"', "a.py": "if a:\n  b\n"})
+    repo.git("rm", "--quiet", "lintkit.toml")
+    assert repo.check().places == [("a.py", 2)]
+
+
+def test_naming_a_file_that_no_tool_takes_is_remarked_on(repo):
+    repo.write({"notes.md": "text\n"})
+    assert "No tool judged any of these files" in repo.lintkit("check", "notes.md").out

@@ -48,3 +48,8 @@ def test_a_cache_that_cannot_be_written_costs_only_time(repo, tmp_path):
     repo.write({"lintkit.toml": OLD_YAPF, "a.py": BAD_PY, "../file": ""})
     done = repo.check("--all", env={"LINTKIT_CACHE_DIR": str(tmp_path / "file" / "cache")})
     assert done.status == 1 and done.places == [("a.py", 1)]
+
+
+def test_a_release_that_was_withdrawn_can_be_pinned(repo):
+    repo.write({"lintkit.toml": '[tools.yapf]\nversion = "0.40.0"\n', "a.py": BAD_PY})
+    assert "yapf 0.40.0: 1 file" in repo.lintkit("check", "--all").out

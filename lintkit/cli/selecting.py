@@ -1,0 +1,114 @@
+"""Makes the selection that a command line asks for."""
+
+import argparse
+import os
+from typing import TYPE_CHECKING
+
+from lintkit import selection as selections
+from lintkit.cli.options import in_actions
+from lintkit.errors import LintkitError
+from lintkit.git.base import branch_name, in_ci, look_up
+from lintkit.git.index import Index
+from lintkit.git.repository import Repository
+from lintkit.git.snapshot import Snapshot
+from lintkit.git.work_tree import WorkTree
+from lintkit.paths import folders_above, within
+from lintkit.selection import Selection
+
+if TYPE_CHECKING:
+    from lintkit.config.load import Loaded
+
+
+def select(args: argparse.Namespace, proposed: bool = False) -> tuple[Selection, "Loaded"]:
+    """With `proposed`, a GitHub event's commit is judged in place of the work tree."""
+    if in_actions() and not args.staged:
+        selection, loaded = _select_in_actions(args, proposed)
+    else:
+        selection, loaded = _select_by_options(args)
+    return refine(selection, args), loaded
+
+
+def _select_in_actions(args: argparse.Namespace, proposed: bool) -> tuple[Selection, "Loaded"]:
+    from lintkit.config.load import load
+    from lintkit.github import event
+    from lintkit.github import selection as github
+
+    happened = event.load()
+    github.lend_token_to_git()
+    if args.paths or args.all or args.base is not None:
+        selection, loaded = _select_by_options(args)
+        if happened.subject:
+            selection = selection._replace(target=github.target(happened))
+    else:
+        repo = Repository()
+        snapshot = github.proposed_commit(repo, happened) if proposed else WorkTree(repo)
+        loaded = load(snapshot, args.config)
+        selection = github.since_base(snapshot, happened, args.target or loaded.config.base)
+    wanted = selections.is_chosen("pull-request", args.only, args.skip)
+    live = wanted and bool(loaded.config.pull_request.sections) and not args.pr_body
+    return selection._replace(pull_request_body=github.description(happened, live)), loaded
+
+
+def _select_by_options(args: argparse.Namespace) -> tuple[Selection, "Loaded"]:
+    repo = Repository()
+    paths = tuple(dict.fromkeys(repo.path_of(name) for name in args.paths))
+    snapshot = Index(repo) if args.staged else WorkTree(repo, paths)
+    # Imported only now, so that git lists the files meanwhile.
+    from lintkit.config.load import load
+
+    loaded = load(snapshot, args.config)
+    selection = _compare(args, snapshot, loaded.config.base)
+    if paths:
+        _require_known(paths, selection)
+        selection = selection._replace(paths=paths)
+    return selection._replace(all_if_unchanged=in_ci()), loaded
+
+
+def refine(selection: Selection, args: argparse.Namespace) -> Selection:
+    """Applies the options that hold however the selection was made."""
+    if args.target:
+        selection = selection._replace(target=branch_name(args.target))
+    if args.pr_body:
+        from lintkit.config.formats import decode
+
+        with open(args.pr_body, "rb") as file:
+            selection = selection._replace(pull_request_body=decode(file.read(), args.pr_body))
+    return selection._replace(whole_files=args.whole_files)
+
+
+def _compare(args: argparse.Namespace, snapshot: Snapshot, configured: str | None) -> Selection:
+    repo = snapshot.repo
+    if isinstance(snapshot, Index):
+        return selections.staged(snapshot)
+    if args.base is not None:
+        if not args.base:
+            raise LintkitError("--base is empty. Is the variable that it comes from set?")
+        return selections.since(snapshot, args.base)._replace(fix_options=("--base", args.base))
+    if not args.all and not args.paths:
+        options = ("--target", args.target) if args.target else ()
+        return selections.since(snapshot, args.target or configured)._replace(fix_options=options)
+    base = look_up(repo, configured) if configured else None
+    target = (base.branch
+              if base else branch_name(configured or "")) or selections.default_target(repo)
+    if args.paths:
+        return selections.whole(snapshot, target, "the named paths")._replace(fix_options=())
+    return selections.whole(snapshot, target)
+
+
+def _require_known(paths: tuple[str, ...], selection: Selection) -> None:
+    """A path must exist, or be deleted by the change. And one of them must hold a file."""
+    snapshot = selection.snapshot
+    held = {
+        folder
+        for one in (snapshot, *selection.bases)
+        for path in within(one.paths(), paths)
+        for folder in folders_above(path)
+    }
+    for path in (path for path in paths if path and path not in held):
+        name = snapshot.repo.on_disk(path)
+        if not os.path.lexists(name):
+            raise LintkitError(f"{path} does not exist")
+        if isinstance(snapshot, Index) and not os.path.isdir(name):
+            raise LintkitError(f"{path} is not staged")
+        if not held:
+            raise LintkitError(f"{path} has nothing to judge: it is empty, ignored or a submodule")
