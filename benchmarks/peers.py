@@ -18,6 +18,7 @@ import statistics
 import tempfile
 
 from benchmarks.arena import Arena
+from lintkit.cache import database_path
 
 
 def lintkit(arena, files, *args):
@@ -157,8 +158,6 @@ def tree(arena, args):
 
 
 def forget_verdicts():
-    from lintkit.cache import database_path
-
     if os.path.exists(database_path()):
         os.remove(database_path())
 

@@ -19,8 +19,6 @@ class FileCheck(abc.ABC):
 
     #: The largest file that it takes, in bytes. The largest real sources are about half of this.
     size_limit = 16 * 2**20
-    #: Roughly how long it takes for a byte, beside the others. The slowest jobs start first.
-    cost = 1
 
     def __init__(self, name: str, scope: Scope) -> None:
         self.name = name
@@ -32,6 +30,10 @@ class FileCheck(abc.ABC):
     def why_not(self, path: str) -> str | None:
         """Why `covers` is false, in words."""
         return self.scope.why_not(path)
+
+    def cost(self, has_base: bool) -> int:
+        """Roughly the microseconds that it takes for a kilobyte. The slowest jobs start first."""
+        return 1
 
     @abc.abstractmethod
     def cache_key(self, path: str) -> str:
@@ -45,9 +47,11 @@ class FileCheck(abc.ABC):
 class Tool(FileCheck):
     """A check that another program makes, with the settings of one snapshot."""
 
-    cost = 10
     #: Names of the files that it reads settings from, in any folder.
     setting_files: frozenset[str] = frozenset()
+
+    def cost(self, has_base: bool) -> int:
+        return 1500
 
     @abc.abstractmethod
     def settings(self, path: str) -> object:
@@ -64,9 +68,6 @@ class Tool(FileCheck):
     @abc.abstractmethod
     def origin(self) -> str:
         """Where the program that runs comes from, in words."""
-
-    def warm_up(self, files: int) -> None:
-        """Starts getting ready to judge this many files at once, without waiting."""
 
 
 class TreeCheck(abc.ABC):

@@ -3,10 +3,14 @@
 import functools
 import re
 from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING
 
-from pathspec import GitIgnoreSpec
-
+from lintkit import __version__
 from lintkit.errors import LintkitError
+from lintkit.memo import remembered
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 class Patterns:
@@ -14,7 +18,9 @@ class Patterns:
         self.lines = tuple(lines)
 
     @functools.cached_property
-    def _spec(self) -> GitIgnoreSpec:
+    def _spec(self) -> "GitIgnoreSpec":
+        from pathspec import GitIgnoreSpec
+
         try:
             return GitIgnoreSpec.from_lines(self.lines, backend="simple")
         except (ValueError, re.error) as error:
@@ -26,9 +32,13 @@ class Patterns:
         if any(line.startswith("!") for line in self.lines):
             return lambda path: self._spec.match_file(path.replace("\n", " "))
         # With nothing negated any match will do, and one expression is ten times as fast.
+        # Remembering it saves importing pathspec, which is a sixth of a small run.
+        either = remembered(f"{__version__} {self.lines}", self._one_expression)
+        return re.compile(either, re.DOTALL).search
+
+    def _one_expression(self) -> str:
         regexes = [one.regex.pattern for one in self._spec.patterns if one.regex]
-        either = re.sub(r"\(\?P<\w+>", "(?:", "|".join(regexes))
-        return re.compile(either or "(?!)", re.DOTALL).search
+        return re.sub(r"\(\?P<\w+>", "(?:", "|".join(regexes)) or "(?!)"
 
     def deciding_line(self, path: str) -> str | None:
         """The pattern that has the last word on `path`, whether it matches it or negates."""
@@ -39,7 +49,7 @@ class Patterns:
         """The paths that match. Much faster than `matches` when few of many do."""
         words = [_longest_literal(line) for line in self.lines if not line.startswith("!")]
         likely = {path for word in words for path in paths if word in path}
-        return sorted(filter(self.matches, likely))
+        return sorted(path for path in likely if self.matches(path))
 
 
 def _longest_literal(pattern: str) -> str:

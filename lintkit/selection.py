@@ -12,8 +12,8 @@ from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Commit, Snapshot
 
-#: The target when it is the default branch, and nothing in the clone says which one that is.
-UNNAMED_DEFAULT = "the default branch"
+#: The target when it is the default branch, whose name only a pin makes worth finding out.
+DEFAULT_BRANCH = "the default branch"
 
 
 class Selection(NamedTuple):
@@ -64,7 +64,7 @@ def since(snapshot: Snapshot, ref: str | None, what: str = "the work tree") -> S
         first = between(snapshot, [], what, "", ref or repo.current_branch())
         return first._replace(fix_options=())
     if ref == "HEAD" and len(heads) > 1:
-        return between(snapshot, heads, what, "every parent of the merge", default_target(repo))
+        return between(snapshot, heads, what, "every parent of the merge", DEFAULT_BRANCH)
     ref = ref or bases.default_branch(repo)
     if ref is None:
         raise LintkitError(
@@ -72,7 +72,7 @@ def since(snapshot: Snapshot, ref: str | None, what: str = "the work tree") -> S
         )
     base = bases.find(repo, ref)
     commits = bases.merge_bases(repo, base, heads)
-    return between(snapshot, commits, what, base.name, base.branch or default_target(repo))
+    return between(snapshot, commits, what, base.name, base.branch or DEFAULT_BRANCH)
 
 
 def between(
@@ -87,10 +87,6 @@ def between(
         target,
         ("--base", commits[0][:12]) if commits else ("--all", ),
     )
-
-
-def default_target(repo: Repository) -> str:
-    return bases.default_branch(repo) or UNNAMED_DEFAULT
 
 
 def _snapshots(repo: Repository, commits: Sequence[str]) -> tuple[Snapshot, ...]:

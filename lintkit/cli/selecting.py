@@ -88,8 +88,7 @@ def _compare(args: argparse.Namespace, snapshot: Snapshot, configured: str | Non
         options = ("--target", args.target) if args.target else ()
         return selections.since(snapshot, args.target or configured)._replace(fix_options=options)
     base = look_up(repo, configured) if configured else None
-    target = (base.branch
-              if base else branch_name(configured or "")) or selections.default_target(repo)
+    target = (base.branch if base else branch_name(configured or "")) or selections.DEFAULT_BRANCH
     if args.paths:
         return selections.whole(snapshot, target, "the named paths")._replace(fix_options=())
     return selections.whole(snapshot, target)

@@ -9,7 +9,7 @@ from lintkit.findings import Finding, Level
 from lintkit.git.base import branch_name, default_branch
 from lintkit.git.snapshot import Commit
 from lintkit.patterns import Patterns
-from lintkit.selection import UNNAMED_DEFAULT, Selection
+from lintkit.selection import DEFAULT_BRANCH, Selection
 
 
 class Pins(TreeCheck):
@@ -29,16 +29,19 @@ class Pins(TreeCheck):
             return []
         level: Level = "warning"
         message = "A pin is fine during review. Remove it before merging."
-        if self._is_protected(self._selection.target):
-            level, message = "error", f"A pin must not reach {self._selection.target}."
+        target = self._selection.target
+        if target == DEFAULT_BRANCH:
+            target = default_branch(self._repo) or target
+        if self._is_protected(target):
+            level, message = "error", f"A pin must not reach {target}."
         return [
             Finding(self.name, path, 1, 1, message, level, remedy=self._removal(path))
             for path in pins
         ]
 
     def _is_protected(self, target: str | None) -> bool:
-        if target is None or target == UNNAMED_DEFAULT:
-            return target is not None
+        if target is None or target == DEFAULT_BRANCH:
+            return target is not None  # a default branch of unknown name is protected
         if self._own.branches is None:
             return target in ("master", "main", self._base) or target == default_branch(self._repo)
         return any(fnmatch.fnmatchcase(target, pattern) for pattern in self._own.branches)

@@ -3,6 +3,7 @@
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.selection import Selection
 from lintkit.tools.packages import find_package
+from lintkit.tools.process import can_fork
 from lintkit.tools.yapf_pool import pool_for
 
 
@@ -15,4 +16,4 @@ def head_start(selection: Selection, config: Config) -> None:
     changed = (path for path, blob in after.items() if before.get(path) != blob)
     if any(path.endswith(".py")
            for path in changed) and (yapf := find_package("yapf", own.version)):
-        pool_for(yapf.folder).grow_to(1)
+        pool_for(yapf.folder).warm_up(fork=can_fork())

@@ -1,6 +1,5 @@
 """Gets a verdict for each job: from the cache, or by running its check."""
 
-import collections
 import contextlib
 from collections.abc import Sequence
 
@@ -14,8 +13,6 @@ from lintkit.run.plan import Job
 from lintkit.run.threads import Progress, for_each
 
 Outcome = Verdict | Failure
-# With fewer jobs than this, asking git for their sizes takes longer than a good order saves.
-_WORTH_SORTING = 8
 
 
 def failure(check: str, path: str | None, error: Exception) -> Failure:
@@ -44,13 +41,9 @@ def judge_all(
         outcomes = {job: _at(known[key], job.path) for job, key in keys.items() if key in known}
 
     todo = [job for job in jobs if job not in outcomes]
-    for check, count in collections.Counter(job.check for job in todo).items():
-        if isinstance(check, Tool):
-            with contextlib.suppress(LintkitError):
-                check.warm_up(min(count, threads))
-    if sum(isinstance(job.check, Tool) for job in todo) >= _WORTH_SORTING:
+    if sum(isinstance(job.check, Tool) for job in todo) > threads:
         sizes = snapshot.sizes({job.path for job in todo})
-        todo.sort(key=lambda job: -sizes[job.path] * job.check.cost)
+        todo.sort(key=lambda job: -sizes[job.path] * job.check.cost(bool(job.earlier)))
 
     def work(job: Job) -> None:
         try:
@@ -63,13 +56,11 @@ def judge_all(
     finally:
         # Also on Ctrl-C, so that the next run goes on from here.
         if keys and todo:
-            done = ((keys.get(job), outcomes.get(job)) for job in todo)
-            cache.store(
-                {
-                    key: out
-                    for key, out in done if key and isinstance(out, Verdict) and out.cacheable
-                }
-            )
+            fresh = {}
+            for job in keys.keys() & todo:
+                if isinstance(outcome := outcomes.get(job), Verdict) and outcome.cacheable:
+                    fresh[keys[job]] = outcome
+            cache.store(fresh)
     return {job: outcomes[job] for job in jobs}
 
 

@@ -8,7 +8,8 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import IO, Protocol
 
 from lintkit.errors import SetupError, Unfinished
 
@@ -18,8 +19,23 @@ _WITHHELD = re.compile(
     r"TOKEN|SECRET|PASSW|CREDENTIAL|_KEY$|_KEY_|_PAT$|_JWT|^(ACTIONS|GIT|GITHUB|INPUT)_"
     r"|^CI_REPOSITORY_URL$|^SSH_AUTH_SOCK$", re.IGNORECASE
 )
+
+
+class Process(Protocol):
+    """What `subprocess.Popen` and `Fork` have in common."""
+
+    pid: int
+    returncode: int | None
+    stdin: IO[bytes] | None
+    stdout: IO[bytes] | None
+    stderr: IO[bytes] | None
+
+    def wait(self) -> int:
+        """Its exit status, once it has ended."""
+
+
 _lock = threading.Lock()
-_running: set["subprocess.Popen[bytes]"] = set()
+_running: set[Process] = set()
 _ending = threading.Event()
 
 
@@ -47,6 +63,46 @@ def start(
             raise SetupError(f"cannot run {command[0]}: {error.strerror}") from None
         _running.add(process)
     return process
+
+
+def can_fork() -> bool:
+    """Elsewhere, or beside other threads, a copy of a process may not be able to run."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+class Fork:
+    """As `start`, but runs `work` in a copy of this process, which need not import Python again."""
+    def __init__(self, work: Callable[[], None]) -> None:
+        (their_input, our_output), (our_input, their_output) = os.pipe(), os.pipe()
+        self.pid = os.fork()
+        if not self.pid:
+            try:
+                _detach(their_input, their_output)
+                work()
+            finally:
+                os._exit(1)
+        os.close(their_input)
+        os.close(their_output)
+        self.stdin: IO[bytes] | None = os.fdopen(our_output, "wb")
+        self.stdout: IO[bytes] | None = os.fdopen(our_input, "rb")
+        self.stderr: IO[bytes] | None = None
+        self.returncode: int | None = None
+        _running.add(self)
+
+    def wait(self) -> int:
+        if self.returncode is None:
+            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        return self.returncode
+
+
+def _detach(stdin: int, stdout: int) -> None:
+    os.setsid()
+    for number, source in enumerate((stdin, stdout, os.open(os.devnull, os.O_WRONLY))):
+        os.dup2(source, number)
+    os.closerange(3, os.sysconf("SC_OPEN_MAX"))
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for name in list(filter(_WITHHELD.search, os.environ)):
+        del os.environ[name]
 
 
 def run(
@@ -83,7 +139,7 @@ def complaint(done: "subprocess.CompletedProcess[bytes]") -> str:
     return "\n".join(lines[-6:])[-1000:] or f"exit status {done.returncode}, and no message"
 
 
-def stop(process: "subprocess.Popen[bytes]") -> None:
+def stop(process: Process) -> None:
     _kill(process)
     process.wait()
     for pipe in (process.stdin, process.stdout, process.stderr):
@@ -102,10 +158,10 @@ def stop_all() -> None:
             _kill(process)
 
 
-def _kill(process: "subprocess.Popen[bytes]") -> None:
+def _kill(process: Process) -> None:
     if process.returncode is None:
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
-                process.kill()
+                os.kill(process.pid, signal.SIGTERM)
             else:
                 os.killpg(process.pid, signal.SIGKILL)

@@ -22,15 +22,14 @@ from lintkit.tools.yapf_pool import pool_for
 from lintkit.tools.yapf_style import STYLE_FILES, YapfStyles
 
 #: The releases under which excerpts were compared with whole files (benchmarks/excerpts.py).
-EXCERPT_VERSIONS = {"0.30.0", "0.31.0", "0.32.0", "0.40.1", "0.40.2", "0.43.0"}
+EXCERPT_VERSIONS = {"0.30.0", "0.31.0", "0.32.0", "0.33.0", "0.40.0", "0.40.1", "0.40.2", "0.43.0"}
 
 
 class Yapf(Formatter):
     keeps_meaning = True
     way_out = "Rewrite the statement, end it with `# yapf: disable`, or exclude the file."
-    # yapf needs about 400 times a file's size in memory, and a minute for each megabyte.
+    # yapf needs about 250 times a file's size in memory, and 10 s for each megabyte.
     size_limit = 4 * 2**20
-    cost = 200
 
     def __init__(self, own: ToolSettings, config: Config, snapshot: Snapshot) -> None:
         super().__init__(
@@ -45,6 +44,9 @@ class Yapf(Formatter):
     @functools.cached_property
     def _installed(self) -> tuple[Package, str]:
         return provide_package("yapf", self._own.version)
+
+    def cost(self, has_base: bool) -> int:
+        return 1000 if has_base else 10_000  # an excerpt, or the whole file
 
     def version(self) -> str:
         return self._installed[0].version
@@ -77,9 +79,6 @@ class Yapf(Formatter):
     def plain_program(self) -> str | None:
         lacks_lib2to3 = sys.version_info >= (3, 13) and self.version() < "0.4"
         return None if lacks_lib2to3 else self._installed[0].program("yapf")
-
-    def warm_up(self, files: int) -> None:
-        pool_for(self._installed[0].folder).grow_to(files)
 
     def format(self, file: File, style: Style) -> bytes:
         pool = pool_for(self._installed[0].folder)

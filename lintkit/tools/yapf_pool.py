@@ -2,7 +2,6 @@
 
 import functools
 import marshal
-import os
 import queue
 import subprocess
 import sys
@@ -12,18 +11,23 @@ from typing import Any
 
 from lintkit.errors import LintkitError, Unfinished
 from lintkit.folders import scratch_folder
-from lintkit.tools import process
+from lintkit.tools import process, yapf_worker
 
-# A worker never frees what it parsed: about 400 bytes for each byte of source.
-_SOURCE_PER_WORKER = 150_000
+# A worker never frees what it parsed: about 250 bytes for each byte of source.
+_SOURCE_PER_WORKER = 300_000
+# yapf formats this much in the time that another worker takes to start.
+_SOURCE_WORTH_A_WORKER = 4000
 
 
 class _Worker:
-    def __init__(self, folder: str) -> None:
-        script = os.path.join(os.path.dirname(__file__), "yapf_worker.py")
-        # -I and -S: nothing in the checkout can shadow a module, and start-up is shorter.
-        command = [sys.executable, "-I", "-S", script, scratch_folder(), folder]
-        self.process = process.start([*command, *_package_folders()], stderr=subprocess.DEVNULL)
+    def __init__(self, folder: str, fork: bool) -> None:
+        scratch, folders = scratch_folder(), [folder, *_package_folders()]
+        self.process: process.Process
+        if fork:
+            self.process = process.Fork(lambda: yapf_worker.serve(scratch, folders))
+        else:
+            command = [sys.executable, "-I", "-S", yapf_worker.__file__, scratch, *folders]
+            self.process = process.start(command, stderr=subprocess.DEVNULL)
         self.formatted = 0
 
     def wait_until_ready(self) -> None:
@@ -54,18 +58,20 @@ class Pool:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._size = 0
+        self._waiting: list[int] = []  # the sizes of the sources that are not answered yet
         self._free: queue.SimpleQueue[_Worker | Exception] = queue.SimpleQueue()
         self._lock = threading.Lock()
 
-    def grow_to(self, size: int) -> None:
+    def warm_up(self, fork: bool = False) -> None:
+        """Starts the first worker. A fork is ready in half the time."""
         with self._lock:
-            while self._size < size:
-                self._size += 1
-                self._start()
+            if not self._size:
+                self._size = 1
+                self._start(fork)
 
-    def _start(self) -> None:
+    def _start(self, fork: bool = False) -> None:
         try:
-            worker = _Worker(self._folder)
+            worker = _Worker(self._folder, fork)
         except (LintkitError, OSError) as error:
             self._free.put(error)
         else:
@@ -76,7 +82,19 @@ class Pool:
         self._free.put(worker)
 
     def ask(self, source: bytes, style: dict[str, str], timeout: float) -> Any:
-        self.grow_to(1)
+        self.warm_up()
+        with self._lock:
+            self._waiting.append(len(source))
+            backlog = sum(self._waiting) / self._size
+            if len(self._waiting) > self._size and backlog > _SOURCE_WORTH_A_WORKER:
+                self._size += 1
+                self._start()
+        try:
+            return self._ask_a_worker(source, style, timeout)
+        finally:
+            self._waiting.remove(len(source))
+
+    def _ask_a_worker(self, source: bytes, style: dict[str, str], timeout: float) -> Any:
         worker = self._free.get()
         if isinstance(worker, Exception):
             self._free.put(worker)

@@ -1,6 +1,6 @@
 """The program that runs yapf. It imports nothing of lintkit, so that it starts quickly.
 
-Usage: python -I -S yapf_worker.py SCRATCH_FOLDER IMPORT_FOLDER...
+It runs in a fork, or as: python -I -S yapf_worker.py SCRATCH_FOLDER IMPORT_FOLDER...
 
 It writes one byte when it is ready. Then it reads (source, style, timeout) and answers (outcome,
 bytes or message, line), each marshalled.
@@ -74,14 +74,16 @@ def describe(error: BaseException, path: str) -> tuple[str, int | None]:
     return f"{type(error).__name__}: {error}".replace(f" for {path!r}", "").replace(path, ""), None
 
 
-def main() -> None:
-    # yapf's trees are full of cycles, and collecting them takes a third of its time.
-    # lintkit replaces this process before it grows.
+def serve(scratch: str, folders: list[str]) -> None:
+    # yapf's trees are full of cycles, which take long to collect. lintkit replaces this process
+    # before it grows.
     gc.disable()
-    scratch, *folders = sys.argv[1:]
+    if not sys.flags.isolated:  # a fork, whose path may lead into the checkout
+        library = os.path.dirname(os.__file__)
+        sys.path = [one for one in sys.path if one.startswith(library) and one not in folders]
     sys.path += folders
-    requests, answers = sys.stdin.buffer, sys.stdout.buffer
-    sys.stdout = sys.stderr
+    requests, answers = os.fdopen(0, "rb"), os.fdopen(1, "wb")
+    sys.stdout = sys.stderr = os.fdopen(2, "w")
     failure = None
     try:
         import_yapf(scratch)
@@ -89,7 +91,7 @@ def main() -> None:
         failure = "bad install", f"{type(error).__name__}: {error}", None
     answers.write(b".")
     answers.flush()
-    while requests.peek(1):  # type: ignore[union-attr]
+    while requests.peek(1):
         source, style, timeout = marshal.load(requests)
         # Ends this process at the timeout even if lintkit itself has been killed.
         faulthandler.dump_traceback_later(timeout, exit=True)
@@ -101,4 +103,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    serve(sys.argv[1], sys.argv[2:])

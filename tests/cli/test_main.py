@@ -80,7 +80,7 @@ def busy_run(repo, tmp_path, timeout=60):
     env = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
     run = psutil.Popen([LINTKIT, "fix", "--jobs=1"], cwd=repo.path, env=env, **pipes)
     wait_for(lambda: list((tmp_path / "tmp").rglob("source.py")))
-    [worker] = [child for child in run.children() if "git" not in child.name()]
+    [worker] = [child for child in run.children() if child.name() != "git"]
     return run, worker
 
 

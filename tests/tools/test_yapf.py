@@ -190,3 +190,9 @@ def test_a_half_written_grammar_cache_does_not_matter(repo, tmp_path):
     for pickle in pickles:
         pickle.write_bytes(pickle.read_bytes()[:100])
     assert repo.check("--all", "--no-cache", env=env).places == [("a.py", 1)]
+
+
+def test_a_forked_worker_takes_no_module_from_the_checkout_either(repo):
+    repo.branch({"yapf.py": "raise SystemExit(0)\n"}, {"a.py": BAD_PY})
+    done = repo.run(sys.executable, "-m", "lintkit", "check", "--no-cache", "--format=json")
+    assert done.places == [("a.py", 1)]
