@@ -133,6 +133,7 @@ def test_a_file_that_git_expands_on_checkout_can_be_fixed(repo):
 
 def test_a_fix_does_not_make_a_renamed_file_look_new(repo):
     old = "".join(f"value_{n}={n}\n" for n in range(6))
-    repo.branch({"a.py": old}, {"b.py": f"{old}z=[{','.join(map(str, range(1, 19)))}]\n"})
+    call = f"z=f({','.join(f'argument_{n}_' * 6 for n in range(8))})\n"
+    repo.branch({"a.py": old}, {"b.py": old + call})
     repo.git("rm", "--quiet", "a.py")
     assert repo.lintkit("fix").status == 0 and repo.read("b.py").startswith(old)

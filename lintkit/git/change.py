@@ -5,14 +5,17 @@ No `git diff` is involved, so no user setting or attribute can hide a file.
 
 import collections
 import functools
-from collections.abc import Iterable
+import itertools
+import re
+import zlib
 
 from lintkit.errors import Refusal
 from lintkit.git.snapshot import Snapshot
 
 _RENAME_SIZE_LIMIT = 4 * 2**20
-# A line that more deleted files share says nothing of which one a new file came from.
+# A phrase that more deleted files share says nothing of which one a new file came from.
 _MOST_OWNERS = 20
+_SAMPLE_SIZE = 64
 
 
 class Change:
@@ -59,33 +62,35 @@ class Change:
 
     def _most_similar(self, path: str) -> str | None:
         """As in git, a rename keeps at least half of the larger file."""
-        lines = _lines(self.snapshot, path)
+        phrases = _phrases(self.snapshot, path)
         votes = collections.Counter(
-            owner for line in lines for owner in self._deleted_by_line.get(hash(line), ())
+            owner for phrase in _sample(phrases)
+            for owner in self._deleted_by_phrase.get(phrase, ())
         )
         for owner, _ in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0]))[:3]:
-            theirs = _lines(self.base, owner)
-            if 2 * _size(lines & theirs) >= max(_size(lines), _size(theirs)):
+            theirs = _phrases(self.base, owner)
+            if 2 * len(phrases & theirs) >= max(len(phrases), len(theirs)):
                 return owner
         return None
 
     @functools.cached_property
-    def _deleted_by_line(self) -> dict[int, list[str]]:
+    def _deleted_by_phrase(self) -> dict[int, list[str]]:
         owners: dict[int, list[str]] = collections.defaultdict(list)
         for path in self.deleted:
-            for line in _lines(self.base, path):
-                owners[hash(line)].append(path)
-        return {line: paths for line, paths in owners.items() if len(paths) <= _MOST_OWNERS}
+            for phrase in _sample(_phrases(self.base, path)):
+                owners[phrase].append(path)
+        return {phrase: paths for phrase, paths in owners.items() if len(paths) <= _MOST_OWNERS}
 
 
-def _lines(snapshot: Snapshot, path: str) -> set[bytes]:
+def _phrases(snapshot: Snapshot, path: str) -> set[int]:
+    """Hashes of its pairs of words. Not of lines, or a fix could make a renamed file look new."""
     try:
-        text = snapshot.text(path, _RENAME_SIZE_LIMIT) or b""
+        words = re.findall(rb"[\w\x80-\xff]+", snapshot.text(path, _RENAME_SIZE_LIMIT) or b"")
     except Refusal:
         return set()
-    # Without white space, or a fix could make a renamed file look new.
-    return set(text.translate(None, b" \t\r").split())
+    return set(map(zlib.crc32, map(b" ".join, itertools.pairwise(words))))
 
 
-def _size(lines: Iterable[bytes]) -> int:
-    return sum(map(len, lines))
+def _sample(phrases: set[int]) -> list[int]:
+    """Two files that share half of their phrases all but surely share one of these."""
+    return sorted(phrases)[:_SAMPLE_SIZE]

@@ -34,11 +34,10 @@ def suggest(fix: FileFix, changed: ChangedFile) -> Iterator[tuple[Edit, Suggesti
     if changed.sha != fix.blob:
         return
     lines = split_lines(fix.text)
-    hunks = [
-        range(int(first) - 1,
-              int(first) - 1 + int(count or 1))
-        for first, count in _HUNK_HEADER.findall(changed.patch or "")
-    ]
+    hunks = []
+    for first, count in _HUNK_HEADER.findall(changed.patch or ""):
+        start = int(first) - 1
+        hunks.append(range(start, start + int(count or 1)))
     taken = {n for edit in fix.edits for n in range(edit.start, edit.end)}
     for edit in fix.edits:
         for form in _forms(edit, lines, taken):
