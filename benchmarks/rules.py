@@ -45,7 +45,7 @@ def each_rule(arena, repeats):
     for path, text in CHANGE.items():
         (arena.path / path).write_text(text, encoding="utf-8")
     arena.git("add", "--force", *CHANGE)
-    choices = {"no rule": f"--skip={','.join(RULES)}"} | {name: f"--only={name}" for name in RULES}
+    choices = {name: f"--only={name}" for name in RULES}
     files = arena.git("ls-files").count("\n") + 1
     for title, selection in (("A small change", "--staged"), (f"{files} files", "--all")):
         runs = {
@@ -55,7 +55,7 @@ def each_rule(arena, repeats):
         rounds = [in_turns(number, runs) for number in range(repeats)]
         print(f"{title}, median")
         for name in runs:
-            assert rounds[0][name][1] == {name} & set(RULES), (name, rounds[0][name])
+            assert rounds[0][name][1] == {name}, (name, rounds[0][name])
             print(f"  {name:14}{statistics.median(one[name][0] for one in rounds):8.3f} s")
 
 

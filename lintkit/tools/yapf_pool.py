@@ -15,6 +15,7 @@ from lintkit.tools import process, yapf_worker
 
 # A worker never frees what it parsed: about 250 bytes for each byte of source.
 _SOURCE_PER_WORKER = 300_000
+_OVERHEAD = 50  # what even an empty file leaves behind, in bytes of source
 # yapf formats this much in the time that another worker takes to start.
 _SOURCE_WORTH_A_WORKER = 4000
 
@@ -37,7 +38,7 @@ class _Worker:
 
     def ask(self, source: bytes, style: dict[str, str], timeout: float) -> Any:
         assert self.process.stdin and self.process.stdout
-        self.formatted += len(source)
+        self.formatted += len(source) + _OVERHEAD
         began = time.monotonic()
         try:
             marshal.dump((source, style, timeout), self.process.stdin)

@@ -46,18 +46,22 @@ def _import_yapf() -> None:
 
 def format_source(source: bytes, style: dict[str, str], path: str) -> Answer:
     try:
-        sys.modules["yapf.yapflib.style"].CreateStyleFromConfig(style)
-    except Exception as error:
-        problem = f"unknown based_on_style {error}" if isinstance(error, KeyError) else str(error)
-        return "bad style", problem, None
-    try:
         with open(path, "wb") as file:
             file.write(source)
         sys.modules["yapf.yapflib.yapf_api"].FormatFile(path, style_config=style, in_place=True)
         with open(path, "rb") as file:
             return "ok", file.read(), None
     except Exception as error:
-        return "bad source", *describe(error, path)
+        return style_fault(style) or ("bad source", *describe(error, path))
+
+
+def style_fault(style: dict[str, str]) -> Answer | None:
+    try:
+        sys.modules["yapf.yapflib.style"].CreateStyleFromConfig(style)
+    except Exception as error:
+        problem = f"unknown based_on_style {error}" if isinstance(error, KeyError) else str(error)
+        return "bad style", problem, None
+    return None
 
 
 def describe(error: BaseException, path: str) -> tuple[str, int | None]:
