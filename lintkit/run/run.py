@@ -44,19 +44,7 @@ def run(selection: Selection, loaded: Loaded, options: Options) -> Result:
     result = Result(selection, unchanged=plan.unchanged)
     checks = _chosen([*tools, *build_rules(loaded.config, selection)], loaded.config, options)
 
-    jobs: list[Job] = []
-    for check in checks:
-        if isinstance(check, FileCheck):
-            try:
-                jobs += plan.jobs(check)
-            except LintkitError as error:
-                result.failures.append(failure(check.name, None, error))
-    result.notes += [
-        f"The settings of {name} changed, so the files that they affect are judged whole."
-        for name in sorted(plan.reset)
-    ]
-    if selection.paths and not selection.bases and not any(isinstance(j.check, Tool) for j in jobs):
-        result.notes.append("No tool judged any of these files. `lintkit doctor PATH` says why.")
+    jobs = _jobs(result, plan, checks)
     if options.shard:
         jobs = share(jobs, options.shard, selection.snapshot)
     threads = options.jobs or core_count()
@@ -84,6 +72,24 @@ def _chosen(checks: list[AnyCheck], config: Config, options: Options) -> list[An
     if not chosen:
         raise LintkitError("no check is left to run")
     return chosen
+
+
+def _jobs(result: Result, plan: Plan, checks: list[AnyCheck]) -> list[Job]:
+    selection = result.selection
+    jobs: list[Job] = []
+    for check in checks:
+        if isinstance(check, FileCheck):
+            try:
+                jobs += plan.jobs(check)
+            except LintkitError as error:
+                result.failures.append(failure(check.name, None, error))
+    result.notes += [
+        f"The settings of {name} changed, so the files that they affect are judged whole."
+        for name in sorted(plan.reset)
+    ]
+    if selection.paths and not selection.bases and not any(isinstance(j.check, Tool) for j in jobs):
+        result.notes.append("No tool judged any of these files. `lintkit doctor PATH` says why.")
+    return jobs
 
 
 def _record(result: Result, outcomes: dict[Job, Outcome]) -> None:

@@ -3,8 +3,8 @@
 It runs in a fork, or as: python -I -S yapf_worker.py SCRATCH_FOLDER IMPORT_FOLDER...
 
 It writes one byte when it is ready. Then it reads (source, style, timeout) and answers (outcome,
-bytes or message, line), each marshalled.
-The source goes through a file, so that encodings and line ends are exactly those of `yapf -i`.
+bytes or message, line), each marshalled. The source goes through a file, so that encodings and line
+ends are exactly those of `yapf -i`.
 """
 
 import faulthandler
