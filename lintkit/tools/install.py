@@ -51,10 +51,9 @@ def _install_into(home: str, requirements: Sequence[str]) -> str:
     prefix = tempfile.mkdtemp(prefix="env-", dir=home)
     os.chmod(prefix, 0o755)
     venv.create(prefix, symlinks=os.name != "nt")
-    names = " ".join(requirements)
     # Only names and versions: a URL can hold a password, or text that acts on a terminal or a log.
-    shown = (re.split(r"[^\w.=<>~!*,-]", requirement)[0] for requirement in requirements)
-    print("lintkit: installing", *shown, file=sys.stderr, flush=True)
+    names = " ".join(re.split(r"[^\w.=<>~!*,-]", requirement)[0] for requirement in requirements)
+    print("lintkit: installing", names, file=sys.stderr, flush=True)
     pip = [sys.executable, "-P", "-m", "pip", "--python", prefix, "install", "--quiet"]
     options = ["--no-input", "--disable-pip-version-check", "--no-user", "--retries=2"]
     # pip takes a withdrawn release, such as yapf 0.40.0, only if it is asked for exactly.
