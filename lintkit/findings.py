@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 Level = Literal["error", "warning"]
+#: "redefinition of 'x' from line 3" is the same message when line 3 has moved.
+LINE_NUMBER_IN_MESSAGE = r"(?<=\bline )\d+"
 
 
 class Finding(Struct, frozen=True):

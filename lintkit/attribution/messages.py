@@ -8,7 +8,7 @@ from lintkit.attribution.align import line_map
 from lintkit.check import File
 from lintkit.edits import split_lines
 from lintkit.errors import Refusal, Unfinished
-from lintkit.findings import Finding
+from lintkit.findings import LINE_NUMBER_IN_MESSAGE, Finding
 
 
 def own_findings(find: Callable[[File], list[Finding]], file: File,
@@ -60,7 +60,7 @@ def _lines(finding: Finding) -> range:
 
 def _gist(old_path: str, path: str) -> Callable[[str], str]:
     """Drops from a message what changes when its line moves or its file is renamed."""
-    moving = r"(?<=\bline )\d+"  # "redefinition of 'x' from line 3"
+    moving = LINE_NUMBER_IN_MESSAGE
     if old_path != path:
         # A path is also spelled as a module or as a header guard.
         words = "|".join(re.findall(r"[^\W_]+", f"{old_path} {path}"))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lintkit.edits import split_lines
-from lintkit.findings import Finding
+from lintkit.findings import LINE_NUMBER_IN_MESSAGE, Finding
 from lintkit.run.result import Result
 
 #: Stands for the path of a finding about no file, in formats that need one.
@@ -18,8 +18,7 @@ def fingerprinted(result: Result) -> Iterator[tuple[Finding, str]]:
     lines_of = functools.cache(lambda path: split_lines(result.texts.get(path, b"")))
     seen: collections.Counter[str] = collections.Counter()
     for finding in result.findings:
-        # "redefinition of 'x' from line 3" is the same message when line 3 has moved.
-        message = re.sub(r"\bline \d+", "line", finding.message)
+        message = re.sub(LINE_NUMBER_IN_MESSAGE, "", finding.message)
         mark = digest(finding.check, finding.path, message, _code(lines_of(finding.path), finding))
         seen[mark] += 1
         yield finding, f"{mark}:{seen[mark]}"

@@ -78,8 +78,8 @@ class _Base:
     @functools.cached_property
     def _config(self) -> Config:
         """A base with no usable config has the new one: adopting lintkit resets nothing."""
-        if (self._loaded.in_snapshot
-            or not self._loaded.path) and not self._touched_names.isdisjoint(CONFIG_FILES):
+        from_outside = self._loaded.path and not self._loaded.in_snapshot
+        if not from_outside and not self._touched_names.isdisjoint(CONFIG_FILES):
             with contextlib.suppress(LintkitError):
                 return (own_config(self.change.base) or self._loaded).config
         return self._loaded.config
