@@ -11,11 +11,11 @@ from pathlib import Path
 import yaml
 from pathspec import GitIgnoreSpec
 
+from lintkit.attribution.languages.cpp import CPP_SUFFIXES
 from lintkit.config.load import parse
+from lintkit.execution.packages import provide
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
-from lintkit.languages.cpp import CPP_SUFFIXES
-from lintkit.tools.packages import provide
 from lintkit.tools.registry import build_tools
 
 BIN = Path(sys.executable).parent

@@ -15,9 +15,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from lintkit.edits import apply, edits_of, split_lines
-from lintkit.errors import Refusal
-from lintkit.tools.yapf import Yapf
+from lintkit.model.edits import apply, edits_of, split_lines
+from lintkit.model.errors import Refusal
+from lintkit.tools.yapf.yapf import Yapf
 from tests.support.formatters import Bench, WholeFileYapf
 from tests.support.mutate import is_python, mutate
 

@@ -18,7 +18,7 @@ import statistics
 import tempfile
 
 from benchmarks.arena import Arena
-from lintkit.cache import database_path
+from lintkit.engine.cache import database_path
 
 
 def lintkit(arena, files, *args):

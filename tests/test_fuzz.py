@@ -6,21 +6,21 @@ from pathlib import Path
 
 import pytest
 
+from lintkit.adopt.init.survey import survey
 from lintkit.attribution.differences import own_edits
+from lintkit.attribution.languages.cpp import Cpp
+from lintkit.attribution.languages.language import Language
+from lintkit.attribution.languages.python import Python
 from lintkit.config.load import parse
 from lintkit.config.settings import Config, ToolSettings
-from lintkit.edits import anchored, apply, split_lines
-from lintkit.errors import LintkitError
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Listing, Snapshot
-from lintkit.importing.survey import survey
-from lintkit.languages.cpp import Cpp
-from lintkit.languages.language import Language
-from lintkit.languages.markdown import parts_of
-from lintkit.languages.python import Python
-from lintkit.patterns import Patterns
+from lintkit.model.edits import anchored, apply, split_lines
+from lintkit.model.errors import LintkitError
+from lintkit.model.patterns import Patterns
 from lintkit.report.hunks import hunks
-from lintkit.tools.command_linter import _messages
+from lintkit.rules.sections import parts_of
+from lintkit.tools.command.command_linter import _messages
 from lintkit.tools.registry import build_tools
 from tests.support import samples
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from lintkit.attribution.align import line_map
-from lintkit.edits import Edit, apply, split_lines
-from lintkit.errors import Refusal
-from lintkit.languages.language import Language
+from lintkit.attribution.languages.language import Language
+from lintkit.model.edits import Edit, apply, split_lines
+from lintkit.model.errors import Refusal
 
 
 def carried(edits: list[Edit], judged: bytes, other: bytes, language: Language,

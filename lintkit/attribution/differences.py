@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from lintkit.attribution.align import Pair
 from lintkit.attribution.indentation import Indentation
+from lintkit.attribution.languages.language import Language
 from lintkit.attribution.pieces import Piece, cut, links
-from lintkit.edits import Edit
-from lintkit.languages.language import Language
+from lintkit.model.edits import Edit
 
 
 class Earlier(NamedTuple):

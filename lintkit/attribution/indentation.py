@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from lintkit.attribution.align import Pair
 from lintkit.attribution.pieces import Piece
-from lintkit.edits import split_lines
+from lintkit.model.edits import split_lines
 
 
 class Indent(Struct):

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Sequence
 
 from lintkit.attribution.align import line_map
-from lintkit.check import File
-from lintkit.edits import split_lines
-from lintkit.errors import Refusal, Unfinished
-from lintkit.findings import LINE_NUMBER_IN_MESSAGE, Finding
+from lintkit.model.check import File
+from lintkit.model.edits import split_lines
+from lintkit.model.errors import Refusal, Unfinished
+from lintkit.model.findings import LINE_NUMBER_IN_MESSAGE, Finding
 
 
 def own_findings(find: Callable[[File], list[Finding]], file: File,

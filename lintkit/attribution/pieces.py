@@ -1,7 +1,7 @@
 """Cuts a file and its formatted form into matching pieces.
 
 A plain line diff pairs unrelated lines, and half of such a hunk can drop code. Here a cut is
-made only where both texts have used up the same ink, so either side of a piece fits between
+made only where both texts have used up the same tokens, so either side of a piece fits between
 either side of its neighbours. Pieces that are only right together are reported by `links`.
 """
 
@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from lintkit.attribution.align import Pair, anchors
-from lintkit.languages.language import Language, Unit
+from lintkit.attribution.languages.language import Language, Unit
 
 
 class Piece(Struct):
@@ -26,7 +26,7 @@ class Piece(Struct):
     is_gap: bool = False
     structural: bool = False
     verbatim: frozenset[int] = frozenset()  # indices into `formatted`
-    same_ink: bool = True
+    same_tokens: bool = True
 
     @property
     def replacement(self) -> bytes:
@@ -38,10 +38,10 @@ def cut(lines: Sequence[bytes], formatted: Sequence[bytes], language: Language) 
     ours, theirs = language.units(lines), language.units(formatted)
     if not ours or not theirs:
         return [Piece(0, len(lines), b"".join(lines), formatted, is_gap=not ours)]
-    our_ink, their_ink = _ink(lines, ours, language), _ink(formatted, theirs, language)
+    our_tokens, their_tokens = _tokens(lines, ours, language), _tokens(formatted, theirs, language)
     pieces = []
     at = their_at = 0
-    for (i, j), (i_end, j_end) in itertools.pairwise(_cuts(our_ink, their_ink)):
+    for (i, j), (i_end, j_end) in itertools.pairwise(_cuts(our_tokens, their_tokens)):
         start, their_start = ours[i].start, theirs[j].start
         gap = b"".join(lines[at:start])
         pieces.append(Piece(at, start, gap, formatted[their_at:their_start], is_gap=True))
@@ -54,7 +54,7 @@ def cut(lines: Sequence[bytes], formatted: Sequence[bytes], language: Language) 
                 formatted[their_start:their_at],
                 structural=ours[i].structural and theirs[j].structural,
                 verbatim=frozenset(n - their_start for u in theirs[j:j_end] for n in u.verbatim),
-                same_ink=b"".join(our_ink[i:i_end]) == b"".join(their_ink[j:j_end]),
+                same_tokens=b"".join(our_tokens[i:i_end]) == b"".join(their_tokens[j:j_end]),
             )
         )
     last = Piece(at, len(lines), b"".join(lines[at:]), formatted[their_at:], is_gap=True)
@@ -66,7 +66,7 @@ def links(pieces: Sequence[Piece]) -> Iterator[Pair]:
     moved: dict[tuple[bytes, bool], int] = {}  # (word, gained) -> the last piece that did so
     depth = opened = 0
     for index, piece in enumerate(pieces):
-        if piece.same_ink:
+        if piece.same_tokens:
             continue
         words = collections.Counter(re.findall(rb"[\w\x80-\xff]+", piece.replacement))
         words.subtract(re.findall(rb"[\w\x80-\xff]+", piece.text))
@@ -85,8 +85,8 @@ def _nesting(text: bytes) -> int:
     return sum(map(text.count, b"([{")) - sum(map(text.count, b")]}"))
 
 
-def _ink(lines: Sequence[bytes], units: Sequence[Unit], language: Language) -> list[bytes]:
-    return [language.ink(b"".join(lines[unit.start:unit.end])) for unit in units]
+def _tokens(lines: Sequence[bytes], units: Sequence[Unit], language: Language) -> list[bytes]:
+    return [language.tokens(b"".join(lines[unit.start:unit.end])) for unit in units]
 
 
 def _cuts(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
@@ -94,7 +94,7 @@ def _cuts(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
     end = len(a), len(b)
     found = [(0, 0), *_agreement(a, b, 0, 0)]
     if found[-1] != end:
-        # The formatter changed the ink. Resume at the next unit that surely is the same one,
+        # The formatter changed the tokens. Resume at the next unit that surely is the same one,
         # and work back from there, to leave as little as possible in one piece.
         for x, y in (*anchors(a, b), end):
             i, j = found[-1]
@@ -114,7 +114,7 @@ def _reversed(units: Sequence[bytes]) -> list[bytes]:
 
 
 def _agreement(a: Sequence[bytes], b: Sequence[bytes], i: int, j: int) -> Iterator[Pair]:
-    """The places from (i, j) on where both lists end a unit, as long as their ink agrees."""
+    """The places from (i, j) on where both lists end a unit, as long as their tokens agrees."""
     x = y = 0  # how much of a[i] and of b[j] is used up
     while i < len(a) and j < len(b):
         size = min(len(a[i]) - x, len(b[j]) - y)

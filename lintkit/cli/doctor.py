@@ -5,10 +5,10 @@ Advice exits 0. What would keep `check` from judging exits 2.
 
 import argparse
 
+from lintkit.adopt.doctor.one_path import explain
+from lintkit.adopt.doctor.overview import overview
 from lintkit.cli.output import write
 from lintkit.config.load import load
-from lintkit.doctor.one_path import explain
-from lintkit.doctor.overview import overview
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.report.escape import visible, visible_lines
@@ -23,8 +23,8 @@ def run(args: argparse.Namespace) -> int:
     repo = Repository()
     named = [] if args.path is None else [repo.path_of(args.path)]
     snapshot = WorkTree(repo, named)
-    loaded = load(snapshot, args.config)
-    found = explain(named[0], snapshot, loaded) if named else overview(snapshot, loaded)
+    config_file = load(snapshot, args.config)
+    found = explain(named[0], snapshot, config_file) if named else overview(snapshot, config_file)
     width = max(len(label) for label, _ in found.facts) + 2
     lines = [
         visible(label).ljust(width) + visible_lines(fact, " " * width)

@@ -6,14 +6,15 @@ import re
 
 from lintkit.cli import options, output
 from lintkit.git.repository import Repository
-from lintkit.github import event, report, runner
-from lintkit.github.annotations import annotation
+from lintkit.github import report
+from lintkit.github.actions import event, runner
+from lintkit.github.actions.annotations import annotation
+from lintkit.github.actions.selection import lend_token_to_git
 from lintkit.github.api import Api, Forbidden
-from lintkit.github.autofix import autofix
-from lintkit.github.expire import Policy, expire
-from lintkit.github.pulls import NothingToDo, reported_pull
-from lintkit.github.review import Review
-from lintkit.github.selection import lend_token_to_git
+from lintkit.github.bot.autofix import autofix
+from lintkit.github.bot.expire import Policy, expire
+from lintkit.github.bot.pulls import NothingToDo, reported_pull
+from lintkit.github.bot.review import Review
 from lintkit.report.escape import visible
 
 # Seconds to wait for rate limits. Nobody waits for `expire`, so it sits out an hourly one.
@@ -63,12 +64,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _act_on_report(args: argparse.Namespace) -> str:
-    happened, handed, api = event.load(), report.read(args.report), Api(_PATIENCE)
-    pull = reported_pull(api, happened, handed)
+    trigger, handed, api = event.load(), report.read(args.report), Api(_PATIENCE)
+    pull = reported_pull(api, trigger, handed)
     if args.command == "review":
         return Review(api, pull, args.name).post(handed)
     lend_token_to_git()
-    return autofix(Repository(), pull, handed, happened.default_branch)
+    return autofix(Repository(), pull, handed, trigger.default_branch)
 
 
 def _say(args: argparse.Namespace, line: str) -> None:

@@ -5,15 +5,15 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from lintkit import selection as selections
 from lintkit.cli import options, output, selecting
 from lintkit.git.base import in_ci
 from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Commit
+from lintkit.selection import compare
 
 if TYPE_CHECKING:
-    from lintkit.run.result import Result
+    from lintkit.engine.result import Result
 
 # Each hook starts git before it imports the rest of lintkit, so that both get ready at once.
 
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _commit(args: argparse.Namespace) -> int:
     index = Index(Repository())
-    selection = selecting.refine(selections.staged(index), args)
+    selection = selecting.refine(compare.staged(index), args)
     from lintkit.cli import judging
     from lintkit.config.load import load
 
@@ -55,37 +55,39 @@ def _push(args: argparse.Namespace) -> int:
     from lintkit.cli import judging
     from lintkit.config.load import load
     from lintkit.git.push import updates
-    from lintkit.hooks.push import pushed
+    from lintkit.selection.pushed import pushed
 
     status = 0
     # Many tags of one commit need one verdict.
     listed = updates(repo, os.fsdecode(sys.stdin.buffer.read()))
     for update in {(one.commit, one.branch): one for one in listed}.values():
         snapshot = Commit(repo, update.commit)
-        loaded = load(snapshot, args.config)
-        selection = selecting.refine(pushed(snapshot, update, loaded.config.base), args)
-        status = max(status, _report(judging.check(selection, loaded, args), args))
+        config_file = load(snapshot, args.config)
+        selection = selecting.refine(pushed(snapshot, update, config_file.config.base), args)
+        status = max(status, _report(judging.check(selection, config_file, args), args))
     return status
 
 
 def _under_runner(args: argparse.Namespace) -> int:
-    from lintkit.hooks import runner
+    from lintkit.selection import hook_runner
 
     names = [os.path.abspath(name) for name in args.names]
-    repo = runner.open_repository()
+    repo = hook_runner.open_repository()
     paths = tuple(map(repo.path_of, names))
-    snapshot = runner.snapshot_for(repo, paths)
+    snapshot = hook_runner.snapshot_for(repo, paths)
     from lintkit.cli import judging
     from lintkit.config.load import load
 
-    loaded = load(snapshot, args.config)
-    selection = selecting.refine(runner.selection_for(snapshot, paths, loaded.config.base), args)
+    config_file = load(snapshot, args.config)
+    selection = selecting.refine(
+        hook_runner.selection_for(snapshot, paths, config_file.config.base), args
+    )
     checked_out = not isinstance(snapshot, Commit) or snapshot.id == repo.commit("HEAD")
     if args.hook == "fix" and checked_out:
         # Only the named files: the check that follows a fix reads the work tree, untracked and all.
-        result = judging.fix(selection._replace(paths=paths), loaded, args, staging=False)
+        result = judging.fix(selection._replace(paths=paths), config_file, args, staging=False)
     else:
-        result = judging.check(runner.keep_to(selection, paths), loaded, args)
+        result = judging.check(hook_runner.keep_to(selection, paths), config_file, args)
     # The runner says "Passed" itself. In CI, the path of its environment is of no use to anyone.
     return _report(result, args, quiet=True, in_hook=not in_ci())
 

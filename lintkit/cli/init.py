@@ -4,12 +4,12 @@ import argparse
 import os
 import sys
 
+from lintkit.adopt.init.survey import survey
 from lintkit.cli.output import write
 from lintkit.config.load import CONFIG_FILES, load, parse
-from lintkit.errors import LintkitError
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
-from lintkit.importing.survey import survey
+from lintkit.model.errors import LintkitError
 from lintkit.report.escape import visible_lines
 
 _NAME = CONFIG_FILES[0]

@@ -4,10 +4,10 @@ import argparse
 import os
 
 from lintkit.cli.output import write
-from lintkit.errors import LintkitError
 from lintkit.git.hooks import hooks_path_scope, record_command
 from lintkit.git.repository import Repository
 from lintkit.hooks.scripts import NAMES, Hook, Owner
+from lintkit.model.errors import LintkitError
 from lintkit.report.commands import own_program
 from lintkit.report.escape import shell_command, visible
 

@@ -2,37 +2,40 @@
 
 import argparse
 
-from lintkit.config.load import Loaded
+from lintkit.config.load import ConfigFile
+from lintkit.engine.head_start import head_start
+from lintkit.engine.result import Result
 from lintkit.git.base import in_ci
 from lintkit.git.index import Index
 from lintkit.git.work_tree import WorkTree
 from lintkit.report.commands import Audience, own_program
 from lintkit.report.progress import progress_bar
-from lintkit.run.head_start import head_start
-from lintkit.run.result import Result
-from lintkit.selection import Selection, is_chosen
+from lintkit.selection.compare import Selection, is_chosen
 
 
-def check(selection: Selection, loaded: Loaded, args: argparse.Namespace) -> Result:
+def check(selection: Selection, config_file: ConfigFile, args: argparse.Namespace) -> Result:
     if is_chosen("yapf", args.only, args.skip):
-        head_start(selection, loaded.config)
+        head_start(selection, config_file.config)
     # Imported only now, while yapf's worker starts.
-    from lintkit.run.run import Options, run
-    from lintkit.run.shard import Shard
+    from lintkit.engine.run import Options, run
+    from lintkit.engine.shard import Shard
 
     shard = args.shard and Shard(*args.shard)
     with progress_bar() as progress:
         options = Options(args.only, args.skip, args.jobs, not args.no_cache, shard, progress)
-        return run(selection, loaded, options)
+        return run(selection, config_file, options)
 
 
 def fix(
-    selection: Selection, loaded: Loaded, args: argparse.Namespace, staging: bool = True
+    selection: Selection,
+    config_file: ConfigFile,
+    args: argparse.Namespace,
+    staging: bool = True
 ) -> Result:
     """Writes the fixes, and returns what a check would now find in the index or the work tree."""
-    from lintkit.fix import write_fixes
+    from lintkit.engine.fixing import write_fixes
 
-    result = check(selection, loaded, args)
+    result = check(selection, config_file, args)
     if not result.fixes:
         return result
     written = write_fixes(result, staging)
@@ -40,7 +43,9 @@ def fix(
     in_index = staging and isinstance(selection.snapshot, Index)
     now = Index(repo) if in_index else WorkTree(repo, selection.paths or ())
     # A fix that undoes the whole change must not make a CI run judge everything.
-    result = check(result.selection._replace(snapshot=now, all_if_unchanged=False), loaded, args)
+    result = check(
+        result.selection._replace(snapshot=now, all_if_unchanged=False), config_file, args
+    )
     result.unchanged = False
     result.failures += written.failures
     result.fixed = written.paths

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lintkit import __version__
-from lintkit.errors import LintkitError, SetupError
+from lintkit.model.errors import LintkitError, SetupError
 
 #: Each has a module in this package with `add_arguments(parser)` and `run(args) -> int`.
 COMMANDS = {
@@ -110,8 +110,8 @@ def _save_traceback() -> str:
 
 
 def _clean_up() -> None:
-    from lintkit.folders import remove_scratch
-    from lintkit.tools.process import stop_all
+    from lintkit.execution.folders import remove_scratch
+    from lintkit.execution.process import stop_all
 
     stop_all()
     remove_scratch()

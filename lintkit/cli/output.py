@@ -12,8 +12,8 @@ from lintkit.cli.options import in_actions
 from lintkit.report.escape import visible_lines
 
 if TYPE_CHECKING:
+    from lintkit.engine.result import Result
     from lintkit.report.commands import Audience
-    from lintkit.run.result import Result
 
 
 def show(result: "Result", args: argparse.Namespace, audience: "Audience") -> None:
@@ -50,8 +50,8 @@ def show_error(message: str, report_format: str | None) -> None:
 
         _write_json(json.render_error(message))
     elif _is_github(report_format):
-        from lintkit.github.annotations import annotation
-        from lintkit.github.publish import publish_error
+        from lintkit.github.actions.annotations import annotation
+        from lintkit.github.actions.publish import publish_error
 
         with contextlib.suppress(OSError):
             write(annotation("error", message))
@@ -63,8 +63,8 @@ def _is_github(report_format: str | None) -> bool:
 
 
 def _show_on_github(result: "Result", args: argparse.Namespace, audience: "Audience") -> None:
-    from lintkit.github import annotations
-    from lintkit.github.publish import publish
+    from lintkit.github.actions import annotations
+    from lintkit.github.actions.publish import publish
     from lintkit.report import text
 
     with _commands_paused(True):
@@ -79,7 +79,7 @@ def _commands_paused(wanted: bool) -> Iterator[None]:
     if not wanted:
         yield
         return
-    from lintkit.github.runner import pause
+    from lintkit.github.actions.runner import pause
 
     stop, resume = pause()
     write(stop)
@@ -96,7 +96,7 @@ def _write_json(report: bytes) -> None:
 
 def _complain(message: str) -> None:
     if in_actions():
-        from lintkit.github.runner import defused
+        from lintkit.github.actions.runner import defused
 
         message = defused(message)
     with contextlib.suppress(OSError):

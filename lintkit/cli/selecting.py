@@ -4,64 +4,64 @@ import argparse
 import os
 from typing import TYPE_CHECKING
 
-from lintkit import selection as selections
 from lintkit.cli.options import in_actions
-from lintkit.errors import LintkitError
 from lintkit.git.base import branch_name, in_ci, look_up
 from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Snapshot
 from lintkit.git.work_tree import WorkTree
-from lintkit.paths import folders_above, within
-from lintkit.selection import Selection
+from lintkit.model.errors import LintkitError
+from lintkit.model.paths import folders_above, within
+from lintkit.selection import compare
+from lintkit.selection.compare import Selection
 
 if TYPE_CHECKING:
-    from lintkit.config.load import Loaded
+    from lintkit.config.load import ConfigFile
 
 
-def select(args: argparse.Namespace, proposed: bool = False) -> tuple[Selection, "Loaded"]:
+def select(args: argparse.Namespace, proposed: bool = False) -> tuple[Selection, "ConfigFile"]:
     """With `proposed`, a GitHub event's commit is judged in place of the work tree."""
     if in_actions() and not args.staged:
-        selection, loaded = _select_in_actions(args, proposed)
+        selection, config_file = _select_in_actions(args, proposed)
     else:
-        selection, loaded = _select_by_options(args)
-    return refine(selection, args), loaded
+        selection, config_file = _select_by_options(args)
+    return refine(selection, args), config_file
 
 
-def _select_in_actions(args: argparse.Namespace, proposed: bool) -> tuple[Selection, "Loaded"]:
+def _select_in_actions(args: argparse.Namespace, proposed: bool) -> tuple[Selection, "ConfigFile"]:
     from lintkit.config.load import load
-    from lintkit.github import event
-    from lintkit.github import selection as github
+    from lintkit.github.actions import event
+    from lintkit.github.actions import selection as github
 
-    happened = event.load()
+    trigger = event.load()
     github.lend_token_to_git()
     if args.paths or args.all or args.base is not None:
-        selection, loaded = _select_by_options(args)
-        if happened.subject:
-            selection = selection._replace(target=github.target(happened))
+        selection, config_file = _select_by_options(args)
+        if trigger.subject:
+            selection = selection._replace(target=github.target(trigger))
     else:
         repo = Repository()
-        snapshot = github.proposed_commit(repo, happened) if proposed else WorkTree(repo)
-        loaded = load(snapshot, args.config)
-        selection = github.since_base(snapshot, happened, args.target or loaded.config.base)
-    wanted = selections.is_chosen("pull-request", args.only, args.skip)
-    live = wanted and bool(loaded.config.pull_request.sections) and not args.pr_body
-    return selection._replace(pull_request_body=github.description(happened, live)), loaded
+        snapshot = github.proposed_commit(repo, trigger) if proposed else WorkTree(repo)
+        config_file = load(snapshot, args.config)
+        selection = github.since_base(snapshot, trigger, args.target or config_file.config.base)
+    wanted = compare.is_chosen("pull-request", args.only, args.skip)
+    live = wanted and bool(config_file.config.pull_request.sections) and not args.pr_body
+    return selection._replace(pull_request_body=github.description(trigger, live)), config_file
 
 
-def _select_by_options(args: argparse.Namespace) -> tuple[Selection, "Loaded"]:
+def _select_by_options(args: argparse.Namespace) -> tuple[Selection, "ConfigFile"]:
     repo = Repository()
     paths = tuple(dict.fromkeys(repo.path_of(name) for name in args.paths))
     snapshot = Index(repo) if args.staged else WorkTree(repo, paths)
     # Imported only now, so that git lists the files meanwhile.
     from lintkit.config.load import load
 
-    loaded = load(snapshot, args.config)
-    selection = _compare(args, snapshot, loaded.config.base)
+    config_file = load(snapshot, args.config)
+    selection = _compare(args, snapshot, config_file.config.base)
     if paths:
         _require_known(paths, selection)
         selection = selection._replace(paths=paths)
-    return selection._replace(all_if_unchanged=in_ci()), loaded
+    return selection._replace(all_if_unchanged=in_ci()), config_file
 
 
 def refine(selection: Selection, args: argparse.Namespace) -> Selection:
@@ -79,19 +79,19 @@ def refine(selection: Selection, args: argparse.Namespace) -> Selection:
 def _compare(args: argparse.Namespace, snapshot: Snapshot, configured: str | None) -> Selection:
     repo = snapshot.repo
     if isinstance(snapshot, Index):
-        return selections.staged(snapshot)
+        return compare.staged(snapshot)
     if args.base is not None:
         if not args.base:
             raise LintkitError("--base is empty. Is the variable that it comes from set?")
-        return selections.since(snapshot, args.base)._replace(fix_options=("--base", args.base))
+        return compare.since(snapshot, args.base)._replace(fix_options=("--base", args.base))
     if not args.all and not args.paths:
         options = ("--target", args.target) if args.target else ()
-        return selections.since(snapshot, args.target or configured)._replace(fix_options=options)
+        return compare.since(snapshot, args.target or configured)._replace(fix_options=options)
     base = look_up(repo, configured) if configured else None
-    target = (base.branch if base else branch_name(configured or "")) or selections.DEFAULT_BRANCH
+    target = (base.branch if base else branch_name(configured or "")) or compare.DEFAULT_BRANCH
     if args.paths:
-        return selections.whole(snapshot, target, "the named paths")._replace(fix_options=())
-    return selections.whole(snapshot, target)
+        return compare.whole(snapshot, target, "the named paths")._replace(fix_options=())
+    return compare.whole(snapshot, target)
 
 
 def _require_known(paths: tuple[str, ...], selection: Selection) -> None:

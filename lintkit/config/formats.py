@@ -3,7 +3,7 @@
 import tomllib
 from typing import Any
 
-from lintkit.errors import SetupError
+from lintkit.model.errors import SetupError
 
 
 def decode(content: bytes, path: str) -> str:

@@ -6,19 +6,19 @@ from typing import NamedTuple
 from lintkit.config.formats import parse_toml, tool_table
 from lintkit.config.settings import Config
 from lintkit.config.validate import validated
-from lintkit.errors import SetupError
 from lintkit.git.snapshot import Snapshot
+from lintkit.model.errors import SetupError
 
 CONFIG_FILES = ("lintkit.toml", "pyproject.toml")
 
 
-class Loaded(NamedTuple):
+class ConfigFile(NamedTuple):
     config: Config
     path: str | None  # None: there is no config, and the defaults hold
     in_snapshot: bool = False
 
 
-def load(snapshot: Snapshot, chosen: str | None = None) -> Loaded:
+def load(snapshot: Snapshot, chosen: str | None = None) -> ConfigFile:
     """The `chosen` file, else the snapshot's own config, else the one on the disk.
 
     The last is for a config that is not committed yet, and for a branch older than the config.
@@ -28,13 +28,14 @@ def load(snapshot: Snapshot, chosen: str | None = None) -> Loaded:
         config = None if content is None else parse(content, chosen)
         if config is None:
             raise SetupError("no such file" if content is None else "no [tool.lintkit]", chosen)
-        return Loaded(config, chosen)
+        return ConfigFile(config, chosen)
     if own := own_config(snapshot):
         return own._replace(in_snapshot=True)
-    return _first(lambda name: _read_file(snapshot.repo.on_disk(name))) or Loaded(Config(), None)
+    return _first(lambda name: _read_file(snapshot.repo.on_disk(name))
+                 ) or ConfigFile(Config(), None)
 
 
-def own_config(snapshot: Snapshot) -> Loaded | None:
+def own_config(snapshot: Snapshot) -> ConfigFile | None:
     return _first(snapshot.read)
 
 
@@ -46,11 +47,11 @@ def parse(content: bytes, path: str) -> Config | None:
     return None if table is None else validated(table, path)
 
 
-def _first(read: Callable[[str], bytes | None]) -> Loaded | None:
+def _first(read: Callable[[str], bytes | None]) -> ConfigFile | None:
     for name in CONFIG_FILES:
         content = read(name)
         if content is not None and (config := parse(content, name)) is not None:
-            return Loaded(config, name)
+            return ConfigFile(config, name)
     return None
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from lintkit.findings import Level
+from lintkit.model.findings import Level
 
 BUILT_IN_TOOLS = ("yapf", "clang-format")
 BUILT_IN_RULES = ("pins", "bidi", "pull-request")

@@ -16,7 +16,7 @@ from lintkit.config.settings import (
     PatternRule,
     ToolSettings,
 )
-from lintkit.errors import SetupError
+from lintkit.model.errors import SetupError
 
 _KEYS_OF = {
     "yapf": {"version", "style"},

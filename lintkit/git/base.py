@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lintkit.errors import LintkitError
 from lintkit.git.repository import Repository, branch_of
+from lintkit.model.errors import LintkitError
 
 REMOTES = ("upstream", "origin")
 _PLACES = (*(f"refs/remotes/{remote}/" for remote in REMOTES), "refs/heads/")

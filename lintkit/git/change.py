@@ -9,8 +9,8 @@ import itertools
 import re
 import zlib
 
-from lintkit.errors import Refusal
 from lintkit.git.snapshot import Snapshot
+from lintkit.model.errors import Refusal
 
 _RENAME_SIZE_LIMIT = 4 * 2**20
 # A phrase that more deleted files share says nothing of which one a new file came from.

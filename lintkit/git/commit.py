@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from lintkit.folders import scratch_folder
+from lintkit.execution.folders import scratch_folder
 from lintkit.git.index import put
 from lintkit.git.snapshot import Commit
 

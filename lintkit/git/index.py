@@ -3,9 +3,9 @@
 import os
 from collections.abc import Mapping
 
-from lintkit.errors import LintkitError
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Listing, Snapshot
+from lintkit.model.errors import LintkitError
 
 # As `git ls-files -v` tags the entries whose files git does not look at.
 _FLAGS = {"--skip-worktree": "Ss", "--assume-unchanged": "hs"}

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lintkit.errors import LintkitError
+from lintkit.model.errors import LintkitError
 
 #: GitHub takes no larger file, so no source that is meant to be shared is larger.
 READ_LIMIT = 100 * 2**20

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lintkit.errors import LintkitError
 from lintkit.git.base import branch_name, default_branch, look_up
 from lintkit.git.repository import Repository, branch_of
+from lintkit.model.errors import LintkitError
 
 
 class Update(NamedTuple):

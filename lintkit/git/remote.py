@@ -2,8 +2,8 @@
 
 import os
 
-from lintkit.errors import LintkitError
 from lintkit.git.repository import GitError, Repository
+from lintkit.model.errors import LintkitError
 
 _REMOTE = "origin"
 _HELPER = '!f() { echo username=x-access-token; echo "password=$LINTKIT_GIT_TOKEN"; }; f'

@@ -4,8 +4,8 @@ import os
 import subprocess
 from collections.abc import Mapping
 
-from lintkit.errors import LintkitError
 from lintkit.git.objects import Objects
+from lintkit.model.errors import LintkitError
 
 # Hooks get these relative to where they start, and lintkit runs git from the root.
 _PATH_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")

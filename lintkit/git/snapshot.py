@@ -6,9 +6,9 @@ import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lintkit.errors import LintkitError, Refusal, SetupError
 from lintkit.git.objects import HEAD_SIZE, READ_LIMIT
 from lintkit.git.repository import Repository
+from lintkit.model.errors import LintkitError, Refusal, SetupError
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")

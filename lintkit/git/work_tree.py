@@ -7,12 +7,12 @@ import posixpath
 import stat
 from collections.abc import Iterable
 
-from lintkit.errors import Refusal
 from lintkit.git.index import Entries
 from lintkit.git.objects import HEAD_SIZE, READ_LIMIT
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Listing, Snapshot
-from lintkit.paths import folders_above
+from lintkit.model.errors import Refusal
+from lintkit.model.paths import folders_above
 
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 

@@ -12,8 +12,8 @@ import msgspec
 import urllib3
 
 from lintkit import __version__
-from lintkit.errors import LintkitError
-from lintkit.github import runner
+from lintkit.github.actions import runner
+from lintkit.model.errors import LintkitError
 
 _T = TypeVar("_T")
 _ATTEMPTS = 6

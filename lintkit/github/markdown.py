@@ -6,9 +6,9 @@ Text from the repository appears only as code, where GitHub makes no mention, li
 import re
 from collections.abc import Iterator, Sequence
 
-from lintkit.edits import Edit
-from lintkit.findings import Finding
 from lintkit.github.report import FileFix, Report
+from lintkit.model.edits import Edit
+from lintkit.model.findings import Finding
 from lintkit.report.escape import visible, visible_lines
 from lintkit.report.text import diff_rows, plural
 

@@ -10,14 +10,14 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from lintkit.edits import Edit, split_lines
-from lintkit.errors import LintkitError
-from lintkit.findings import Finding
+from lintkit.engine.result import Result
 from lintkit.git.snapshot import Commit
-from lintkit.github.event import Sha
+from lintkit.github.actions.event import Sha
+from lintkit.model.edits import Edit, split_lines
+from lintkit.model.errors import LintkitError
+from lintkit.model.findings import Finding
 from lintkit.report.commands import Audience, fix_command, with_paths
 from lintkit.report.escape import visible, visible_lines
-from lintkit.run.result import Result
 
 SIZE_LIMIT = 64 * 2**20
 _LONGEST_MESSAGE = 2000

@@ -4,11 +4,11 @@ import contextlib
 import os
 import posixpath
 
+from lintkit.engine.result import Result
 from lintkit.git.hooks import has_temporary_index
 from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Commit
-from lintkit.run.result import Result
 
 _MOST_PATHS = 20
 

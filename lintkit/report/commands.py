@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lintkit.engine.result import PlainCommand, Result
 from lintkit.git.base import in_ci
 from lintkit.git.work_tree import WorkTree
-from lintkit.paths import folders_above
+from lintkit.model.paths import folders_above
 from lintkit.report.escape import shell_command
-from lintkit.run.result import PlainCommand, Result
 
 _MOST_PLAIN_FILES = 20
 

@@ -6,9 +6,9 @@ import hashlib
 import re
 from collections.abc import Iterator, Sequence
 
-from lintkit.edits import split_lines
-from lintkit.findings import LINE_NUMBER_IN_MESSAGE, Finding
-from lintkit.run.result import Result
+from lintkit.engine.result import Result
+from lintkit.model.edits import split_lines
+from lintkit.model.findings import LINE_NUMBER_IN_MESSAGE, Finding
 
 #: Stands for the path of a finding about no file, in formats that need one.
 NO_FILE = "PULL_REQUEST"

@@ -1,9 +1,9 @@
 """The report for GitLab's Code Quality view."""
 
+from lintkit.engine.result import Result
 from lintkit.report.escape import visible, visible_lines
 from lintkit.report.fingerprint import NO_FILE, digest, fingerprinted
 from lintkit.report.json import dump
-from lintkit.run.result import Result
 
 _SEVERITIES = {"error": "major", "warning": "minor"}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lintkit.attribution.align import pairs
-from lintkit.edits import Edit, split_lines
+from lintkit.model.edits import Edit, split_lines
 
 _CONTEXT = 3
 

@@ -2,8 +2,8 @@
 
 import json
 
-from lintkit.findings import Failure, Finding
-from lintkit.run.result import Result
+from lintkit.engine.result import Result
+from lintkit.model.findings import Failure, Finding
 
 
 def render(result: Result) -> bytes:

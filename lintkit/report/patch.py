@@ -2,9 +2,9 @@
 
 import os
 
-from lintkit.edits import split_lines
+from lintkit.engine.result import Result
+from lintkit.model.edits import split_lines
 from lintkit.report.hunks import hunks
-from lintkit.run.result import Result
 
 
 def render(result: Result) -> bytes:

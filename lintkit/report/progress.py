@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from lintkit.run.threads import Progress
+from lintkit.engine.threads import Progress
 
 _DELAY = 1.0
 

@@ -4,12 +4,12 @@ import os
 import urllib.parse
 
 from lintkit import __version__
-from lintkit.findings import Finding
+from lintkit.engine.result import Result
+from lintkit.model.findings import Finding
 from lintkit.report.escape import visible_lines
 from lintkit.report.fingerprint import NO_FILE, fingerprinted
 from lintkit.report.json import dump
 from lintkit.report.text import describe_failure, plural
-from lintkit.run.result import Result
 
 #: GitHub rejects a run that has more.
 MOST_RESULTS = 25_000

@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from lintkit.edits import edits_of, split_lines
-from lintkit.findings import Failure, Finding
+from lintkit.engine.result import Result
+from lintkit.model.edits import edits_of, split_lines
+from lintkit.model.findings import Failure, Finding
 from lintkit.report.commands import Audience, fix_command, plain_commands, with_paths
 from lintkit.report.escape import visible, visible_lines
 from lintkit.report.hunks import hunks
-from lintkit.run.result import Result
 
 _COLOURS = {
     "bold": "1", "dim": "2", "-": "31", "+": "32", "@": "36",

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lintkit.check import File
 from lintkit.config.settings import Config
-from lintkit.findings import Verdict
-from lintkit.patterns import Scope
+from lintkit.model.check import File
+from lintkit.model.findings import Verdict
+from lintkit.model.patterns import Scope
 from lintkit.rules.text_rule import Problem, TextRule
 
 # Embeddings, overrides and isolates. The marks U+200E, U+200F and U+061C open no such span, and

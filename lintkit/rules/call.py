@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import regex
 
+from lintkit.attribution.languages.cpp import CPP_SUFFIXES
 from lintkit.config.settings import CallRule, Config
-from lintkit.languages.cpp import CPP_SUFFIXES
-from lintkit.languages.cpp_calls import Call, Source
+from lintkit.rules.cpp_calls import Call, Source
 from lintkit.rules.regex_rule import RegexRule, TimeLeft
 from lintkit.rules.text_rule import Problem
 

@@ -3,15 +3,15 @@
 import contextlib
 import functools
 
-from lintkit.check import TreeCheck
 from lintkit.config.settings import Config, PathRule
-from lintkit.errors import Refusal
-from lintkit.findings import Finding
 from lintkit.git.change import Change
-from lintkit.paths import within
-from lintkit.patterns import Patterns, Scope
+from lintkit.model.check import TreeCheck
+from lintkit.model.errors import Refusal
+from lintkit.model.findings import Finding
+from lintkit.model.paths import within
+from lintkit.model.patterns import Patterns, Scope
 from lintkit.rules.text_rule import silences
-from lintkit.selection import Selection
+from lintkit.selection.compare import Selection
 
 
 class ForbiddenPaths(TreeCheck):

@@ -3,13 +3,13 @@
 import fnmatch
 import os
 
-from lintkit.check import TreeCheck
 from lintkit.config.settings import Config
-from lintkit.findings import Finding, Level
 from lintkit.git.base import branch_name, default_branch
 from lintkit.git.snapshot import Commit
-from lintkit.patterns import Patterns
-from lintkit.selection import DEFAULT_BRANCH, Selection
+from lintkit.model.check import TreeCheck
+from lintkit.model.findings import Finding, Level
+from lintkit.model.patterns import Patterns
+from lintkit.selection.compare import DEFAULT_BRANCH, Selection
 
 
 class Pins(TreeCheck):

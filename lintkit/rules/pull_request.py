@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from lintkit.check import Skipped, TreeCheck
 from lintkit.config.settings import PullRequestSettings, Section
-from lintkit.findings import Finding
+from lintkit.model.check import Skipped, TreeCheck
+from lintkit.model.findings import Finding
 
 if TYPE_CHECKING:
-    from lintkit.languages.markdown import Part
+    from lintkit.rules.sections import Part
 
 
 class Description(TreeCheck):
@@ -25,7 +25,7 @@ class Description(TreeCheck):
     def judge(self) -> list[Finding]:
         if self._body is None:
             raise Skipped("there is no pull request. To judge a description: --pr-body FILE")
-        from lintkit.languages.markdown import parts_of
+        from lintkit.rules.sections import parts_of
 
         parts = parts_of(self._body)
         faults = filter(None, (self._fault(section, parts) for section in self._own.sections))

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 
 from lintkit.config.settings import CallRule, Config, PatternRule
-from lintkit.errors import Unfinished
-from lintkit.patterns import Scope
+from lintkit.model.errors import Unfinished
+from lintkit.model.patterns import Scope
 from lintkit.rules.text_rule import Problem, TextRule
 
 #: The seconds that are left for this file.

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from lintkit.attribution.messages import own_findings
-from lintkit.check import File, FileCheck
-from lintkit.findings import Finding, Level, Verdict
 from lintkit.git.objects import READ_LIMIT
-from lintkit.patterns import Scope
+from lintkit.model.check import File, FileCheck
+from lintkit.model.findings import Finding, Level, Verdict
+from lintkit.model.patterns import Scope
 
 #: Where a problem starts and ends in a text, and what to say of it.
 Problem = tuple[int, int, str]

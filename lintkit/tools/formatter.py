@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from lintkit.attribution.align import line_map
 from lintkit.attribution.differences import Earlier, own_edits
-from lintkit.check import File, Tool
-from lintkit.edits import Edit, anchored, apply, split_lines
-from lintkit.errors import Refusal, Unfinished
-from lintkit.findings import Finding, Verdict
-from lintkit.languages.detect import language_of
-from lintkit.languages.language import Language
+from lintkit.attribution.languages.detect import language_of
+from lintkit.attribution.languages.language import Language
+from lintkit.model.check import File, Tool
+from lintkit.model.edits import Edit, anchored, apply, split_lines
+from lintkit.model.errors import Refusal, Unfinished
+from lintkit.model.findings import Finding, Verdict
 from lintkit.tools.style import Style
 
 #: A real clang-format case takes 6.

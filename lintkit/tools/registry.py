@@ -1,10 +1,10 @@
 """Builds the tools that a config asks for."""
 
-from lintkit.check import Tool
 from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
 from lintkit.git.snapshot import Snapshot
-from lintkit.tools.clang_format import ClangFormat
-from lintkit.tools.yapf import Yapf
+from lintkit.model.check import Tool
+from lintkit.tools.clang_format.clang_format import ClangFormat
+from lintkit.tools.yapf.yapf import Yapf
 
 
 def build_tools(config: Config, snapshot: Snapshot) -> list[Tool]:
@@ -19,9 +19,9 @@ def _build(name: str, own: ToolSettings, config: Config, snapshot: Snapshot) -> 
     if name == "clang-format":
         return ClangFormat(own, config, snapshot)
     if own.format:
-        from lintkit.tools.command_formatter import CommandFormatter
+        from lintkit.tools.command.command_formatter import CommandFormatter
 
         return CommandFormatter(name, own, config, snapshot)
-    from lintkit.tools.command_linter import CommandLinter
+    from lintkit.tools.command.command_linter import CommandLinter
 
     return CommandLinter(name, own, config, snapshot)

@@ -2,7 +2,7 @@ import itertools
 import random
 
 from lintkit.attribution.align import line_map, pairs
-from lintkit.edits import split_lines
+from lintkit.model.edits import split_lines
 
 
 def test_pairs_are_equal_items_in_order():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from lintkit.tools.clang_format import ClangFormat
-from lintkit.tools.yapf import Yapf
+from lintkit.tools.clang_format.clang_format import ClangFormat
+from lintkit.tools.yapf.yapf import Yapf
 from tests.support import samples
 from tests.support.formatters import Bench
 

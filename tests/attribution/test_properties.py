@@ -6,10 +6,10 @@ import re
 
 import pytest
 
-from lintkit.edits import apply, edits_of, split_lines
-from lintkit.errors import Refusal
-from lintkit.tools.clang_format import ClangFormat
-from lintkit.tools.yapf import Yapf
+from lintkit.model.edits import apply, edits_of, split_lines
+from lintkit.model.errors import Refusal
+from lintkit.tools.clang_format.clang_format import ClangFormat
+from lintkit.tools.yapf.yapf import Yapf
 from tests.support import mutate, samples
 from tests.support.formatters import Bench
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lintkit.config.load import parse
-from lintkit.errors import SetupError
+from lintkit.model.errors import SetupError
 from tests.support.samples import BAD_CC, BAD_PY
 
 OFF = "[tools.yapf]\nenabled = false\n"

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from lintkit.check import File
 from lintkit.config.settings import CallRule, Config
+from lintkit.model.check import File
 from lintkit.rules.call import CallConvention
 
 LONG = '"The input must have two dimensions."'

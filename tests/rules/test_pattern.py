@@ -1,7 +1,7 @@
 import pytest
 
-from lintkit.check import File
 from lintkit.config.settings import Config, PatternRule
+from lintkit.model.check import File
 from lintkit.rules.pattern import ForbiddenPattern
 
 

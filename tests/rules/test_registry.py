@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from lintkit.config.load import parse
-from lintkit.errors import SetupError
+from lintkit.model.errors import SetupError
 
 PADDLE = (Path(__file__).parents[2] / "docs/examples/paddle.toml").read_text()
 BAD = 'void f() { PADDLE_ENFORCE_EQ(a, b, "Bad."); }\n'

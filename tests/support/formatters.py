@@ -1,13 +1,13 @@
 """The real formatters, without a command line around them."""
 
-from lintkit.check import File
 from lintkit.config.settings import Config, ToolSettings
-from lintkit.edits import apply, edits_of, split_lines
-from lintkit.errors import Refusal
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Snapshot
-from lintkit.tools.clang_format import ClangFormat
-from lintkit.tools.yapf import Yapf
+from lintkit.model.check import File
+from lintkit.model.edits import apply, edits_of, split_lines
+from lintkit.model.errors import Refusal
+from lintkit.tools.clang_format.clang_format import ClangFormat
+from lintkit.tools.yapf.yapf import Yapf
 
 
 class WholeFileYapf(Yapf):

@@ -2,8 +2,8 @@
 
 import re
 
-from lintkit.edits import split_lines
-from lintkit.languages.python import UNPARSABLE, parse
+from lintkit.attribution.languages.python import UNPARSABLE, parse
+from lintkit.model.edits import split_lines
 
 
 def _indent(line):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from lintkit.tools.packages import provide_package
+from lintkit.execution.packages import provide_package
 from tests.support.repo import BIN
 from tests.support.samples import BAD_CC, GOOD_CC, OLD_CLANG_FORMAT
 

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from lintkit.check import File
-from lintkit.tools.yapf import Yapf
+from lintkit.model.check import File
+from lintkit.tools.yapf.yapf import Yapf
 from tests.support import samples
 from tests.support.formatters import Bench, WholeFileYapf
 from tests.support.mutate import mutate

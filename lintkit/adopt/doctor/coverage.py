@@ -1,0 +1,61 @@
+"""Finds the slips that make a check pass by judging less than was meant."""
+
+import collections
+import posixpath
+from collections.abc import Collection, Iterator, Sequence
+
+from lintkit.attribution.languages.cpp import CPP_SUFFIXES
+from lintkit.config.settings import BidiSettings, Config, Rule, ToolSettings
+from lintkit.model.check import Tool
+from lintkit.model.patterns import Patterns
+from lintkit.report.text import plural
+
+_SOURCE_SUFFIXES = (".py", *CPP_SUFFIXES)
+_MOST_FOLDERS = 5
+
+
+def coverage_advice(config: Config, tools: Sequence[Tool], paths: Collection[str]) -> list[str]:
+    uncovered = list(_uncovered_sources(tools, paths))
+    return [*_idle_patterns(config, paths, allow_spares=not uncovered), *uncovered]
+
+
+def _idle_patterns(config: Config, paths: Collection[str], allow_spares: bool) -> Iterator[str]:
+    """`forbid` and the pins are left out: they are meant to match nothing."""
+    lists = {"exclude": config.exclude}
+    tables: dict[str, ToolSettings | BidiSettings | Rule] = {"bidi": config.bidi}
+    tables |= {f"tools.{name}": tool for name, tool in config.tools.items() if tool.enabled}
+    tables |= {f"rules.{name}": rule for name, rule in config.rules.items()}
+    for name, table in tables.items():
+        lists |= {f"{name}.include": table.include or (), f"{name}.exclude": table.exclude}
+    for key, lines in lists.items():
+        idle = [line for line in lines if not Patterns([line.removeprefix("!")]).select(paths)]
+        if allow_spares:  # such as `*.hpp` beside `*.cc`, for files to come
+            stems = {line.rpartition(".")[0] for line in lines if line not in idle}
+            spares = {stem + suffix for stem in stems for suffix in (*_SOURCE_SUFFIXES, ".pyi")}
+            idle = [line for line in idle if line not in spares]
+        if idle:
+            yield f"In {key}, no file matches {', '.join(map(repr, idle))}."
+
+
+def _uncovered_sources(tools: Sequence[Tool], paths: Collection[str]) -> Iterator[str]:
+    """Python and C++ files that no tool takes, although none was told to leave them out."""
+    by_suffix = collections.defaultdict(list)
+    for path in sorted(paths):
+        if path.lower().endswith(_SOURCE_SUFFIXES) and not any(_decides(t, path) for t in tools):
+            by_suffix[posixpath.splitext(path)[1]].append(path)
+    for suffix, missed in sorted(by_suffix.items()):
+        places = collections.Counter("".join(path.partition("/")[:2]) for path in missed)
+        shown = [
+            f"{place} ({count})" if place.endswith("/") else place
+            for place, count in places.most_common(_MOST_FOLDERS)
+        ]
+        more = ", and more" if len(places) > _MOST_FOLDERS else ""
+        yield (
+            f"No tool covers {plural(len(missed), f'{suffix} file')}: "
+            f"{', '.join(shown)}{more}. Add to a tool's `include`, or to `exclude`."
+        )
+
+
+def _decides(tool: Tool, path: str) -> bool:
+    """Whether `tool` covers `path`, or leaves it out by an exclusion of any kind."""
+    return path in tool.scope or any(lines.matches(path) for lines in tool.scope.excludes)

@@ -1,0 +1,113 @@
+"""The state of a repository's set-up. One broken part does not hide the others."""
+
+import contextlib
+import os
+import shlex
+import shutil
+from collections.abc import Iterator, Sequence
+
+from lintkit.adopt.doctor.coverage import coverage_advice
+from lintkit.config.load import ConfigFile
+from lintkit.engine import cache
+from lintkit.execution.folders import cache_folder
+from lintkit.git.hooks import recorded_command
+from lintkit.git.snapshot import Snapshot
+from lintkit.git.work_tree import WorkTree
+from lintkit.hooks.scripts import NAMES, Hook, Owner
+from lintkit.model.check import Tool
+from lintkit.model.errors import LintkitError, SetupError
+from lintkit.report.text import plural
+from lintkit.rules.build import build_rules
+from lintkit.selection import compare
+from lintkit.tools.registry import build_tools
+
+_RUNNER_CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
+
+
+class Diagnosis:
+    def __init__(self) -> None:
+        self.facts: list[tuple[str, str]] = []
+        self.advice: list[str] = []
+        #: Something would keep `lintkit check` from judging.
+        self.broken = False
+
+    @contextlib.contextmanager
+    def examining(self, label: str) -> Iterator[None]:
+        try:
+            yield
+        except LintkitError as error:
+            place = f"{error.path}: " if isinstance(error, SetupError) and error.path else ""
+            self.facts.append((label, f"ERROR: {place}{error}"))
+            self.broken = True
+
+
+def overview(snapshot: WorkTree, config_file: ConfigFile) -> Diagnosis:
+    found = Diagnosis()
+    files = list(snapshot.files)
+    config = config_file.config
+    found.facts.append(("config", config_file.path or "none, so the defaults hold"))
+    if config_file.path is None:
+        found.advice.append("Nothing is pinned. To write a config: lintkit init")
+    with found.examining("base"):
+        description = compare.since(snapshot, config.base).description
+        found.facts.append(("base", description.partition(" against ")[2]))
+    tools = build_tools(config, snapshot)
+    for tool in tools:
+        with found.examining(tool.name):
+            _describe_tool(found, tool, files, config_file)
+    with found.examining("rules"):
+        rules = build_rules(config, compare.whole(snapshot, None))
+        found.facts.append(("rules", ", ".join(rule.name for rule in rules) or "none"))
+    for name in NAMES:
+        _describe_hook(found, Hook(snapshot.repo, name), snapshot)
+    found.facts.append(("cache", _cache_state()))
+    with found.examining("paths"):
+        found.advice += coverage_advice(config, tools, files)
+    return found
+
+
+def _describe_tool(
+    found: Diagnosis, tool: Tool, files: Sequence[str], config_file: ConfigFile
+) -> None:
+    covered = [path for path in files if tool.covers(path)]
+    for path in {os.path.dirname(path): path for path in covered}.values():
+        tool.settings(path)  # so that a broken style shows
+    own = config_file.config.tools.get(tool.name)
+    pinned = own and (own.version or own.requires)
+    version = f"{tool.version() or 'version unknown'} ({'pinned' if pinned else 'not pinned'})"
+    found.facts.append((tool.name, f"{version}, {plural(len(covered), 'file')}; {tool.origin()}"))
+    if covered and config_file.path and not pinned and tool.version():
+        found.advice.append(f"Pin {tool.name}, or two machines may disagree about a file.")
+
+
+def _describe_hook(found: Diagnosis, hook: Hook, snapshot: Snapshot) -> None:
+    state = "not installed"
+    advice: str | None = "To guard commits and pushes: lintkit install"
+    if hook.owner is Owner.RUNNER:
+        listed = any(b"lintkit" in (snapshot.read(name) or b"") for name in _RUNNER_CONFIGS)
+        state = f"run by {hook.runner}, {'with' if listed else 'without'} lintkit"
+        advice = None if listed else advice
+    elif hook.owner is Owner.OTHER:
+        state = "another hook, which does not call lintkit"
+    elif hook.owner is not Owner.NOBODY and not hook.runs:
+        state = "not executable, so git ignores it"
+    elif hook.owner is Owner.CALLER:
+        state, advice = "your own script, which calls lintkit", None
+    elif hook.owner is Owner.LINTKIT:
+        command = recorded_command(snapshot.repo) or "lintkit"
+        state = f"installed, but cannot start {command}"
+        with contextlib.suppress(ValueError, IndexError):  # a command that is no command
+            if shutil.which(shlex.split(command)[0]):
+                state, advice = f"installed; runs {command}", None
+    found.facts.append((hook.name, f"{state} ({os.path.relpath(hook.path)})"))
+    if advice and advice not in found.advice:
+        found.advice.append(advice)
+
+
+def _cache_state() -> str:
+    try:
+        size = f"{os.path.getsize(cache.database_path()) / 2**20:.1f} MiB of verdicts"
+    except OSError:
+        size = "no verdicts yet"
+    unusable = os.path.exists(cache_folder()) and not os.access(cache_folder(), os.W_OK)
+    return f"{cache_folder()} ({'cannot be written' if unusable else size})"

@@ -1,0 +1,73 @@
+"""A config in the making: each value with where it came from, and what could not be carried."""
+
+from typing import NamedTuple
+
+import tomlkit
+
+from lintkit.execution.packages import is_release_of
+from lintkit.report.escape import visible
+
+Value = str | bool | list[str]
+_ORDER = ("enabled", "version", "requires", "format", "in-place", "lint", "style", "include")
+_WIDTH = 100
+
+
+class Entry(NamedTuple):
+    value: Value
+    remark: str  # where it came from
+
+
+class Draft:
+    def __init__(self) -> None:
+        #: By the name of the tool; the top level is under the empty name.
+        self.tables: dict[str, dict[str, Entry]] = {"": {}}
+        self.left_out: list[str] = []
+
+    def has(self, tool: str, key: str) -> bool:
+        return key in self.tables.get(tool, {})
+
+    def put(self, tool: str, key: str, value: Value, remark: str) -> None:
+        self.tables.setdefault(tool, {})[key] = Entry(value, remark)
+
+    def offer(self, tool: str, key: str, value: Value, origin: str) -> None:
+        """Takes the first value for a key, and names a later one that disagrees."""
+        first = self.tables.get(tool, {}).get(key)
+        if first is None or (key == "version" and _narrows(value, first.value)):
+            self.put(tool, key, value, f"From {origin}.")
+        elif value != first.value and not (key == "version" and _narrows(first.value, value)):
+            self.leave(origin, f"{tool} has another {key} here: {value}")
+
+    def extend(self, tool: str, key: str, patterns: list[str], origin: str) -> None:
+        """As `offer`, but what one file says in several places adds up."""
+        first = self.tables.get(tool, {}).get(key)
+        if first and first.remark == f"From {origin}." and isinstance(first.value, list):
+            self.put(tool, key, list(dict.fromkeys(first.value + patterns)), first.remark)
+        elif patterns:
+            self.offer(tool, key, list(dict.fromkeys(patterns)), origin)
+
+    def leave(self, origin: str, what: str) -> None:
+        if (line := visible(f"{origin}: {what}")) not in self.left_out:
+            self.left_out.append(line)
+
+    def render(self) -> str:
+        lines = ["# Written by `lintkit init`. `lintkit doctor` shows what applies to which files."]
+        for tool, table in self.tables.items():
+            lines += ["", f"[tools.{tool}]"] if tool else [""]
+            said = None
+            for key in sorted(table, key=lambda key: (*_ORDER, key).index(key)):
+                value, remark = table[key]
+                if remark != said:
+                    lines.append(f"# {visible(said := remark)}")
+                lines.append(_assignment(key, value))
+        return "\n".join(lines) + "\n"
+
+
+def _narrows(version: Value, other: Value) -> bool:
+    return version != other and is_release_of(str(version), str(other))
+
+
+def _assignment(key: str, value: Value) -> str:
+    line = f"{key} = {tomlkit.item(value).as_string()}"
+    if len(line) > _WIDTH and isinstance(value, list) and key in ("include", "exclude", "requires"):
+        return f"{key} = {tomlkit.item(value).multiline(True).as_string()}"
+    return line

@@ -1,0 +1,27 @@
+"""Finds the versions that requirements files and project metadata pin."""
+
+import re
+from collections.abc import Iterator
+
+from lintkit.git.snapshot import Snapshot
+from lintkit.model.patterns import Patterns
+
+# Deeper ones belong to examples and vendored projects more often than to this one.
+_FILES = Patterns([
+    *(f"{folder}*requirements*.{end}" for folder in ("/", "/*/") for end in ("txt", "in")),
+    "/requirements/*.txt", "/requirements/*.in",
+    "/pyproject.toml", "/setup.cfg", "/setup.py", "/tox.ini",
+])  # yapf: disable
+
+
+def pinned_versions(package: str, text: str) -> list[str]:
+    pin = rf"(?im)^[^#\n]*?(?<![\w.-]){package}(?:\[[\w,]+\])? *== *(\d+(?:\.\d+)*)(?!\.?\w)"
+    return re.findall(pin, text)
+
+
+def required_versions(package: str, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+    """(version, file) for each pin of `package`, those at the root first."""
+    for path in sorted(_FILES.select(snapshot.files), key=lambda path: path.count("/")):
+        text = (snapshot.read(path) or b"").decode(errors="replace")
+        for version in pinned_versions(package, text):
+            yield version, path

@@ -1,0 +1,37 @@
+"""What is assumed of a language that lintkit does not know, and what each one can refine."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+WHITE_SPACE = b" \t\r\n\f\v"
+
+
+class Unit(Struct):
+    """`lines[start:end]`: the least text that can be replaced alone."""
+
+    start: int
+    end: int
+    structural: bool = True  # its indentation tells which block it is in
+    verbatim: frozenset[int] = frozenset()  # lines whose leading space is not indentation
+
+
+class Language:
+    #: Whether re-indenting part of a block can change its meaning.
+    indentation_matters = True
+
+    def units(self, lines: Sequence[bytes]) -> list[Unit]:
+        """Everything but the blank lines between units."""
+        return [Unit(n, n + 1) for n, line in enumerate(lines) if line.strip()]
+
+    def tokens(self, text: bytes) -> bytes:
+        """What is left of a unit, never nothing, without what formatters add and remove."""
+        return text.translate(None, WHITE_SPACE)
+
+    def damage(self, before: bytes, after: bytes, same_meaning: bool) -> str | None:
+        """What is wrong with turning `before` into `after`. Raises `Refusal` if it cannot tell."""
+        return None
+
+    def remark(self, before: bytes, after: bytes) -> str | None:
+        """What a person should know before accepting this replacement."""
+        return None

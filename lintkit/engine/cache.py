@@ -1,0 +1,111 @@
+"""Remembers verdicts between runs. Whatever goes wrong here costs time, and nothing else."""
+
+import contextlib
+import functools
+import hashlib
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+
+import msgspec
+
+from lintkit.execution.folders import cache_folder
+from lintkit.model.findings import Verdict
+
+#: Past this, the half that was used longest ago is dropped. It holds about 1.5 million verdicts.
+SIZE_LIMIT = 128 * 2**20
+_LARGEST_VERDICT = 4 * 2**20
+_KEYS_PER_QUERY = 900
+_DAY = 86400
+_SCHEMA = """
+    CREATE TABLE IF NOT EXISTS verdicts (
+        key BLOB PRIMARY KEY, verdict BLOB NOT NULL, sum INTEGER NOT NULL, used INTEGER NOT NULL
+    ) WITHOUT ROWID
+"""
+
+
+def key_of(*parts: str) -> bytes:
+    """A key for a verdict that `parts` and lintkit's own code decide."""
+    text = "\0".join(parts).encode(errors="surrogatepass")
+    return hashlib.blake2b(text, digest_size=20, salt=_own_code()).digest()
+
+
+@functools.cache
+def _own_code() -> bytes:
+    digest = hashlib.blake2b(digest_size=16)
+    for folder, folders, names in os.walk(os.path.dirname(__file__)):
+        folders[:] = sorted(set(folders) - {"__pycache__", "cli", "github", "report"})
+        for name in sorted(names):
+            with open(os.path.join(folder, name), "rb") as file:
+                digest.update(file.read())
+    return digest.digest()
+
+
+def database_path() -> str:
+    return os.path.join(cache_folder(), "verdicts.sqlite3")
+
+
+def load(keys: Sequence[bytes]) -> dict[bytes, Verdict]:
+    found = {}
+    decode = functools.cache(msgspec.msgpack.Decoder(Verdict).decode)
+    today = int(time.time()) // _DAY
+    stale = []
+    with _tolerating_faults(), contextlib.closing(_connect()) as database, database:
+        for start in range(0, len(keys), _KEYS_PER_QUERY):
+            some = keys[start:start + _KEYS_PER_QUERY]
+            query = f"SELECT * FROM verdicts WHERE key IN ({','.join('?' * len(some))})"
+            for key, verdict, checksum, used in database.execute(query, some):
+                # SQLite does not notice a damaged value.
+                if isinstance(verdict, bytes) and checksum == zlib.crc32(key + verdict):
+                    found[key] = decode(verdict)
+                    if used != today:
+                        stale.append((today, key))
+        if stale:
+            database.executemany("UPDATE verdicts SET used = ? WHERE key = ?", stale)
+    return found
+
+
+def store(verdicts: Mapping[bytes, Verdict]) -> None:
+    today = int(time.time()) // _DAY
+    rows = []
+    for key, verdict in verdicts.items():
+        with contextlib.suppress(UnicodeEncodeError):  # a file name that is not UTF-8
+            packed = msgspec.msgpack.encode(verdict)
+            if len(packed) <= _LARGEST_VERDICT:
+                rows.append((key, packed, zlib.crc32(key + packed), today))
+    with _tolerating_faults(), contextlib.closing(_connect()) as database, database:
+        database.executemany("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", rows)
+        while _size(database) > SIZE_LIMIT:
+            database.execute(
+                "DELETE FROM verdicts WHERE key IN (SELECT key FROM verdicts ORDER BY used "
+                "LIMIT (SELECT count(*) / 2 + 1 FROM verdicts))"
+            )
+
+
+def _size(database: sqlite3.Connection) -> int:
+    pages, free, page_size = (
+        database.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    return int((pages - free) * page_size)
+
+
+def _connect() -> sqlite3.Connection:
+    os.makedirs(cache_folder(), exist_ok=True)
+    database = sqlite3.connect(database_path(), timeout=1)
+    database.execute("PRAGMA synchronous = OFF")
+    database.execute(_SCHEMA)
+    return database
+
+
+@contextlib.contextmanager
+def _tolerating_faults() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
+        # The subclasses of DatabaseError mean busy, full or read-only. It alone means damaged.
+        if type(error) in (sqlite3.DatabaseError, UnicodeDecodeError):
+            with contextlib.suppress(OSError):
+                os.remove(database_path())

@@ -1,0 +1,19 @@
+"""Starts yapf before the run is planned: it takes as long to import as the rest of lintkit."""
+
+from lintkit.config.settings import Config, ToolSettings
+from lintkit.execution.packages import find_package
+from lintkit.execution.process import can_fork
+from lintkit.selection.compare import Selection
+from lintkit.tools.yapf.pool import pool_for
+
+
+def head_start(selection: Selection, config: Config) -> None:
+    """Starts one worker if a Python file has changed. A wrong guess costs only that worker."""
+    own = config.tools.get("yapf", ToolSettings())
+    if not own.enabled or not selection.bases:
+        return
+    before, after = selection.bases[0].files, selection.snapshot.files
+    changed = (path for path, blob in after.items() if before.get(path) != blob)
+    if any(path.endswith(".py")
+           for path in changed) and (yapf := find_package("yapf", own.version)):
+        pool_for(yapf.folder).warm_up(fork=can_fork())

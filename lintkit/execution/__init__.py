@@ -1,0 +1,1 @@
+"""Where tools run: processes, installed environments and the private checkout."""

@@ -1,0 +1,78 @@
+"""Installs packages with pip, so that the user's index and proxy settings hold."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Sequence
+
+from lintkit.execution import process
+from lintkit.execution.folders import scratch_folder
+from lintkit.model.errors import SetupError, Unfinished
+
+_TIMEOUT = 600
+
+
+def installed(home: str) -> str | None:
+    """The packages' folder within `home`, which an install records as its last step."""
+    try:
+        with open(os.path.join(home, "ready"), encoding="utf-8") as file:
+            site = file.read()
+    except OSError:
+        return None
+    return site if site and os.path.isdir(os.path.join(home, site)) else None
+
+
+def install(requirements: Sequence[str], home: str) -> tuple[str, str]:
+    """Installs into `home` unless another run does so first.
+
+    Returns the folder used, and the packages' folder within it. Where the cache cannot be
+    written, the install lasts for this run only.
+    """
+    import filelock
+
+    try:
+        os.makedirs(home, exist_ok=True)
+        with filelock.FileLock(f"{home}.lock"):
+            return home, installed(home) or _install_into(home, requirements)
+    except OSError:
+        home = scratch_folder()
+        return home, _install_into(home, requirements)
+
+
+def _install_into(home: str, requirements: Sequence[str]) -> str:
+    import sysconfig
+    import venv
+
+    # Each attempt has its own folder: the pip of a killed run may still be writing to an old one.
+    for abandoned in os.listdir(home):
+        shutil.rmtree(os.path.join(home, abandoned), ignore_errors=True)
+    prefix = tempfile.mkdtemp(prefix="env-", dir=home)
+    os.chmod(prefix, 0o755)
+    venv.create(prefix, symlinks=os.name != "nt")
+    # Only names and versions: a URL can hold a password, or text that acts on a terminal or a log.
+    names = " ".join(re.split(r"[^\w.=<>~!*,-]", requirement)[0] for requirement in requirements)
+    print("lintkit: installing", names, file=sys.stderr, flush=True)
+    pip = [sys.executable, "-P", "-m", "pip", "--python", prefix, "install", "--quiet"]
+    options = ["--no-input", "--disable-pip-version-check", "--no-user", "--retries=2"]
+    # pip takes a withdrawn release, such as yapf 0.40.0, only if it is asked for exactly.
+    exact = [re.sub(r"(==\d+\.\d+\.\d+)\.\*$", r"\1", requirement) for requirement in requirements]
+    try:
+        done = process.run([*pip, *options, "--", *requirements], b"", _TIMEOUT, cwd=prefix)
+        if done.returncode and exact != list(requirements):
+            done = process.run([*pip, *options, "--", *exact], b"", _TIMEOUT, cwd=prefix)
+    except Unfinished:
+        raise SetupError(f"pip was killed, or took more than {_TIMEOUT} s for {names}") from None
+    if done.returncode:
+        shutil.rmtree(prefix, ignore_errors=True)
+        raise SetupError(
+            f"{names} is not installed, and pip could not fetch it. Check the version and the "
+            f"network, or install it beside lintkit.\n{process.complaint(done)}"
+        )
+    site = sysconfig.get_path("purelib", "venv", {"base": prefix, "platbase": prefix})
+    site = os.path.relpath(site, home)
+    with open(os.path.join(prefix, "ready"), "w", encoding="utf-8") as file:
+        file.write(site)
+    os.replace(os.path.join(prefix, "ready"), os.path.join(home, "ready"))
+    return site

@@ -1,0 +1,1 @@
+"""What acts on a pull request. None of it runs a tool."""

@@ -1,0 +1,37 @@
+"""Builds the rules that a config asks for."""
+
+from lintkit.config.settings import AnyRule, Config, PathRule, PatternRule
+from lintkit.model.check import FileCheck, TreeCheck
+from lintkit.rules.pins import Pins
+from lintkit.selection.compare import Selection
+
+
+def build_rules(config: Config, selection: Selection) -> list[FileCheck | TreeCheck]:
+    """The enabled rules. A rule's module is imported only if the config uses it."""
+    rules: list[FileCheck | TreeCheck] = []
+    if config.pins.enabled:
+        rules.append(Pins(config, selection))
+    if config.bidi.enabled:
+        from lintkit.rules.bidi import Bidi
+
+        rules.append(Bidi(config))
+    rules += [_build(name, own, config, selection) for name, own in config.rules.items()]
+    if config.pull_request.sections:
+        from lintkit.rules.pull_request import Description
+
+        rules.append(Description(config.pull_request, selection.pull_request_body))
+    return rules
+
+
+def _build(name: str, own: AnyRule, config: Config, selection: Selection) -> FileCheck | TreeCheck:
+    if isinstance(own, PathRule):
+        from lintkit.rules.path import ForbiddenPaths
+
+        return ForbiddenPaths(name, own, config, selection)
+    if isinstance(own, PatternRule):
+        from lintkit.rules.pattern import ForbiddenPattern
+
+        return ForbiddenPattern(name, own, config)
+    from lintkit.rules.call import CallConvention
+
+    return CallConvention(name, own, config)

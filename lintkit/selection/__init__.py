@@ -1,0 +1,1 @@
+"""What to judge: from options, a push, a hook runner or a CI event."""

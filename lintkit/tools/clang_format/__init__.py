@@ -1,0 +1,1 @@
+"""clang-format, which is built in."""

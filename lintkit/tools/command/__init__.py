@@ -1,0 +1,1 @@
+"""Any tool that is started as a command."""

@@ -1,0 +1,102 @@
+"""The config files of a tool that is given as a command, and which part of them is its own."""
+
+import contextlib
+import functools
+import posixpath
+import re
+from collections.abc import Collection, Sequence
+
+from lintkit.config.formats import parse_ini, parse_toml
+from lintkit.git.snapshot import Snapshot
+from lintkit.model.errors import SetupError
+from lintkit.model.paths import folders_above
+from lintkit.tools.command.known import Habits
+
+_SHARED_INI = ("setup.cfg", "tox.ini")
+
+
+class ConfigFiles:
+    def __init__(
+        self, snapshot: Snapshot, listed: Sequence[str], command: Sequence[str],
+        tool_names: Collection[str], habits: Habits
+    ) -> None:
+        """A bare name in `listed` counts in any folder, and a path counts for the whole tree."""
+        self._snapshot = snapshot
+        self._tool_names = tool_names
+        self._habits = habits
+        listed = [*habits.config_files, *listed]
+        self._anywhere = [name for name in dict.fromkeys(listed) if "/" not in name]
+        # The command may name a script, or a config file as in --config=ci/lint.toml.
+        named = [part for word in command for part in (word, *re.split(r"[=\s]", word)) if part]
+        paths = [name.lstrip("/") for name in listed if "/" in name]
+        self._fixed = list(dict.fromkeys(map(posixpath.normpath, paths + named)))
+        self._meanings: dict[str, object] = {}
+
+    @functools.cached_property
+    def everywhere(self) -> list[str]:
+        """All that the snapshot has."""
+        endings = tuple(self._anywhere)
+        found = [
+            path for path in self._snapshot.paths()
+            if path.endswith(endings) and posixpath.basename(path) in endings
+        ]
+        return self._existing([*sorted(found), *self._fixed])
+
+    def names(self) -> frozenset[str]:
+        """The names of those that it has, and of those that would count if it had them."""
+        paths = *self._anywhere, *self._fixed, *(self.everywhere if self._habits.extends else ())
+        return frozenset(map(posixpath.basename, paths))
+
+    def of(self, path: str) -> list[str]:
+        """Those that say something to this tool about `path`, nearest first."""
+        return self._of_folder(posixpath.dirname(path))
+
+    @functools.cache  # noqa: B019 (a tool lives as long as the run)
+    def _of_folder(self, folder: str) -> list[str]:
+        near = [posixpath.join(up, name) for up in folders_above(folder) for name in self._anywhere]
+        return [path for path in self._existing([*near, *self._fixed]) if self.meaning(path)]
+
+    def _existing(self, candidates: Sequence[str]) -> list[str]:
+        """The candidates that exist, and the files that those build on."""
+        found: dict[str, None] = {}
+        todo = list(candidates)
+        for path in todo:
+            if path not in found and self._snapshot.resolve(path):
+                found[path] = None
+                if self._habits.extends:
+                    todo += [
+                        posixpath.normpath(posixpath.join(posixpath.dirname(path), other))
+                        for other in re.findall(self._habits.extends, self.text(path))
+                    ]
+        return list(found)
+
+    def text(self, path: str) -> str:
+        return (self._snapshot.read(path) or b"").decode("utf-8-sig", "replace")
+
+    def meaning(self, path: str) -> object:
+        """Equal for two files that differ only in comments, layout or other tools' sections."""
+        if path not in self._meanings:
+            self._meanings[path] = self._read_meaning(path)
+        return self._meanings[path]
+
+    def _read_meaning(self, path: str) -> object:
+        name, content = posixpath.basename(path), self._snapshot.read(path) or b""
+        # Whether a file that does not parse is at fault is for the tool to say.
+        with contextlib.suppress(SetupError):
+            if name == "pyproject.toml":
+                tables = parse_toml(content, path)
+                own = self._own(tables.get("tool"), self._tool_names)
+                return own | self._own(tables.get("project"), self._habits.project_keys)
+            if name.endswith(".toml"):
+                return [parse_toml(content, path)]  # even an empty one hides those above it
+            if name in _SHARED_INI:
+                return self._own(parse_ini(content, path), self._tool_names)
+        lines = (line.rstrip() for line in self.text(path).split("\n"))
+        return [[line for line in lines if line and not line.lstrip().startswith("#")]]
+
+    @staticmethod
+    def _own(sections: object, names: Collection[str]) -> dict[str, object]:
+        """The sections for any of `names`, as [isort], [tool:isort] and [mypy-numpy.*] are."""
+        own = re.compile(rf"(tool:)?({'|'.join(map(re.escape, names))})($|[:.-])", re.IGNORECASE)
+        items = sections.items() if isinstance(sections, dict) and names else ()
+        return {name: section for name, section in items if own.match(name)}

@@ -1,0 +1,1 @@
+"""yapf, which is built in."""
