@@ -17,6 +17,7 @@ from lintkit.execution.packages import provide
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.tools.registry import build_tools
+from tests.support.formatters import shared_context
 
 BIN = Path(sys.executable).parent
 PROJECT = Path(__file__).parent.parent
@@ -55,7 +56,7 @@ class Arena:
         tree = WorkTree(Repository(str(self.path)))
         return {
             tool.name: [path for path in tree.files if tool.covers(path)]
-            for tool in build_tools(self.config, tree) if tool.name in SUFFIXES
+            for tool in build_tools(shared_context(), self.config, tree) if tool.name in SUFFIXES
         }
 
     def time(self, *command):
@@ -66,7 +67,7 @@ class Arena:
 
     def _provide(self, name):
         """The command that a stock hook runs, and the one that a careful script would."""
-        environment = provide([f"{name}=={self.config.tools[name].version}.*"])
+        environment = provide(shared_context(), [f"{name}=={self.config.tools[name].version}.*"])
         command = Path(environment.prefix, "bin", name)
         native = Path(environment.package(name).folder, "clang_format/data/bin/clang-format")
         return command, native if name == "clang-format" else command

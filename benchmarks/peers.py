@@ -19,6 +19,7 @@ import tempfile
 
 from benchmarks.arena import Arena
 from lintkit.engine.cache import database_path
+from tests.support.formatters import shared_context
 
 
 def lintkit(arena, files, *args):
@@ -158,8 +159,8 @@ def tree(arena, args):
 
 
 def forget_verdicts():
-    if os.path.exists(database_path()):
-        os.remove(database_path())
+    if os.path.exists(database_path(shared_context().cache_folder)):
+        os.remove(database_path(shared_context().cache_folder))
 
 
 def report(title, rounds, total, passes=False):

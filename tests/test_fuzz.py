@@ -23,6 +23,7 @@ from lintkit.rules.sections import parts_of
 from lintkit.tools.command.command_linter import _messages
 from lintkit.tools.registry import build_tools
 from tests.support import samples
+from tests.support.formatters import shared_context
 
 EXAMPLES = Path(__file__).parent.parent / "docs/examples"
 NOISE = [
@@ -106,7 +107,7 @@ def test_a_style_or_ignore_list_is_read_or_refused_by_name(repo, name):
     config = Config(tools={"clang-format": ToolSettings(version="20")})
     for text in damaged(STYLES[name], name):
         try:
-            for tool in build_tools(config, Files(repository, {name: text})):
+            for tool in build_tools(shared_context(), config, Files(repository, {name: text})):
                 for path in ("sub/a.py", "gen/b.cc"):
                     assert tool.covers(path) == (not tool.why_not(path))
                     assert tool.settings(path)
@@ -119,7 +120,10 @@ def test_init_drafts_a_valid_config_or_names_the_file_at_fault(repo, name):
     repository = Repository(str(repo.path))
     for text in damaged(SOURCES[name], name, 150):
         try:
-            assert parse(survey(Files(repository, {name: text})).render().encode(), "lintkit.toml")
+            assert parse(
+                survey(shared_context(), Files(repository, {name: text})).render().encode(),
+                "lintkit.toml"
+            )
         except LintkitError as error:
             assert error.path == name
 

@@ -34,7 +34,7 @@ def test_neither_modules_nor_packages_import_each_other():
         assert len(list(graphlib.TopologicalSorter(edges).static_order())) == len(edges)
     assert {name for name, used in parts.items() if "cli" in used} == {"__main__"}
     assert {name for name, used in parts.items() if "github" in used} == {"cli"}
-    assert not parts["findings"]
+    assert not parts["model"]
 
 
 def test_a_plain_check_imports_no_heavy_library_and_starts_no_yapf_for_cpp(repo, tmp_path):

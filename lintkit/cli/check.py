@@ -3,6 +3,7 @@
 import argparse
 
 from lintkit.cli import options, output, selecting
+from lintkit.execution.context import Context
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -10,10 +11,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_run_arguments(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(context: Context, args: argparse.Namespace) -> int:
     selection, loaded = selecting.select(args, proposed=True)
     from lintkit.cli import judging
 
-    result = judging.check(selection, loaded, args)
+    result = judging.check(context, selection, loaded, args)
     output.show(result, args, judging.audience(args))
     return result.exit_status

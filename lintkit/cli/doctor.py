@@ -9,6 +9,7 @@ from lintkit.adopt.doctor.one_path import explain
 from lintkit.adopt.doctor.overview import overview
 from lintkit.cli.output import write
 from lintkit.config.load import load
+from lintkit.execution.context import Context
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.report.escape import visible, visible_lines
@@ -19,12 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--config", metavar="FILE", help="use this config, not the repository's")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(context: Context, args: argparse.Namespace) -> int:
     repo = Repository()
     named = [] if args.path is None else [repo.path_of(args.path)]
     snapshot = WorkTree(repo, named)
     config_file = load(snapshot, args.config)
-    found = explain(named[0], snapshot, config_file) if named else overview(snapshot, config_file)
+    found = explain(context, named[0], snapshot,
+                    config_file) if named else overview(context, snapshot, config_file)
     width = max(len(label) for label, _ in found.facts) + 2
     lines = [
         visible(label).ljust(width) + visible_lines(fact, " " * width)

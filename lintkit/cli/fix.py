@@ -4,11 +4,12 @@ import argparse
 
 from lintkit.cli import judging, output, selecting
 from lintkit.cli.check import add_arguments
+from lintkit.execution.context import Context
 
 __all__ = ["add_arguments", "run"]
 
 
-def run(args: argparse.Namespace) -> int:
-    result = judging.fix(*selecting.select(args), args)
+def run(context: Context, args: argparse.Namespace) -> int:
+    result = judging.fix(context, *selecting.select(args), args)
     output.show(result, args, judging.audience(args))
     return result.exit_status

@@ -5,11 +5,12 @@ import os
 import re
 
 from lintkit.cli import options, output
+from lintkit.execution.context import Context
 from lintkit.git.repository import Repository
 from lintkit.github import report
 from lintkit.github.actions import event, runner
 from lintkit.github.actions.annotations import annotation
-from lintkit.github.actions.selection import lend_token_to_git
+from lintkit.github.actions.selection import git_credentials
 from lintkit.github.api import Api, Forbidden
 from lintkit.github.bot.autofix import autofix
 from lintkit.github.bot.expire import Policy, expire
@@ -46,7 +47,7 @@ def _name(text: str) -> str:
     return text
 
 
-def run(args: argparse.Namespace) -> int:
+def run(context: Context, args: argparse.Namespace) -> int:
     if args.command == "expire":
         # This job's own check says nothing about the code.
         policy = Policy(args.days, args.only, [*args.skip, os.environ.get("GITHUB_JOB", "")])
@@ -68,8 +69,7 @@ def _act_on_report(args: argparse.Namespace) -> str:
     pull = reported_pull(api, trigger, handed)
     if args.command == "review":
         return Review(api, pull, args.name).post(handed)
-    lend_token_to_git()
-    return autofix(Repository(), pull, handed, trigger.default_branch)
+    return autofix(Repository(env=git_credentials()), pull, handed, trigger.default_branch)
 
 
 def _say(args: argparse.Namespace, line: str) -> None:

@@ -6,6 +6,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from lintkit.cli import options, output, selecting
+from lintkit.execution.context import Context
 from lintkit.git.base import in_ci
 from lintkit.git.index import Index
 from lintkit.git.repository import Repository
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("rest", nargs=argparse.REMAINDER, metavar="OPTION|FILE")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(context: Context, args: argparse.Namespace) -> int:
     parser = argparse.ArgumentParser(f"lintkit hook {args.hook}", allow_abbrev=False)
     parser.add_argument("names", nargs="*", metavar="FILE", help="what git or the runner passes")
     options.add_run_arguments(parser)
@@ -38,19 +39,19 @@ def run(args: argparse.Namespace) -> int:
     ]
     parser.parse_args(words, args)
     args.config = args.config and os.path.abspath(args.config)
-    return _HOOKS[args.hook](args)
+    return _HOOKS[args.hook](context, args)
 
 
-def _commit(args: argparse.Namespace) -> int:
+def _commit(context: Context, args: argparse.Namespace) -> int:
     index = Index(Repository())
     selection = selecting.refine(compare.staged(index), args)
     from lintkit.cli import judging
     from lintkit.config.load import load
 
-    return _report(judging.check(selection, load(index, args.config), args), args)
+    return _report(judging.check(context, selection, load(index, args.config), args), args)
 
 
-def _push(args: argparse.Namespace) -> int:
+def _push(context: Context, args: argparse.Namespace) -> int:
     repo = Repository()
     from lintkit.cli import judging
     from lintkit.config.load import load
@@ -64,11 +65,11 @@ def _push(args: argparse.Namespace) -> int:
         snapshot = Commit(repo, update.commit)
         config_file = load(snapshot, args.config)
         selection = selecting.refine(pushed(snapshot, update, config_file.config.base), args)
-        status = max(status, _report(judging.check(selection, config_file, args), args))
+        status = max(status, _report(judging.check(context, selection, config_file, args), args))
     return status
 
 
-def _under_runner(args: argparse.Namespace) -> int:
+def _under_runner(context: Context, args: argparse.Namespace) -> int:
     from lintkit.selection import hook_runner
 
     names = [os.path.abspath(name) for name in args.names]
@@ -82,12 +83,15 @@ def _under_runner(args: argparse.Namespace) -> int:
     selection = selecting.refine(
         hook_runner.selection_for(snapshot, paths, config_file.config.base), args
     )
+    selection = selection._replace(stages=())
     checked_out = not isinstance(snapshot, Commit) or snapshot.id == repo.commit("HEAD")
     if args.hook == "fix" and checked_out:
         # Only the named files: the check that follows a fix reads the work tree, untracked and all.
-        result = judging.fix(selection._replace(paths=paths), config_file, args, staging=False)
+        result = judging.fix(
+            context, selection._replace(paths=paths), config_file, args, staging=False
+        )
     else:
-        result = judging.check(hook_runner.keep_to(selection, paths), config_file, args)
+        result = judging.check(context, hook_runner.keep_to(selection, paths), config_file, args)
     # The runner says "Passed" itself. In CI, the path of its environment is of no use to anyone.
     return _report(result, args, quiet=True, in_hook=not in_ci())
 
@@ -99,9 +103,9 @@ def _report(
     from lintkit.hooks import advice
 
     if result.findings or result.failures or result.fixed or not (quiet or result.unchanged):
-        audience = judging.audience(args, in_hook)
+        folder = advice.folder_of_user(result.selection.snapshot.repo)
+        audience = judging.audience(args, in_hook)._replace(folder=folder)
         advice.adjust(result)
-        advice.return_to_user(result.selection.snapshot.repo)
         output.show(result, args, audience)
     return result.exit_status
 

@@ -7,6 +7,7 @@ import sys
 from lintkit.adopt.init.survey import survey
 from lintkit.cli.output import write
 from lintkit.config.load import CONFIG_FILES, load, parse
+from lintkit.execution.context import Context
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.model.errors import LintkitError
@@ -19,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="print the config; write no file")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(context: Context, args: argparse.Namespace) -> int:
     snapshot = WorkTree(Repository())
     target = snapshot.repo.on_disk(_NAME)
     if not args.dry_run and (existing := _NAME if os.path.lexists(target) else load(snapshot).path):
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
             f"{existing} has a config already, and init never overwrites one. "
             "To see what it would write: lintkit init --dry-run"
         )
-    draft = survey(snapshot)
+    draft = survey(context, snapshot)
     content = draft.render().encode(errors="replace")
     parse(content, _NAME)
     write(visible_lines(content.decode()))

@@ -4,6 +4,7 @@ import argparse
 import os
 
 from lintkit.cli.output import write
+from lintkit.execution.context import Context
 from lintkit.git.hooks import hooks_path_scope, record_command
 from lintkit.git.repository import Repository
 from lintkit.hooks.scripts import NAMES, Hook, Owner
@@ -32,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
+def run(context: Context, args: argparse.Namespace) -> int:
     repo = Repository()
     hooks = [Hook(repo, name) for name in NAMES]
     runner = next(filter(None, (hook.runner for hook in hooks)), None)

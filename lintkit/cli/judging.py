@@ -5,17 +5,20 @@ import argparse
 from lintkit.config.load import ConfigFile
 from lintkit.engine.head_start import head_start
 from lintkit.engine.result import Result
+from lintkit.execution.context import Context
 from lintkit.git.base import in_ci
 from lintkit.git.index import Index
 from lintkit.git.work_tree import WorkTree
 from lintkit.report.commands import Audience, own_program
 from lintkit.report.progress import progress_bar
-from lintkit.selection.compare import Selection, is_chosen
+from lintkit.selection.selection import Selection, is_chosen
 
 
-def check(selection: Selection, config_file: ConfigFile, args: argparse.Namespace) -> Result:
+def check(
+    context: Context, selection: Selection, config_file: ConfigFile, args: argparse.Namespace
+) -> Result:
     if is_chosen("yapf", args.only, args.skip):
-        head_start(selection, config_file.config)
+        head_start(context, selection, config_file.config)
     # Imported only now, while yapf's worker starts.
     from lintkit.engine.run import Options, run
     from lintkit.engine.shard import Shard
@@ -23,10 +26,11 @@ def check(selection: Selection, config_file: ConfigFile, args: argparse.Namespac
     shard = args.shard and Shard(*args.shard)
     with progress_bar() as progress:
         options = Options(args.only, args.skip, args.jobs, not args.no_cache, shard, progress)
-        return run(selection, config_file, options)
+        return run(context, selection, config_file, options)
 
 
 def fix(
+    context: Context,
     selection: Selection,
     config_file: ConfigFile,
     args: argparse.Namespace,
@@ -35,7 +39,7 @@ def fix(
     """Writes the fixes, and returns what a check would now find in the index or the work tree."""
     from lintkit.engine.fixing import write_fixes
 
-    result = check(selection, config_file, args)
+    result = check(context, selection, config_file, args)
     if not result.fixes:
         return result
     written = write_fixes(result, staging)
@@ -44,7 +48,7 @@ def fix(
     now = Index(repo) if in_index else WorkTree(repo, selection.paths or ())
     # A fix that undoes the whole change must not make a CI run judge everything.
     result = check(
-        result.selection._replace(snapshot=now, all_if_unchanged=False), config_file, args
+        context, result.selection._replace(snapshot=now, all_if_unchanged=False), config_file, args
     )
     result.unchanged = False
     result.failures += written.failures

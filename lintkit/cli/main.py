@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lintkit import __version__
+from lintkit.execution.context import Context
 from lintkit.model.errors import LintkitError, SetupError
 
-#: Each has a module in this package with `add_arguments(parser)` and `run(args) -> int`.
+#: Each has a module in this package with `add_arguments(parser)` and `run(context, args)`.
 COMMANDS = {
     "check": "run every tool and rule; print diffs, and the command that fixes them",
     "fix": "apply what check would show",
@@ -38,8 +39,9 @@ def main() -> NoReturn:
         # Unless it is ignored, as under nohup.
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    context = Context()
     try:
-        status = _guarded(sys.argv[1:])
+        status = _guarded(context, sys.argv[1:])
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = 130
@@ -47,15 +49,15 @@ def main() -> NoReturn:
         status = 2
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        _clean_up()
+        context.close()
     os._exit(status)  # tearing the interpreter down takes as long as a small check
 
 
-def _guarded(argv: Sequence[str]) -> int:
+def _guarded(context: Context, argv: Sequence[str]) -> int:
     args = None
     try:
         args = _parse(argv)
-        return int(args.run(args))
+        return int(args.run(context, args))
     except BrokenPipeError:
         raise
     except SetupError as error:
@@ -107,11 +109,3 @@ def _save_traceback() -> str:
     except OSError:
         return "Please report it."
     return f"Please report it, with {log.name}"
-
-
-def _clean_up() -> None:
-    from lintkit.execution.folders import remove_scratch
-    from lintkit.execution.process import stop_all
-
-    stop_all()
-    remove_scratch()

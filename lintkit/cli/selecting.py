@@ -13,7 +13,7 @@ from lintkit.git.work_tree import WorkTree
 from lintkit.model.errors import LintkitError
 from lintkit.model.paths import folders_above, within
 from lintkit.selection import compare
-from lintkit.selection.compare import Selection
+from lintkit.selection.selection import DEFAULT_BRANCH, Selection, is_chosen
 
 if TYPE_CHECKING:
     from lintkit.config.load import ConfigFile
@@ -24,7 +24,7 @@ def select(args: argparse.Namespace, proposed: bool = False) -> tuple[Selection,
     if in_actions() and not args.staged:
         selection, config_file = _select_in_actions(args, proposed)
     else:
-        selection, config_file = _select_by_options(args)
+        selection, config_file = _select_by_options(args, Repository())
     return refine(selection, args), config_file
 
 
@@ -34,23 +34,22 @@ def _select_in_actions(args: argparse.Namespace, proposed: bool) -> tuple[Select
     from lintkit.github.actions import selection as github
 
     trigger = event.load()
-    github.lend_token_to_git()
+    repo = Repository(env=github.git_credentials())
     if args.paths or args.all or args.base is not None:
-        selection, config_file = _select_by_options(args)
+        selection, config_file = _select_by_options(args, repo)
         if trigger.subject:
             selection = selection._replace(target=github.target(trigger))
     else:
-        repo = Repository()
         snapshot = github.proposed_commit(repo, trigger) if proposed else WorkTree(repo)
         config_file = load(snapshot, args.config)
         selection = github.since_base(snapshot, trigger, args.target or config_file.config.base)
-    wanted = compare.is_chosen("pull-request", args.only, args.skip)
+    wanted = is_chosen("pull-request", args.only, args.skip)
     live = wanted and bool(config_file.config.pull_request.sections) and not args.pr_body
     return selection._replace(pull_request_body=github.description(trigger, live)), config_file
 
 
-def _select_by_options(args: argparse.Namespace) -> tuple[Selection, "ConfigFile"]:
-    repo = Repository()
+def _select_by_options(args: argparse.Namespace,
+                       repo: Repository) -> tuple[Selection, "ConfigFile"]:
     paths = tuple(dict.fromkeys(repo.path_of(name) for name in args.paths))
     snapshot = Index(repo) if args.staged else WorkTree(repo, paths)
     # Imported only now, so that git lists the files meanwhile.
@@ -88,7 +87,7 @@ def _compare(args: argparse.Namespace, snapshot: Snapshot, configured: str | Non
         options = ("--target", args.target) if args.target else ()
         return compare.since(snapshot, args.target or configured)._replace(fix_options=options)
     base = look_up(repo, configured) if configured else None
-    target = (base.branch if base else branch_name(configured or "")) or compare.DEFAULT_BRANCH
+    target = (base.branch if base else branch_name(configured or "")) or DEFAULT_BRANCH
     if args.paths:
         return compare.whole(snapshot, target, "the named paths")._replace(fix_options=())
     return compare.whole(snapshot, target)

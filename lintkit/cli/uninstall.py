@@ -5,6 +5,7 @@ import os
 
 from lintkit.cli.install import add_arguments, require_own_folder
 from lintkit.cli.output import write
+from lintkit.execution.context import Context
 from lintkit.git.hooks import forget_command
 from lintkit.git.repository import Repository
 from lintkit.hooks.scripts import NAMES, Hook, Owner
@@ -13,7 +14,7 @@ from lintkit.report.escape import visible
 __all__ = ["add_arguments", "run"]
 
 
-def run(args: argparse.Namespace) -> int:
+def run(context: Context, args: argparse.Namespace) -> int:
     repo = Repository()
     for name in NAMES:
         hook = Hook(repo, name)

@@ -11,7 +11,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
-from lintkit.execution.folders import cache_folder
 from lintkit.model.findings import Verdict
 
 #: Past this, the half that was used longest ago is dropped. It holds about 1.5 million verdicts.
@@ -35,7 +34,7 @@ def key_of(*parts: str) -> bytes:
 @functools.cache
 def _own_code() -> bytes:
     digest = hashlib.blake2b(digest_size=16)
-    for folder, folders, names in os.walk(os.path.dirname(__file__)):
+    for folder, folders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
         folders[:] = sorted(set(folders) - {"__pycache__", "cli", "github", "report"})
         for name in sorted(names):
             with open(os.path.join(folder, name), "rb") as file:
@@ -43,16 +42,16 @@ def _own_code() -> bytes:
     return digest.digest()
 
 
-def database_path() -> str:
-    return os.path.join(cache_folder(), "verdicts.sqlite3")
+def database_path(folder: str) -> str:
+    return os.path.join(folder, "verdicts.sqlite3")
 
 
-def load(keys: Sequence[bytes]) -> dict[bytes, Verdict]:
+def load(folder: str, keys: Sequence[bytes]) -> dict[bytes, Verdict]:
     found = {}
     decode = functools.cache(msgspec.msgpack.Decoder(Verdict).decode)
     today = int(time.time()) // _DAY
     stale = []
-    with _tolerating_faults(), contextlib.closing(_connect()) as database, database:
+    with _tolerating_faults(folder), contextlib.closing(_connect(folder)) as database, database:
         for start in range(0, len(keys), _KEYS_PER_QUERY):
             some = keys[start:start + _KEYS_PER_QUERY]
             query = f"SELECT * FROM verdicts WHERE key IN ({','.join('?' * len(some))})"
@@ -67,7 +66,7 @@ def load(keys: Sequence[bytes]) -> dict[bytes, Verdict]:
     return found
 
 
-def store(verdicts: Mapping[bytes, Verdict]) -> None:
+def store(folder: str, verdicts: Mapping[bytes, Verdict]) -> None:
     today = int(time.time()) // _DAY
     rows = []
     for key, verdict in verdicts.items():
@@ -75,7 +74,7 @@ def store(verdicts: Mapping[bytes, Verdict]) -> None:
             packed = msgspec.msgpack.encode(verdict)
             if len(packed) <= _LARGEST_VERDICT:
                 rows.append((key, packed, zlib.crc32(key + packed), today))
-    with _tolerating_faults(), contextlib.closing(_connect()) as database, database:
+    with _tolerating_faults(folder), contextlib.closing(_connect(folder)) as database, database:
         database.executemany("REPLACE INTO verdicts VALUES (?, ?, ?, ?)", rows)
         while _size(database) > SIZE_LIMIT:
             database.execute(
@@ -92,20 +91,20 @@ def _size(database: sqlite3.Connection) -> int:
     return int((pages - free) * page_size)
 
 
-def _connect() -> sqlite3.Connection:
-    os.makedirs(cache_folder(), exist_ok=True)
-    database = sqlite3.connect(database_path(), timeout=1)
+def _connect(folder: str) -> sqlite3.Connection:
+    os.makedirs(folder, exist_ok=True)
+    database = sqlite3.connect(database_path(folder), timeout=1)
     database.execute("PRAGMA synchronous = OFF")
     database.execute(_SCHEMA)
     return database
 
 
 @contextlib.contextmanager
-def _tolerating_faults() -> Iterator[None]:
+def _tolerating_faults(folder: str) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
         # The subclasses of DatabaseError mean busy, full or read-only. It alone means damaged.
         if type(error) in (sqlite3.DatabaseError, UnicodeDecodeError):
             with contextlib.suppress(OSError):
-                os.remove(database_path())
+                os.remove(database_path(folder))

@@ -22,7 +22,7 @@ def combine(file: File, verdicts: Mapping[Job, Verdict]) -> Fix | None:
         [(job, tool)] = formatters.items()
         words = tool.plain_command(file.path) if verdicts[job].plain else None
         plain = PlainCommand(tool.name, words, tool.plain_program()) if words else None
-        return Fix(edits_of(verdicts[job].findings), tool.keeps_meaning, plain)
+        return Fix(edits_of(verdicts[job].findings), tool.keeps_meaning, plain, verdicts[job].whole)
 
     # One formatter's edits can give another something to do, as isort's do black.
     text = file.text

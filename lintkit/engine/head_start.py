@@ -1,13 +1,14 @@
 """Starts yapf before the run is planned: it takes as long to import as the rest of lintkit."""
 
 from lintkit.config.settings import Config, ToolSettings
+from lintkit.execution.context import Context
 from lintkit.execution.packages import find_package
-from lintkit.execution.process import can_fork
-from lintkit.selection.compare import Selection
+from lintkit.execution.system import can_fork
+from lintkit.selection.selection import Selection
 from lintkit.tools.yapf.pool import pool_for
 
 
-def head_start(selection: Selection, config: Config) -> None:
+def head_start(context: Context, selection: Selection, config: Config) -> None:
     """Starts one worker if a Python file has changed. A wrong guess costs only that worker."""
     own = config.tools.get("yapf", ToolSettings())
     if not own.enabled or not selection.bases:
@@ -15,5 +16,5 @@ def head_start(selection: Selection, config: Config) -> None:
     before, after = selection.bases[0].files, selection.snapshot.files
     changed = (path for path, blob in after.items() if before.get(path) != blob)
     if any(path.endswith(".py")
-           for path in changed) and (yapf := find_package("yapf", own.version)):
-        pool_for(yapf.folder).warm_up(fork=can_fork())
+           for path in changed) and (yapf := find_package(context, "yapf", own.version)):
+        pool_for(context, yapf.folder).warm_up(fork=can_fork())

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from lintkit.engine.plan import Job
 from lintkit.engine.threads import Progress, for_each
+from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot, WideText
 from lintkit.model.check import File, Tool
 from lintkit.model.errors import LintkitError, Refusal, SetupError
@@ -24,7 +25,7 @@ def failure(check: str, path: str | None, error: Exception) -> Failure:
 
 
 def judge_all(
-    jobs: Sequence[Job], snapshot: Snapshot, threads: int, use_cache: bool,
+    context: Context, jobs: Sequence[Job], snapshot: Snapshot, threads: int, use_cache: bool,
     progress: Progress | None
 ) -> dict[Job, Outcome]:
     outcomes: dict[Job, Outcome] = {}
@@ -37,7 +38,7 @@ def judge_all(
                 keys[job] = cache.key_of(*_key_parts(job, snapshot))
             except LintkitError:
                 continue  # it fails again when the job runs, and is reported then
-        known = cache.load(list(keys.values()))
+        known = cache.load(context.cache_folder, list(keys.values()))
         outcomes = {job: _at(known[key], job.path) for job, key in keys.items() if key in known}
 
     todo = [job for job in jobs if job not in outcomes]
@@ -60,7 +61,7 @@ def judge_all(
             for job in keys.keys() & todo:
                 if isinstance(outcome := outcomes.get(job), Verdict) and outcome.cacheable:
                     fresh[keys[job]] = outcome
-            cache.store(fresh)
+            cache.store(context.cache_folder, fresh)
     return {job: outcomes[job] for job in jobs}
 
 

@@ -9,12 +9,13 @@ from msgspec import Struct
 
 from lintkit.config.load import CONFIG_FILES, ConfigFile, own_config
 from lintkit.config.settings import Config
+from lintkit.execution.context import Context
 from lintkit.git.change import Change
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import FileCheck, Tool
 from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.paths import within
-from lintkit.selection.compare import Selection
+from lintkit.selection.selection import Selection
 from lintkit.tools.registry import build_tools
 
 
@@ -25,16 +26,17 @@ class Job(Struct, frozen=True, eq=False):
 
 
 class Plan:
-    def __init__(self, selection: Selection, config_file: ConfigFile) -> None:
+    def __init__(self, context: Context, selection: Selection, config_file: ConfigFile) -> None:
         self._selection = selection
         self._bases = [
-            _Base(Change(base, selection.snapshot), config_file) for base in selection.bases
+            _Base(context, Change(base, selection.snapshot), config_file)
+            for base in selection.bases
         ]
         self.unchanged = any(not base.change.touched for base in self._bases)
         #: The tools whose changed settings have some files judged whole.
         self.reset: set[str] = set()
 
-    def has_only_strays(self, tools: Sequence[Tool]) -> bool:
+    def has_only_untracked(self, tools: Sequence[Tool]) -> bool:
         """Whether all that differs is untracked and no source, as a CI job's own report is."""
         untracked = self._selection.snapshot.untracked
         return any(
@@ -70,7 +72,8 @@ class Plan:
 
 class _Base:
     """One base, with the tools as they were set up in it."""
-    def __init__(self, change: Change, config_file: ConfigFile) -> None:
+    def __init__(self, context: Context, change: Change, config_file: ConfigFile) -> None:
+        self._context = context
         self.change = change
         self._config_file = config_file
         # What a link points to can change while the link does not.
@@ -88,13 +91,16 @@ class _Base:
 
     @functools.cached_property
     def _tools(self) -> dict[str, Tool]:
-        return {tool.name: tool for tool in build_tools(self._config, self.change.base)}
+        return {
+            tool.name: tool
+            for tool in build_tools(self._context, self._config, self.change.base)
+        }
 
     def may_reset(self, check: FileCheck) -> bool:
         """Whether the change touches anything that a tool's settings come from."""
         return isinstance(check, Tool) and (
             self._config != self._config_file.config
-            or not self._touched_names.isdisjoint(check.setting_files)
+            or not self._touched_names.isdisjoint(check.setting_files())
         )
 
     def history(self, check: FileCheck, path: str) -> str | None:

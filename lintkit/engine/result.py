@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from lintkit.model.edits import Edit
 from lintkit.model.findings import Failure, Finding
-from lintkit.selection.compare import Selection
+from lintkit.selection.selection import Selection
 
 
 class PlainCommand(Struct, frozen=True):
@@ -21,6 +21,7 @@ class Fix(Struct, frozen=True):
     edits: list[Edit]
     keeps_meaning: bool  # they were shown to leave the syntax tree as it is
     plain: PlainCommand | None = None  # if it gives the same bytes
+    whole: bool = False  # no part was safe alone, so they take in old problems too
 
 
 class Result(Struct):

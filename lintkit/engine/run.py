@@ -11,12 +11,14 @@ from lintkit.engine.judge import Outcome, failure, judge_all
 from lintkit.engine.plan import Job, Plan
 from lintkit.engine.result import Result
 from lintkit.engine.shard import Shard, share
-from lintkit.engine.threads import Progress, core_count
+from lintkit.engine.threads import Progress
+from lintkit.execution.context import Context
+from lintkit.execution.system import core_count
 from lintkit.model.check import File, FileCheck, Skipped, Tool, TreeCheck
 from lintkit.model.errors import LintkitError
 from lintkit.model.findings import Failure, Verdict
 from lintkit.rules.build import build_rules
-from lintkit.selection.compare import Selection, is_chosen
+from lintkit.selection.selection import Selection, is_chosen
 from lintkit.tools.registry import build_tools
 
 AnyCheck = FileCheck | TreeCheck
@@ -31,16 +33,17 @@ class Options(NamedTuple):
     progress: Progress | None = None
 
 
-def run(selection: Selection, config_file: ConfigFile, options: Options) -> Result:
-    plan = Plan(selection, config_file)
-    tools = build_tools(config_file.config, selection.snapshot)
-    if selection.all_if_unchanged and plan.has_only_strays(tools):
+def run(
+    context: Context, selection: Selection, config_file: ConfigFile, options: Options
+) -> Result:
+    plan = Plan(context, selection, config_file)
+    tools = build_tools(context, config_file.config, selection.snapshot)
+    if selection.all_if_unchanged and plan.has_only_untracked(tools):
         selection = selection._replace(
             bases=(),
-            description=f"{selection.description}; nothing differs, so in CI everything is judged",
             fix_options=("--all", ),
         )
-        plan = Plan(selection, config_file)
+        plan = Plan(context, selection, config_file)
     result = Result(selection, unchanged=plan.unchanged)
     checks = _chosen(
         [*tools, *build_rules(config_file.config, selection)], config_file.config, options
@@ -50,7 +53,10 @@ def run(selection: Selection, config_file: ConfigFile, options: Options) -> Resu
     if options.shard:
         jobs = share(jobs, options.shard, selection.snapshot)
     threads = options.jobs or core_count()
-    _record(result, judge_all(jobs, selection.snapshot, threads, options.cache, options.progress))
+    _record(
+        result,
+        judge_all(context, jobs, selection.snapshot, threads, options.cache, options.progress)
+    )
 
     for check in checks:
         if isinstance(check, Tool):

@@ -4,7 +4,6 @@
 """
 
 import collections
-import os
 import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -12,10 +11,6 @@ from typing import TypeVar
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
 _TICK = 0.1
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def for_each(

@@ -5,11 +5,10 @@ import os
 import re
 import shutil
 import sys
-import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lintkit.execution.folders import cache_folder
+from lintkit.execution.context import Context
 from lintkit.execution.pip import install, installed
 from lintkit.model.errors import SetupError
 
@@ -50,68 +49,58 @@ class Environment(NamedTuple):
         return simple[2] in (None, package.version)
 
 
-_lock = threading.Lock()
-_known: dict[tuple[str, ...], Environment | SetupError] = {}
+def is_release_of(version: str, wanted: str) -> bool:
+    """Whether `wanted` starts `version`: 11.1.0 takes the re-release 11.1.0.2, and 11 both."""
+    return f"{version}.".startswith(f"{wanted}.")
 
 
-def is_release_of(version: str, pin: str) -> bool:
-    """Whether `pin` starts `version`: 11.1.0 takes the re-release 11.1.0.2, and 11 takes both."""
-    return f"{version}.".startswith(f"{pin}.")
+def requirement(name: str, version: str | None) -> str:
+    return f"{name}=={version}.*" if version else name
 
 
-def provide(requirements: Sequence[str]) -> Environment:
-    """An environment that meets `requirements`. One that fails to install is tried only once."""
-    wanted = tuple(requirements)
-    with _lock:
-        if wanted not in _known:
-            try:
-                _known[wanted] = _find(requirements) or _install(requirements)
-            except SetupError as error:
-                _known[wanted] = error
-        found = _known[wanted]
-    if isinstance(found, SetupError):
-        raise found
-    return found
+def provide(context: Context, requirements: Sequence[str]) -> Environment:
+    """An environment of their own. One that fails to install is tried only once."""
+    def make() -> Environment:
+        home = _home(context, requirements)
+        return _installed(home) or _environment(*install(context, requirements, home))
+
+    return context.once(("environment", *requirements), make)
 
 
-def provide_package(name: str, pin: str | None) -> tuple[Package, str]:
-    """A formatter's package, and where it comes from."""
-    environment = provide([_requirement(name, pin)])
+def beside_lintkit(requirements: Sequence[str]) -> Environment | None:
+    """lintkit's own environment, if it meets `requirements`."""
+    own = Environment(sys.prefix, tuple(filter(None, sys.path)), "installed beside lintkit")
+    return own if all(map(own.has, requirements)) else None
+
+
+def provide_package(context: Context, name: str, version: str | None) -> tuple[Package, str]:
+    """A built-in formatter's package, and where it comes from."""
+    wanted = [requirement(name, version)]
+    environment = beside_lintkit(wanted) or provide(context, wanted)
     package = environment.package(name)
     if package is None:
         raise SetupError(f"{name} is missing from {environment.prefix}. Delete that folder.")
     return package, environment.origin
 
 
-def find_package(name: str, pin: str | None) -> Package | None:
+def find_package(context: Context, name: str, version: str | None) -> Package | None:
     """As `provide_package`, if that needs no install."""
-    environment = _find([_requirement(name, pin)])
+    wanted = [requirement(name, version)]
+    environment = beside_lintkit(wanted) or _installed(_home(context, wanted))
     return environment and environment.package(name)
 
 
-def _requirement(name: str, pin: str | None) -> str:
-    return f"{name}=={pin}.*" if pin else name
-
-
-def _find(requirements: Sequence[str]) -> Environment | None:
-    own = Environment(sys.prefix, tuple(filter(None, sys.path)), "installed beside lintkit")
-    if all(map(own.has, requirements)):
-        return own
-    home = _home(requirements)
+def _installed(home: str) -> Environment | None:
     site = installed(home)
     return _environment(home, site) if site else None
 
 
-def _install(requirements: Sequence[str]) -> Environment:
-    return _environment(*install(requirements, _home(requirements)))
-
-
-def _home(requirements: Sequence[str]) -> str:
+def _home(context: Context, requirements: Sequence[str]) -> str:
     # An environment links to the interpreter that made it.
     identity = repr((sorted(requirements), sys.base_prefix, sys.version)).encode()
     label = re.sub(r"[^\w.]+", "-", requirements[0].rstrip(".*"))[:40]
     return os.path.join(
-        cache_folder(), "tools", f"{label}-{hashlib.sha256(identity).hexdigest()[:12]}"
+        context.cache_folder, "tools", f"{label}-{hashlib.sha256(identity).hexdigest()[:12]}"
     )
 
 

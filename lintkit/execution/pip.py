@@ -4,11 +4,9 @@ import os
 import re
 import shutil
 import sys
-import tempfile
 from collections.abc import Sequence
 
-from lintkit.execution import process
-from lintkit.execution.folders import scratch_folder
+from lintkit.execution.context import Context
 from lintkit.model.errors import SetupError, Unfinished
 
 _TIMEOUT = 600
@@ -24,7 +22,7 @@ def installed(home: str) -> str | None:
     return site if site and os.path.isdir(os.path.join(home, site)) else None
 
 
-def install(requirements: Sequence[str], home: str) -> tuple[str, str]:
+def install(context: Context, requirements: Sequence[str], home: str) -> tuple[str, str]:
     """Installs into `home` unless another run does so first.
 
     Returns the folder used, and the packages' folder within it. Where the cache cannot be
@@ -35,14 +33,15 @@ def install(requirements: Sequence[str], home: str) -> tuple[str, str]:
     try:
         os.makedirs(home, exist_ok=True)
         with filelock.FileLock(f"{home}.lock"):
-            return home, installed(home) or _install_into(home, requirements)
+            return home, installed(home) or _install_into(context, home, requirements)
     except OSError:
-        home = scratch_folder()
-        return home, _install_into(home, requirements)
+        home = context.scratch_folder()
+        return home, _install_into(context, home, requirements)
 
 
-def _install_into(home: str, requirements: Sequence[str]) -> str:
+def _install_into(context: Context, home: str, requirements: Sequence[str]) -> str:
     import sysconfig
+    import tempfile
     import venv
 
     # Each attempt has its own folder: the pip of a killed run may still be writing to an old one.
@@ -59,16 +58,18 @@ def _install_into(home: str, requirements: Sequence[str]) -> str:
     # pip takes a withdrawn release, such as yapf 0.40.0, only if it is asked for exactly.
     exact = [re.sub(r"(==\d+\.\d+\.\d+)\.\*$", r"\1", requirement) for requirement in requirements]
     try:
-        done = process.run([*pip, *options, "--", *requirements], b"", _TIMEOUT, cwd=prefix)
-        if done.returncode and exact != list(requirements):
-            done = process.run([*pip, *options, "--", *exact], b"", _TIMEOUT, cwd=prefix)
+        done = context.processes.run(
+            [*pip, *options, "--", *requirements], b"", _TIMEOUT, cwd=prefix
+        )
+        if done.status and exact != list(requirements):
+            done = context.processes.run([*pip, *options, "--", *exact], b"", _TIMEOUT, cwd=prefix)
     except Unfinished:
         raise SetupError(f"pip was killed, or took more than {_TIMEOUT} s for {names}") from None
-    if done.returncode:
+    if done.status:
         shutil.rmtree(prefix, ignore_errors=True)
         raise SetupError(
             f"{names} is not installed, and pip could not fetch it. Check the version and the "
-            f"network, or install it beside lintkit.\n{process.complaint(done)}"
+            f"network, or install it beside lintkit.\n{done.complaint()}"
         )
     site = sysconfig.get_path("purelib", "venv", {"base": prefix, "platbase": prefix})
     site = os.path.relpath(site, home)

@@ -1,18 +1,19 @@
-"""Runs tools: without secrets, within a time limit, and with no process left behind."""
+"""Runs tools: without secrets, within limits of time and output, and with none left behind."""
 
-import atexit
 import contextlib
 import os
 import re
 import signal
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import IO, Protocol
+from typing import IO, NamedTuple, Protocol
 
+from lintkit.execution import system
 from lintkit.model.errors import SetupError, Unfinished
 
+#: Twice the largest file that a formatter is given.
+OUTPUT_LIMIT = 32 * 2**20
 # Config chooses what runs, and in a pull request anyone can write the config. Git's variables
 # would lead a tool to this repository, and the runner's to files that steer later steps.
 _WITHHELD = re.compile(
@@ -22,7 +23,7 @@ _WITHHELD = re.compile(
 
 
 class Process(Protocol):
-    """What `subprocess.Popen` and `Fork` have in common."""
+    """What `subprocess.Popen` and a fork have in common."""
 
     pid: int
     returncode: int | None
@@ -34,26 +35,38 @@ class Process(Protocol):
         """Its exit status, once it has ended."""
 
 
-_lock = threading.Lock()
-_running: set[Process] = set()
-_ending = threading.Event()
+class Finished(NamedTuple):
+    status: int
+    stdout: bytes
+    stderr: bytes
+
+    def complaint(self) -> str:
+        """The end of what a failed tool printed."""
+        lines = (self.stderr.strip() or self.stdout.strip()).decode(errors="replace").split("\n")
+        return "\n".join(lines[-6:])[-1000:] or f"exit status {self.status}, and no message"
 
 
-def start(
-    command: Sequence[str],
-    cwd: str | None = None,
-    env: Mapping[str, str] | None = None,
-    stderr: int = subprocess.PIPE
-) -> "subprocess.Popen[bytes]":
-    inherited = {name: value for name, value in os.environ.items() if not _WITHHELD.search(name)}
-    with _lock:
-        if _ending.is_set():
-            raise SetupError("lintkit is stopping")
+class Processes:
+    def __init__(self, environ: Mapping[str, str]) -> None:
+        #: The variables that a tool may see.
+        self.environ = {name: environ[name] for name in environ if not _WITHHELD.search(name)}
+        self._lock = threading.Lock()
+        self._running: set[Process] = set()
+        self._ending = False
+
+    def start(
+        self,
+        command: Sequence[str],
+        cwd: str | None = None,
+        env: Mapping[str, str] | None = None,
+        stderr: int = subprocess.PIPE
+    ) -> Process:
+        """`env` is the whole environment. By default it is `environ`."""
         try:
             process = subprocess.Popen(
                 command,
                 cwd=cwd,
-                env={**inherited, **(env or {})},
+                env=self.environ if env is None else env,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
@@ -61,23 +74,111 @@ def start(
             )  # yapf: disable
         except OSError as error:
             raise SetupError(f"cannot run {command[0]}: {error.strerror}") from None
-        _running.add(process)
-    return process
+        return self.adopt(process)
+
+    def fork(self, work: Callable[[], None]) -> Process:
+        """As `start`, but runs `work` in a copy of this process, which need not start Python."""
+        return self.adopt(_Fork(work, self.environ))
+
+    def adopt(self, process: Process) -> Process:
+        """Makes sure that `process` ends when the others do."""
+        with self._lock:
+            if not self._ending:
+                self._running.add(process)
+                return process
+        self.stop(process)
+        raise SetupError("lintkit is stopping")
+
+    def run(
+        self,
+        command: Sequence[str],
+        stdin: bytes,
+        timeout: float,
+        cwd: str | None = None,
+        env: Mapping[str, str] | None = None
+    ) -> Finished:
+        return self.finish(self.start(command, cwd, env), command[0], stdin, timeout)
+
+    def finish(self, process: Process, program: str, stdin: bytes, timeout: float) -> Finished:
+        """Feeds a process and waits for its end. Raises `Unfinished` unless it exits by itself."""
+        printed = {}
+        ended = threading.Event()
+        faults: list[Unfinished] = []
+
+        def abort(fault: Unfinished) -> None:
+            faults.append(fault)
+            system.kill_with_children(process.pid)
+
+        def read(name: str, pipe: IO[bytes] | None) -> None:
+            printed[name] = pipe.read(OUTPUT_LIMIT + 1) if pipe else b""
+            if len(printed[name]) > OUTPUT_LIMIT:
+                abort(Unfinished(f"it printed more than {OUTPUT_LIMIT // 2**20} MiB."))
+
+        def feed() -> None:
+            assert process.stdin
+            with contextlib.suppress(OSError), process.stdin:  # it need not read its input
+                process.stdin.write(stdin)
+
+        def watch() -> None:
+            if not ended.wait(timeout):
+                abort(timed_out(timeout))
+
+        try:
+            helpers = [_in_thread(feed), _in_thread(lambda: read("stderr", process.stderr))]
+            _in_thread(watch)
+            read("stdout", process.stdout)
+            for helper in helpers:
+                helper.join()
+            status = process.wait()
+        finally:
+            ended.set()
+            self.stop(process)
+        if faults:
+            raise faults[0]
+        if status < 0:
+            raise Unfinished(
+                f"{os.path.basename(program)} crashed or was killed (signal {-status}). Run "
+                "lintkit again; if that repeats, choose another version or exclude the file."
+            )
+        return Finished(status, printed["stdout"], printed["stderr"])
+
+    def stop(self, process: Process) -> None:
+        # Also after its end: what it left running could write to the checkout later.
+        system.kill_with_children(process.pid)
+        process.wait()
+        for pipe in (process.stdin, process.stdout, process.stderr):
+            if pipe:
+                with contextlib.suppress(OSError):
+                    pipe.close()
+        with self._lock:
+            self._running.discard(process)
+
+    def stop_all(self) -> None:
+        with self._lock:
+            self._ending = True
+            for process in self._running:
+                system.kill_with_children(process.pid)
 
 
-def can_fork() -> bool:
-    """Elsewhere, or beside other threads, a copy of a process may not be able to run."""
-    return sys.platform == "linux" and threading.active_count() == 1
+def timed_out(timeout: float) -> Unfinished:
+    return Unfinished(
+        f"no result in {timeout:g} s. Simplify the code, raise `timeout`, or exclude the file."
+    )
 
 
-class Fork:
-    """As `start`, but runs `work` in a copy of this process, which need not import Python again."""
-    def __init__(self, work: Callable[[], None]) -> None:
+def _in_thread(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+class _Fork:
+    def __init__(self, work: Callable[[], None], environ: Mapping[str, str]) -> None:
         (their_input, our_output), (our_input, their_output) = os.pipe(), os.pipe()
         self.pid = os.fork()
         if not self.pid:
             try:
-                _detach(their_input, their_output)
+                _detach(their_input, their_output, environ)
                 work()
             finally:
                 os._exit(1)
@@ -87,7 +188,6 @@ class Fork:
         self.stdout: IO[bytes] | None = os.fdopen(our_input, "rb")
         self.stderr: IO[bytes] | None = None
         self.returncode: int | None = None
-        _running.add(self)
 
     def wait(self) -> int:
         if self.returncode is None:
@@ -95,73 +195,11 @@ class Fork:
         return self.returncode
 
 
-def _detach(stdin: int, stdout: int) -> None:
+def _detach(stdin: int, stdout: int, environ: Mapping[str, str]) -> None:
     os.setsid()
     for number, source in enumerate((stdin, stdout, os.open(os.devnull, os.O_WRONLY))):
         os.dup2(source, number)
     os.closerange(3, os.sysconf("SC_OPEN_MAX"))
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    for name in list(filter(_WITHHELD.search, os.environ)):
+    for name in os.environ.keys() - environ.keys():
         del os.environ[name]
-
-
-def run(
-    command: Sequence[str],
-    stdin: bytes,
-    timeout: float,
-    cwd: str | None = None,
-    env: Mapping[str, str] | None = None
-) -> "subprocess.CompletedProcess[bytes]":
-    process = start(command, cwd, env)
-    try:
-        out, err = process.communicate(stdin, timeout)
-    except subprocess.TimeoutExpired:
-        raise timed_out(timeout) from None
-    finally:
-        stop(process)
-    if process.returncode < 0:
-        raise Unfinished(
-            f"{os.path.basename(command[0])} crashed or was killed (signal {-process.returncode}). "
-            "Run lintkit again; if that repeats, pin another version or exclude the file."
-        )
-    return subprocess.CompletedProcess(command, process.returncode, out, err)
-
-
-def timed_out(timeout: float) -> Unfinished:
-    return Unfinished(
-        f"no result in {timeout:g} s. Simplify the code, raise `timeout`, or exclude the file."
-    )
-
-
-def complaint(done: "subprocess.CompletedProcess[bytes]") -> str:
-    """The end of what a failed tool printed."""
-    lines = (done.stderr.strip() or done.stdout.strip()).decode(errors="replace").split("\n")
-    return "\n".join(lines[-6:])[-1000:] or f"exit status {done.returncode}, and no message"
-
-
-def stop(process: Process) -> None:
-    _kill(process)
-    process.wait()
-    for pipe in (process.stdin, process.stdout, process.stderr):
-        if pipe:
-            with contextlib.suppress(OSError):
-                pipe.close()
-    with _lock:
-        _running.discard(process)
-
-
-@atexit.register
-def stop_all() -> None:
-    with _lock:
-        _ending.set()
-        for process in _running:
-            _kill(process)
-
-
-def _kill(process: Process) -> None:
-    if process.returncode is None:
-        with contextlib.suppress(OSError):
-            if sys.platform == "win32":
-                os.kill(process.pid, signal.SIGTERM)
-            else:
-                os.killpg(process.pid, signal.SIGKILL)

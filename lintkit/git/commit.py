@@ -1,9 +1,9 @@
 """Makes a commit without touching the work tree, the index or any branch."""
 
 import os
+import tempfile
 from collections.abc import Mapping
 
-from lintkit.execution.folders import scratch_folder
 from lintkit.git.index import put
 from lintkit.git.snapshot import Commit
 
@@ -13,12 +13,17 @@ def commit_on(
 ) -> str:
     """A child of `parent` in which files that it has hold `texts`, and keep their modes."""
     repo = parent.repo
-    env = {"GIT_INDEX_FILE": os.path.join(scratch_folder(), "index")}
+    env: dict[str, str] = {}
     for role in ("AUTHOR", "COMMITTER"):
         env |= {f"GIT_{role}_NAME": name, f"GIT_{role}_EMAIL": email}
-    repo.git("read-tree", "--no-sparse-checkout", parent.id, env=env)
-    put(repo, parent.listing, {path: texts[path] for path in texts if path in parent.files}, env)
-    tree = repo.git("write-tree", env=env)
+    with tempfile.TemporaryDirectory(prefix="lintkit-") as folder:
+        index = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
+        repo.git("read-tree", "--no-sparse-checkout", parent.id, env=index)
+        put(
+            repo, parent.listing, {path: texts[path]
+                                   for path in texts if path in parent.files}, index
+        )
+        tree = repo.git("write-tree", env=index)
     return repo.git("commit-tree", "-p", parent.id, tree, stdin=message.encode(), env=env)
 
 

@@ -45,11 +45,17 @@ class Call:
 
 
 class Repository:
-    def __init__(self, folder: str = ".") -> None:
-        """Opens the repository that holds `folder`."""
+    def __init__(
+        self,
+        folder: str = ".",
+        env: Mapping[str, str] | None = None,
+        started_in: str = "."
+    ) -> None:
+        """Opens the repository that holds `folder`. git also gets the variables of `env`."""
         self._env = {
             **os.environ,
-            **{name: os.path.abspath(os.environ[name])
+            **(env or {}),
+            **{name: os.path.abspath(os.path.join(started_in, os.environ[name]))
                for name in _PATH_VARIABLES if os.environ.get(name)},
             "GIT_OPTIONAL_LOCKS": "0",  # or `git status` rewrites the index
             "GIT_FLUSH": "1",

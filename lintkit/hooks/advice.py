@@ -1,6 +1,5 @@
 """Makes a report's commands right for someone whose commit or push was just refused."""
 
-import contextlib
 import os
 import posixpath
 
@@ -38,10 +37,8 @@ def adjust(result: Result) -> None:
     result.selection = selection
 
 
-def return_to_user(repo: Repository) -> None:
-    """Goes to the folder where the user typed the command, which printed paths must start from."""
+def folder_of_user(repo: Repository) -> str:
+    """The folder where the user typed the command, which printed paths must start from."""
     prefix = os.environ.get("GIT_PREFIX")
     folder = os.path.realpath(repo.on_disk(os.environ.get("PWD", "") if prefix is None else prefix))
-    if folder.startswith(repo.root + os.sep):
-        with contextlib.suppress(OSError):
-            os.chdir(folder)
+    return folder if folder.startswith(repo.root + os.sep) and os.path.isdir(folder) else repo.root

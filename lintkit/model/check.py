@@ -46,9 +46,9 @@ class FileCheck(abc.ABC):
 
 class Tool(FileCheck):
     """A check that another program makes, with the settings of one snapshot."""
-
-    #: Names of the files that it reads settings from, in any folder.
-    setting_files: frozenset[str] = frozenset()
+    @abc.abstractmethod
+    def setting_files(self) -> frozenset[str]:
+        """Names of the files that it reads settings from, in any folder."""
 
     def cost(self, has_base: bool) -> int:
         return 1500

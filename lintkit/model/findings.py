@@ -39,3 +39,4 @@ class Verdict(Struct, frozen=True):
     skipped: bool = False  # the file is not text
     plain: bool = False  # one plain run of the formatter gives the same bytes as these findings
     cacheable: bool = True
+    whole: bool = False  # the findings are the formatter's whole output: no part was safe alone

@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING
 
-from lintkit import __version__
-from lintkit.execution.memo import remembered
 from lintkit.model.errors import LintkitError
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
+
+# Names with `*` in them, and `**` between names.
+_PLAIN = r"/?((\*\*/)?(\*?[\w.+-]|\*(?![^/]))+(/|$))+"
 
 
 class Patterns:
@@ -29,16 +30,10 @@ class Patterns:
     @functools.cached_property
     def matches(self) -> Callable[[str], object]:
         """Tells whether a path matches."""
-        if any(line.startswith("!") for line in self.lines):
-            return lambda path: self._spec.match_file(path.replace("\n", " "))
-        # With nothing negated any match will do, and one expression is ten times as fast.
-        # Remembering it saves importing pathspec, which is a sixth of a small run.
-        either = remembered(f"{__version__} {self.lines}", self._one_expression)
-        return re.compile(either, re.DOTALL).search
-
-    def _one_expression(self) -> str:
-        regexes = [one.regex.pattern for one in self._spec.patterns if one.regex]
-        return re.sub(r"\(\?P<\w+>", "(?:", "|".join(regexes)) or "(?!)"
+        # Importing pathspec is a sixth of a small run, and most patterns need none of its rules.
+        if all(re.fullmatch(_PLAIN, line) for line in self.lines):
+            return re.compile("|".join(map(_expression, self.lines)) or "(?!)", re.DOTALL).match
+        return lambda path: self._spec.match_file(path.replace("\n", " "))
 
     def deciding_line(self, path: str) -> str | None:
         """The pattern that has the last word on `path`, whether it matches it or negates."""
@@ -50,6 +45,13 @@ class Patterns:
         words = [_longest_literal(line) for line in self.lines if not line.startswith("!")]
         likely = {path for word in words for path in paths if word in path}
         return sorted(path for path in likely if self.matches(path))
+
+
+def _expression(pattern: str) -> str:
+    """Matches the paths that a plain pattern names, and all that is in a folder that it names."""
+    start = "" if "/" in pattern[:-1] else "(?:.*/)?"
+    body = re.escape(pattern.strip("/")).replace(r"\*\*/", "(?:.+/)?").replace(r"\*", "[^/]*")
+    return start + body + ("/" if pattern.endswith("/") else r"(?:/|\Z)")
 
 
 def _longest_literal(pattern: str) -> str:

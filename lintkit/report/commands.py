@@ -24,6 +24,8 @@ class Audience(NamedTuple):
     options: tuple[str, ...] = ()
     #: They are at the root of a clone of their own, with what was judged checked out.
     in_other_clone: bool = False
+    #: Otherwise, the folder that they are in.
+    folder: str = "."
 
 
 def own_program(trust_path: bool = True) -> tuple[str, ...]:
@@ -78,7 +80,8 @@ def with_paths(
 ) -> str:
     repo = result.selection.snapshot.repo
     names = [
-        path or "." if audience.in_other_clone else os.path.relpath(repo.on_disk(path))
+        path or "."
+        if audience.in_other_clone else os.path.relpath(repo.on_disk(path), audience.folder)
         for path in paths
     ]
     # So that no name is read as an option, a file of options, or one of git's magic paths.

@@ -3,7 +3,7 @@
 from lintkit.config.settings import AnyRule, Config, PathRule, PatternRule
 from lintkit.model.check import FileCheck, TreeCheck
 from lintkit.rules.pins import Pins
-from lintkit.selection.compare import Selection
+from lintkit.selection.selection import Selection
 
 
 def build_rules(config: Config, selection: Selection) -> list[FileCheck | TreeCheck]:

@@ -11,7 +11,7 @@ from lintkit.model.findings import Finding
 from lintkit.model.paths import within
 from lintkit.model.patterns import Patterns, Scope
 from lintkit.rules.text_rule import silences
-from lintkit.selection.compare import Selection
+from lintkit.selection.selection import Selection
 
 
 class ForbiddenPaths(TreeCheck):

@@ -9,7 +9,7 @@ from lintkit.git.snapshot import Commit
 from lintkit.model.check import TreeCheck
 from lintkit.model.findings import Finding, Level
 from lintkit.model.patterns import Patterns
-from lintkit.selection.compare import DEFAULT_BRANCH, Selection
+from lintkit.selection.selection import DEFAULT_BRANCH, Selection
 
 
 class Pins(TreeCheck):

@@ -13,8 +13,8 @@ from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.git.work_tree import WorkTree
 from lintkit.model.errors import LintkitError
 from lintkit.selection import compare
-from lintkit.selection.compare import Selection
 from lintkit.selection.pushed import pushed
+from lintkit.selection.selection import Selection
 
 # --all-files, --files and prek's --directory and --glob, also abbreviated or as in `-av`.
 _CHOOSES_FILES = re.compile(r"--(al|fi|dir|gl).*|-[vq]*[ad][vq]*")
@@ -25,8 +25,7 @@ def open_repository() -> Repository:
     if os.path.samefile(repo.root, "."):
         return repo
     # prek runs a nested project's hooks in its folder, but GIT_INDEX_FILE starts from the root.
-    os.chdir(repo.root)
-    return Repository()
+    return Repository(repo.root, started_in=repo.root)
 
 
 def snapshot_for(repo: Repository, paths: Sequence[str]) -> Snapshot:
@@ -80,8 +79,8 @@ def _range(snapshot: Commit, start: str | None) -> Selection:
     # To the runner, `master` is the local branch, where lintkit would look on a remote first.
     if start and (commit := snapshot.repo.commit(start)):
         exact = compare.since(snapshot, commit, what)
-        description = exact.description.replace(commit, start)
-        return exact._replace(target=selection.target, description=description)
+        base_name = compare.labelled(start, exact.bases[0])
+        return exact._replace(target=selection.target, base_name=base_name)
     return selection
 
 

@@ -1,13 +1,13 @@
 """What every formatter gets without code of its own: attribution, the guard, the fixed point."""
 
 import abc
-import bisect
 from collections.abc import Sequence
 
 from lintkit.attribution.align import line_map
-from lintkit.attribution.differences import Earlier, own_edits
+from lintkit.attribution.differences import Earlier
 from lintkit.attribution.languages.detect import language_of
 from lintkit.attribution.languages.language import Language
+from lintkit.attribution.proposal import Damage, propose
 from lintkit.model.check import File, Tool
 from lintkit.model.edits import Edit, anchored, apply, split_lines
 from lintkit.model.errors import Refusal, Unfinished
@@ -77,10 +77,11 @@ class Formatter(Tool):
                 f"{self.way_out}", _line_in(lines, split_lines(text), later[0].start)
             )
         if text != once:
-            edits = own_edits(lines, split_lines(text), judgement.language)
+            edits = judgement.propose(lines, split_lines(text))
         return Verdict(
             tuple(self._finding(file.path, lines, edit) for edit in anchored(lines, edits)),
             plain=judgement.formatted.get(File(file.path, file.text)) == text,
+            whole=judgement.whole,
         )
 
     def _finding(self, path: str, lines: Sequence[bytes], edit: Edit) -> Finding:
@@ -92,22 +93,6 @@ class Formatter(Tool):
         """The edits of one pass, if it can find them without formatting the whole file."""
         return None
 
-    def guard(self, lines: Sequence[bytes], edits: Sequence[Edit], language: Language) -> None:
-        """Refuses edits that would damage the file, naming the first one that does."""
-        before = b"".join(lines)
-
-        def damage(count: int) -> str | None:
-            try:
-                return language.damage(before, apply(lines, edits[:count]), self.keeps_meaning)
-            except Refusal:
-                if self.keeps_meaning:
-                    raise
-                return None  # syntax newer than this Python; the next pass has the tool parse it
-
-        if edits and (harm := damage(len(edits))):
-            first = bisect.bisect_left(range(len(edits)), True, key=lambda n: bool(damage(n + 1)))
-            raise Refusal(f"after {self.name} this {harm}. {self.way_out}", edits[first].start + 1)
-
 
 class _Judgement:
     """One file's passes, which share what has been formatted so far."""
@@ -117,6 +102,7 @@ class _Judgement:
         self._earlier = earlier
         self._style = formatter.style(path)
         self.language = formatter.language(path)
+        self.whole = False
         self.formatted: dict[File, bytes] = {}
 
     def edits(self, text: bytes) -> list[Edit]:
@@ -130,8 +116,17 @@ class _Judgement:
             return []
         lines = split_lines(text)
         bases = [self._base(old, lines, split_lines(formatted)) for old in self._earlier]
-        edits = own_edits(lines, split_lines(formatted), self.language, bases)
-        self._formatter.guard(lines, edits, self.language)
+        return self.propose(lines, split_lines(formatted), bases)
+
+    def propose(
+        self, lines: Sequence[bytes], formatted: Sequence[bytes], bases: Sequence[Earlier] = ()
+    ) -> list[Edit]:
+        tool = self._formatter
+        try:
+            edits, whole = propose(lines, formatted, self.language, bases, tool.keeps_meaning)
+        except Damage as harm:
+            raise Refusal(f"after {tool.name} this {harm}. {tool.way_out}", harm.line) from None
+        self.whole |= whole
         return edits
 
     def _base(self, old: File, lines: Sequence[bytes], formatted: Sequence[bytes]) -> Earlier:

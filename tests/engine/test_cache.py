@@ -72,14 +72,14 @@ def test_a_damaged_cache_gives_the_same_verdicts(own_cache):
     }
     for _ in range(60):
         own_cache.unlink(missing_ok=True)
-        cache.store(verdicts)
+        cache.store(own_cache.parent, verdicts)
         content = bytearray(own_cache.read_bytes())
         for _ in range(20):
             content[chance.randrange(chance.choice((200, 4096, len(content))))
                    ] = chance.randrange(256)
         own_cache.write_bytes(content)
-        assert cache.load(list(verdicts)).items() <= verdicts.items()
-        cache.store(verdicts)
+        assert cache.load(own_cache.parent, list(verdicts)).items() <= verdicts.items()
+        cache.store(own_cache.parent, verdicts)
 
 
 def test_a_file_that_is_no_database_is_replaced(repo, own_cache):
@@ -109,6 +109,6 @@ def test_the_cache_stays_within_its_size_and_keeps_what_was_used_last(own_cache,
     for day in range(30):
         monkeypatch.setattr(cache.time, "time", lambda day=day: day * 86400)
         keys = [cache.key_of(str(day), str(n)) for n in range(500)]
-        cache.store(dict.fromkeys(keys, Verdict()))
+        cache.store(own_cache.parent, dict.fromkeys(keys, Verdict()))
     assert own_cache.stat().st_size < 300_000
-    assert len(cache.load(keys)) == 500
+    assert len(cache.load(own_cache.parent, keys)) == 500

@@ -12,6 +12,7 @@ from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.selection import compare as selection
+from tests.support.formatters import shared_context
 from tests.support.samples import BAD_PY, GOOD_PY
 
 
@@ -77,7 +78,7 @@ def test_fix_staged_changes_nothing_while_the_index_is_locked(repo):
 def test_a_file_that_changed_since_it_was_read_is_left_alone(repo, kind):
     repo.stage({"a.py": BAD_PY, "b.py": BAD_PY})
     snapshot = kind(Repository(str(repo.path)))
-    result = run(selection.whole(snapshot, None), load(snapshot), Options())
+    result = run(shared_context(), selection.whole(snapshot, None), load(snapshot), Options())
     repo.stage({"a.py": BAD_PY + "saved = 2\n"})
     written = write_fixes(result)
     assert written.paths == ["b.py"] and [failure.path for failure in written.failures] == ["a.py"]

@@ -1,6 +1,10 @@
 """The real formatters, without a command line around them."""
 
+import atexit
+import functools
+
 from lintkit.config.settings import Config, ToolSettings
+from lintkit.execution.context import Context
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
@@ -8,6 +12,14 @@ from lintkit.model.edits import apply, edits_of, split_lines
 from lintkit.model.errors import Refusal
 from lintkit.tools.clang_format.clang_format import ClangFormat
 from lintkit.tools.yapf.yapf import Yapf
+
+
+@functools.cache
+def shared_context():
+    """One for all tests of a process, so that they share warm workers."""
+    context = Context()
+    atexit.register(context.close)
+    return context
 
 
 class WholeFileYapf(Yapf):
@@ -19,7 +31,9 @@ class WholeFileYapf(Yapf):
 class Bench:
     """One formatter, in one style, on texts at one path."""
     def __init__(self, kind, folder, **settings):
-        self.tool = kind(ToolSettings(**settings), Config(), Snapshot(Repository(str(folder))))
+        self.tool = kind(
+            shared_context(), ToolSettings(**settings), Config(), Snapshot(Repository(str(folder)))
+        )
         self.path = "a.cc" if kind is ClangFormat else "a.py"
 
     def format(self, text):

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from lintkit.execution.packages import provide_package
+from tests.support.formatters import shared_context
 from tests.support.repo import BIN
 from tests.support.samples import BAD_CC, GOOD_CC, OLD_CLANG_FORMAT
 
@@ -43,7 +44,10 @@ def test_the_ignore_list_is_read_as_clang_format_reads_it(repo, version):
     repo.write({".clang-format-ignore": "*/a.cc\n", **dict.fromkeys(paths, BAD_CC)})
     if version:
         repo.write({"lintkit.toml": f'[tools.clang-format]\nversion = "{version}"'})
-    program = Path(provide_package("clang-format", version)[0].folder, "clang_format/data/bin")
+    program = Path(
+        provide_package(shared_context(), "clang-format", version)[0].folder,
+        "clang_format/data/bin"
+    )
     ignored = repo.run(program / "clang-format", "--list-ignored", *paths).out.split()
     assert {path for path, _ in repo.check("--all").places} == set(paths) - set(ignored)
 
@@ -120,7 +124,7 @@ def test_an_executable_can_be_named(repo):
     repo.write({"a.cc": BAD_CC})
     for executable, version, status, said in (
         (BIN / "clang-format", "", 1, "+int x;"),
-        (BIN / "clang-format", 'version = "3"', 2, "but the pin is 3"),
+        (BIN / "clang-format", 'version = "3"', 2, "but the config asks for 3"),
         ("clang-format-0", "", 2, "clang-format-0 is not installed"),
     ):
         repo.write(

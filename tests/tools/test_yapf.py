@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from lintkit.execution.packages import provide_package
+from tests.support.formatters import shared_context
 from tests.support.repo import BIN
 from tests.support.samples import BAD_PY, GOOD_PY, OLD_YAPF, SLOW_PY
 
@@ -81,7 +82,7 @@ def test_a_missing_last_line_end_gets_the_verdict_of_yapf_in_place(repo, version
     repo.write({"../real.py": "x = 1"})
     # The worker's import gives yapf 0.30 its lib2to3 on a Python that has none.
     script = "from lintkit.tools.yapf.worker import *; import_yapf('..'); import yapf.__main__"
-    folders = {"PYTHONPATH": provide_package("yapf", version)[0].folder}
+    folders = {"PYTHONPATH": provide_package(shared_context(), "yapf", version)[0].folder}
     assert repo.run(sys.executable, "-c", script, "-i", "../real.py", env=folders).status == 0
     assert repo.check("--all").status == (repo.read("../real.py") != "x = 1")
     assert repo.lintkit("fix", "--all").status == 0

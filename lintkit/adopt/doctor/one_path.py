@@ -6,6 +6,7 @@ import os
 from lintkit.adopt.doctor.overview import Diagnosis
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import PathRule
+from lintkit.execution.context import Context
 from lintkit.git.work_tree import WorkTree
 from lintkit.model.check import FileCheck, Tool
 from lintkit.model.errors import LintkitError
@@ -16,7 +17,7 @@ from lintkit.selection import compare
 from lintkit.tools.registry import build_tools
 
 
-def explain(path: str, snapshot: WorkTree, config_file: ConfigFile) -> Diagnosis:
+def explain(context: Context, path: str, snapshot: WorkTree, config_file: ConfigFile) -> Diagnosis:
     found = Diagnosis()
     config = config_file.config
     is_file = path in snapshot.files or path in snapshot.links
@@ -35,7 +36,7 @@ def explain(path: str, snapshot: WorkTree, config_file: ConfigFile) -> Diagnosis
             found.facts.append(("file", "binary or an LFS pointer, so no tool reads it"))
 
     rules = build_rules(config, compare.whole(snapshot, None))
-    for check in (*build_tools(config, snapshot), *rules):
+    for check in (*build_tools(context, config, snapshot), *rules):
         if isinstance(check, FileCheck):
             with found.examining(check.name):
                 _add(found, check.name, [_verdict(check, one) for one in paths], is_file)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from lintkit.adopt.doctor.coverage import coverage_advice
 from lintkit.config.load import ConfigFile
 from lintkit.engine import cache
-from lintkit.execution.folders import cache_folder
+from lintkit.execution.context import Context
 from lintkit.git.hooks import recorded_command
 from lintkit.git.snapshot import Snapshot
 from lintkit.git.work_tree import WorkTree
@@ -41,7 +41,7 @@ class Diagnosis:
             self.broken = True
 
 
-def overview(snapshot: WorkTree, config_file: ConfigFile) -> Diagnosis:
+def overview(context: Context, snapshot: WorkTree, config_file: ConfigFile) -> Diagnosis:
     found = Diagnosis()
     files = list(snapshot.files)
     config = config_file.config
@@ -49,9 +49,8 @@ def overview(snapshot: WorkTree, config_file: ConfigFile) -> Diagnosis:
     if config_file.path is None:
         found.advice.append("Nothing is pinned. To write a config: lintkit init")
     with found.examining("base"):
-        description = compare.since(snapshot, config.base).description
-        found.facts.append(("base", description.partition(" against ")[2]))
-    tools = build_tools(config, snapshot)
+        found.facts.append(("base", compare.since(snapshot, config.base).base_name))
+    tools = build_tools(context, config, snapshot)
     for tool in tools:
         with found.examining(tool.name):
             _describe_tool(found, tool, files, config_file)
@@ -60,7 +59,7 @@ def overview(snapshot: WorkTree, config_file: ConfigFile) -> Diagnosis:
         found.facts.append(("rules", ", ".join(rule.name for rule in rules) or "none"))
     for name in NAMES:
         _describe_hook(found, Hook(snapshot.repo, name), snapshot)
-    found.facts.append(("cache", _cache_state()))
+    found.facts.append(("cache", _cache_state(context.cache_folder)))
     with found.examining("paths"):
         found.advice += coverage_advice(config, tools, files)
     return found
@@ -104,10 +103,10 @@ def _describe_hook(found: Diagnosis, hook: Hook, snapshot: Snapshot) -> None:
         found.advice.append(advice)
 
 
-def _cache_state() -> str:
+def _cache_state(folder: str) -> str:
     try:
-        size = f"{os.path.getsize(cache.database_path()) / 2**20:.1f} MiB of verdicts"
+        size = f"{os.path.getsize(cache.database_path(folder)) / 2**20:.1f} MiB of verdicts"
     except OSError:
         size = "no verdicts yet"
-    unusable = os.path.exists(cache_folder()) and not os.access(cache_folder(), os.W_OK)
-    return f"{cache_folder()} ({'cannot be written' if unusable else size})"
+    unusable = os.path.exists(folder) and not os.access(folder, os.W_OK)
+    return f"{folder} ({'cannot be written' if unusable else size})"

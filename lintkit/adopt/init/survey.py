@@ -8,6 +8,7 @@ from lintkit.adopt.init.requirements import required_versions
 from lintkit.adopt.init.workflows import carry_workflows
 from lintkit.config.formats import tool_table
 from lintkit.config.settings import BUILT_IN_TOOLS
+from lintkit.execution.context import Context
 from lintkit.execution.packages import provide_package
 from lintkit.git.base import default_branch
 from lintkit.git.snapshot import Snapshot
@@ -15,7 +16,7 @@ from lintkit.tools.clang_format.style_files import STYLE_FILES
 from lintkit.tools.yapf.options import YapfStyles
 
 
-def survey(snapshot: Snapshot) -> Draft:
+def survey(context: Context, snapshot: Snapshot) -> Draft:
     draft = Draft()
     if branch := default_branch(snapshot.repo):
         draft.put("", "base", branch, "From git: the default branch.")
@@ -38,7 +39,7 @@ def survey(snapshot: Snapshot) -> Draft:
         elif uses_any and tool not in draft.tables:
             draft.put(tool, "enabled", False, f"Nothing here runs {tool}, or has a style for it.")
         elif not draft.has(tool, "version"):
-            version = provide_package(tool, None)[0].version
+            version = provide_package(context, tool, None)[0].version
             remark = "Nothing here pins it, so this is the version installed beside lintkit."
             draft.put(tool, "version", version, remark)
             if uses_any:

@@ -15,7 +15,7 @@ from lintkit.github.actions.event import Event, MergeGroup, PullRequest, Push, S
 from lintkit.model.errors import LintkitError
 from lintkit.report.escape import visible
 from lintkit.selection import compare
-from lintkit.selection.compare import Selection
+from lintkit.selection.selection import Selection
 
 # A check has other ways to its verdict, so it does not sit out a rate limit.
 _PATIENCE = 3
@@ -29,10 +29,11 @@ class _Comparison(Struct):
     merge_base_commit: _Reference
 
 
-def lend_token_to_git() -> None:
+def git_credentials() -> dict[str, str]:
     """Lets git fetch from a private repository whose checkout kept no credentials."""
     if (token := runner.token()) and (server := os.environ.get("GITHUB_SERVER_URL")):
-        os.environ.update(remote.credentials(server, token))
+        return remote.credentials(server, token)
+    return {}
 
 
 def proposed_commit(repo: Repository, event: Event) -> Commit:

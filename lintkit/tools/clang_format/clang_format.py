@@ -5,25 +5,21 @@ import os
 import posixpath
 import re
 import shutil
-import threading
 from typing import NamedTuple
 
 from lintkit.attribution.languages.cpp import CPP_SUFFIXES, Cpp
 from lintkit.attribution.languages.language import Language
 from lintkit.config.settings import Config, ToolSettings
-from lintkit.execution import process
-from lintkit.execution.folders import scratch_folder
+from lintkit.execution.context import Context
 from lintkit.execution.packages import is_release_of, provide_package
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
 from lintkit.model.errors import Refusal, SetupError
 from lintkit.model.patterns import Scope
 from lintkit.tools.clang_format.ignore import IGNORE_FILE, IgnoreLists
-from lintkit.tools.clang_format.style_files import INHERITS, STYLE_FILES, ClangFormatStyles
+from lintkit.tools.clang_format.style_files import END_OF_SEARCH, ClangFormatStyles
 from lintkit.tools.formatter import Formatter
 from lintkit.tools.style import Style
-
-_END_OF_SEARCH = "LintkitEndOfSearch"
 
 
 class _Program(NamedTuple):
@@ -36,24 +32,26 @@ class _Program(NamedTuple):
 class ClangFormat(Formatter):
     way_out = "Put it between `// clang-format off` and `// clang-format on`, or exclude the file."
 
-    def __init__(self, own: ToolSettings, config: Config, snapshot: Snapshot) -> None:
+    def __init__(
+        self, context: Context, own: ToolSettings, config: Config, snapshot: Snapshot
+    ) -> None:
         scope = Scope(own.include, config.exclude, own.exclude, suffixes=CPP_SUFFIXES)
         super().__init__("clang-format", scope)
+        self._context = context
         self._own = own
         self._timeout = config.timeout
         self._root = snapshot.repo.root
         self._styles = ClangFormatStyles(snapshot, own.style)
         self._ignore_lists = IgnoreLists(snapshot, self._major_version)
-        self._laid_out: dict[str, dict[str, str]] = {}
-        self._lock = threading.Lock()
-        chosen = posixpath.basename((own.style or "").removeprefix("file:"))
-        self.setting_files = frozenset({*STYLE_FILES, IGNORE_FILE, chosen})
+
+    def setting_files(self) -> frozenset[str]:
+        return self._styles.file_names() | {IGNORE_FILE}
 
     @functools.cached_property
     def _program(self) -> _Program:
         if self._own.executable:
             return self._named_program(self._own.executable)
-        package, origin = provide_package("clang-format", self._own.version)
+        package, origin = provide_package(self._context, "clang-format", self._own.version)
         name = "clang-format.exe" if os.name == "nt" else "clang-format"
         path = os.path.join(package.folder, "clang_format", "data", "bin", name)
         return _Program(path, package.version, origin, package.program("clang-format"))
@@ -65,12 +63,14 @@ class ClangFormat(Formatter):
                 f"tools.clang-format.executable: {name} is not installed. Install it, or give "
                 "`version` in its place."
             )
-        printed = process.run([path, "--version"], b"", self._timeout).stdout
+        printed = self._context.processes.run([path, "--version"], b"", self._timeout).stdout
         found = re.search(r"clang-format version (\d+\.\S+)", printed.decode(errors="replace"))
         if not found:
             raise SetupError(f"tools.clang-format.executable: {path} is not a clang-format")
         if self._own.version and not is_release_of(found[1].split("-")[0], self._own.version):
-            raise SetupError(f"{path} is version {found[1]}, but the pin is {self._own.version}")
+            raise SetupError(
+                f"{path} is version {found[1]}, but the config asks for {self._own.version}"
+            )
         return _Program(path, found[1], path, path)
 
     def version(self) -> str:
@@ -112,14 +112,14 @@ class ClangFormat(Formatter):
         return self._program.command
 
     def format(self, file: File, style: Style) -> bytes:
-        copies = self._lay_out(style)
+        copies = self._styles.lay_out(self._context, style)
         name = os.path.join(os.path.dirname(next(reversed(copies))), posixpath.basename(file.path))
         command = [self._program.path, "--style=file", f"--assume-filename={name}"]
-        done = process.run(command, file.text, self._timeout)
-        if done.returncode == 0:
+        done = self._context.processes.run(command, file.text, self._timeout)
+        if done.status == 0:
             return done.stdout
-        complaint = process.complaint(done)
-        if _END_OF_SEARCH in complaint:
+        complaint = done.complaint()
+        if END_OF_SEARCH in complaint:
             raise Refusal(
                 "the style has no section for the language that clang-format takes this file for. "
                 "A header that uses a name such as CGRect or NSString is taken for Objective-C. "
@@ -130,24 +130,3 @@ class ClangFormat(Formatter):
                 cause = complaint.split("\n")[0].replace(copy, path).replace("YAML:", f"{path}:")
                 raise SetupError(f"clang-format {self.version()} rejects the style: {cause}", path)
         raise Refusal(f"clang-format failed: {complaint}")
-
-    def _lay_out(self, style: Style) -> dict[str, str]:
-        """Copies the style files into nested folders. Returns each copy's source, outermost first.
-
-        Above them all is one that ends clang-format's search, so that nothing from outside the
-        repository applies: the default if one is needed, else one that it cannot read.
-        """
-        with self._lock:
-            if style.digest not in self._laid_out:
-                needs_default = not style.items or INHERITS in style.items[-1][1].lower()
-                last = "BasedOnStyle: LLVM\n" if needs_default else f"{_END_OF_SEARCH}: 1\n"
-                folder = scratch_folder()
-                copies = {}
-                for path, text in reversed((*style.items, ("the default style", last))):
-                    folder = os.path.join(folder, "s")
-                    os.mkdir(folder)
-                    with open(os.path.join(folder, STYLE_FILES[0]), "wb") as copy:
-                        copy.write(text.encode(errors="surrogateescape"))
-                    copies[copy.name] = path
-                self._laid_out[style.digest] = copies
-            return self._laid_out[style.digest]

@@ -1,15 +1,18 @@
 """clang-format's style, found as clang-format finds it but in a snapshot."""
 
 import functools
+import os
 import posixpath
 import re
 
+from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.tools.style import Style
 
 STYLE_FILES = (".clang-format", "_clang-format")
 INHERITS = "inheritparentconfig"
+END_OF_SEARCH = "LintkitEndOfSearch"
 
 
 class ClangFormatStyles:
@@ -21,6 +24,32 @@ class ClangFormatStyles:
 
     def style(self, path: str) -> Style:
         return self._of_folder(posixpath.dirname(path))
+
+    def file_names(self) -> frozenset[str]:
+        """The names of the files that styles come from, in any folder."""
+        chosen = posixpath.basename((self._chosen or "").removeprefix("file:"))
+        return frozenset({*STYLE_FILES, chosen})
+
+    def lay_out(self, context: Context, style: Style) -> dict[str, str]:
+        """Copies the style files into nested folders. Returns each copy's source, outermost first.
+
+        Above them all is one that ends clang-format's search, so that nothing from outside the
+        repository applies: the default if one is needed, else one that it cannot read.
+        """
+        def copy_files() -> dict[str, str]:
+            needs_default = not style.items or INHERITS in style.items[-1][1].lower()
+            last = "BasedOnStyle: LLVM\n" if needs_default else f"{END_OF_SEARCH}: 1\n"
+            folder = context.scratch_folder()
+            copies = {}
+            for path, text in reversed((*style.items, ("the default style", last))):
+                folder = os.path.join(folder, "s")
+                os.mkdir(folder)
+                with open(os.path.join(folder, STYLE_FILES[0]), "wb") as copy:
+                    copy.write(text.encode(errors="surrogateescape"))
+                copies[copy.name] = path
+            return copies
+
+        return context.once(("clang-format style", style.digest), copy_files)
 
     def _find(self, folder: str) -> Style:
         if self._chosen:

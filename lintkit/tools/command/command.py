@@ -3,12 +3,11 @@
 import functools
 import os
 import re
-import subprocess
 import threading
 
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.execution import process
-from lintkit.execution.folders import scratch_folder
+from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File, Tool
 from lintkit.model.errors import Refusal
@@ -24,8 +23,11 @@ _VARIABLES = {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8:surrogateescape", "N
 
 
 class CommandTool(Tool):
-    def __init__(self, name: str, own: ToolSettings, config: Config, snapshot: Snapshot) -> None:
+    def __init__(
+        self, context: Context, name: str, own: ToolSettings, config: Config, snapshot: Snapshot
+    ) -> None:
         super().__init__(name, Scope(own.include, config.exclude, own.exclude))
+        self._context = context
         self._own = own
         self._snapshot = snapshot
         self._timeout = config.timeout
@@ -40,25 +42,31 @@ class CommandTool(Tool):
         self._config_files = ConfigFiles(
             snapshot, own.config_files, self._command, {name, program}, self._habits
         )
-        self.setting_files = self._config_files.names()
         self._view = View(snapshot, own, known, self._config_files, self.covers)
-        self._copies = Copies(self._view, self._habits)
+        self._copies = Copies(context, self._view, self._habits)
         self._lock = threading.Lock()
 
     @functools.cached_property
     def _program(self) -> Program:
-        found = find_program(self._config_key, self._command, self._own.requires, self._snapshot)
+        found = find_program(
+            self._context, self._config_key, self._command, self._own.requires, self._snapshot
+        )
         if found.version or not self._is_known:
             return found
         # The program may be a version manager's shim, which is the same for every release.
         start = self._command.index("-m") + 2 if "-m" in self._command[1:2] else 1
         command = [found.path, *self._command[1:start], "--version"]
-        done = process.run(command, b"", self._timeout, scratch_folder())
+        done = self._context.processes.run(
+            command, b"", self._timeout, self._context.scratch_folder()
+        )
         printed = done.stdout.decode(errors="replace")
         version = re.search(r"\d+(\.\w+)+", printed)
         return found._replace(
             version=version[0] if version else "", identity=found.identity + printed
         )
+
+    def setting_files(self) -> frozenset[str]:
+        return self._config_files.names()
 
     def version(self) -> str:
         return self._program.version
@@ -77,7 +85,7 @@ class CommandTool(Tool):
         how = self._config_key, self._command, self._own.in_place, path
         return f"{how!r}{self._view.key(path)}{self._program.identity}"
 
-    def run(self, file: File) -> "subprocess.CompletedProcess[bytes]":
+    def run(self, file: File) -> process.Finished:
         """Runs the command with `file` on its standard input, and at `{path}` too.
 
         What an in-place formatter leaves in the file counts as its output.
@@ -88,20 +96,24 @@ class CommandTool(Tool):
         path = f"./{file.path}" if file.path[0] in "-@" else file.path
         arguments = [word.replace("{path}", path) for word in self._command[1:]]
         with self._copies.holding(file) as root:
-            env = {**home_variables(root), **_VARIABLES, "PATH": program.search_path}
+            env = {
+                **self._context.processes.environ,
+                **home_variables(root),
+                **_VARIABLES, "PATH": program.search_path
+            }
             command = [os.path.join(root, program.path), *arguments]
-            done = process.run(command, file.text, self._timeout, str(root), env)
-            if self._own.in_place and not done.returncode:
-                done.stdout = (root / file.path).read_bytes()
+            done = self._context.processes.run(command, file.text, self._timeout, str(root), env)
+            if self._own.in_place and not done.status:
+                done = done._replace(stdout=(root / file.path).read_bytes())
         # What it says must not depend on where the copy was. Formatted text is left as it is.
         inside = os.fsencode(os.path.join(root, ""))
-        done.stderr = done.stderr.replace(inside, b"")
+        done = done._replace(stderr=done.stderr.replace(inside, b""))
         if self._own.lint:
-            done.stdout = done.stdout.replace(inside, b"")
+            done = done._replace(stdout=done.stdout.replace(inside, b""))
         return done
 
-    def failure(self, done: "subprocess.CompletedProcess[bytes]", detail: str = "") -> Refusal:
+    def failure(self, done: process.Finished, detail: str = "") -> Refusal:
         return Refusal(
-            f"{self._config_key} ended with status {done.returncode}{detail}:\n"
-            f"{process.complaint(done)}"
+            f"{self._config_key} ended with status {done.status}{detail}:\n"
+            f"{done.complaint()}"
         )

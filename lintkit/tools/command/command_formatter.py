@@ -19,6 +19,6 @@ class CommandFormatter(CommandTool, Formatter):
         hide_mark = self._habits.trips_on_bom and not self._own.in_place
         mark = codecs.BOM_UTF8 if hide_mark and file.text.startswith(codecs.BOM_UTF8) else b""
         done = self.run(File(path, file.text.removeprefix(mark)))
-        if done.returncode:
+        if done.status:
             raise self.failure(done)
         return mark + done.stdout

@@ -34,7 +34,7 @@ class CommandLinter(CommandTool):
 
     def _find(self, file: File) -> list[Finding]:
         done = self.run(file)
-        if done.returncode and _CRASH in done.stderr:
+        if done.status and _CRASH in done.stderr:
             raise self.failure(done)
         messages = list(_messages(done.stdout + b"\n" + done.stderr, file.path))
         findings = [
@@ -42,7 +42,7 @@ class CommandLinter(CommandTool):
             for path, line, message in messages if path == file.path
         ]
         # A message about another source file explains a failure too, but belongs to that file.
-        if done.returncode and not findings and not any(
+        if done.status and not findings and not any(
             path in self._snapshot.files and path not in self._config_files.everywhere
             for path, _, _ in messages
         ):

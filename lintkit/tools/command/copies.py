@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from lintkit.execution.folders import scratch_folder
+from lintkit.execution.context import Context
 from lintkit.model.check import File
 from lintkit.tools.command.known import Habits
 from lintkit.tools.command.view import View
@@ -26,7 +26,8 @@ _KEPT_HOMES = {
 
 class Copies:
     """Lends each copy to one run of the tool at a time."""
-    def __init__(self, view: View, habits: Habits) -> None:
+    def __init__(self, context: Context, view: View, habits: Habits) -> None:
+        self._context = context
         self._view = view
         self._habits = habits
         self._free: queue.SimpleQueue[Path] = queue.SimpleQueue()
@@ -63,7 +64,7 @@ class Copies:
             return root
 
     def _make(self) -> Path:
-        root = Path(scratch_folder(), "repository")
+        root = Path(self._context.scratch_folder(), "repository")
         # Most tools take the folder that holds .git for the root, and look no higher.
         (root / ".git").mkdir(parents=True)
         if self._habits.fence and any(

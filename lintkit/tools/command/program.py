@@ -9,6 +9,7 @@ import sysconfig
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lintkit.execution.context import Context
 from lintkit.execution.packages import provide
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
@@ -24,7 +25,7 @@ class Program(NamedTuple):
 
 
 def find_program(
-    key: str, command: Sequence[str], requires: Sequence[str], snapshot: Snapshot
+    context: Context, key: str, command: Sequence[str], requires: Sequence[str], snapshot: Snapshot
 ) -> Program:
     """Installs `requires` first, if need be. `key` is the command's place in the config."""
     # A hook's PATH may lack the folder that lintkit and its neighbours are in.
@@ -33,7 +34,7 @@ def find_program(
     sites: list[str] = []
     if requires:
         try:
-            environment = provide(requires)
+            environment = provide(context, requires)
         except SetupError as error:
             raise SetupError(f"{key.rpartition('.')[0]}.requires: {error}") from None
         folders.insert(0, sysconfig.get_path("scripts", "venv", {"base": environment.prefix}))

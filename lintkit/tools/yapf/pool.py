@@ -10,7 +10,7 @@ import time
 from typing import Any
 
 from lintkit.execution import process
-from lintkit.execution.folders import scratch_folder
+from lintkit.execution.context import Context
 from lintkit.model.errors import LintkitError, Unfinished
 from lintkit.tools.yapf import worker as program
 
@@ -22,14 +22,15 @@ _SOURCE_WORTH_A_WORKER = 4000
 
 
 class _Worker:
-    def __init__(self, folder: str, fork: bool) -> None:
-        scratch, folders = scratch_folder(), [folder, *_package_folders()]
+    def __init__(self, context: Context, folder: str, fork: bool) -> None:
+        self._processes = context.processes
+        scratch, folders = context.scratch_folder(), [folder, *_package_folders()]
         self.process: process.Process
         if fork:
-            self.process = process.Fork(lambda: program.serve(scratch, folders))
+            self.process = context.processes.fork(lambda: program.serve(scratch, folders))
         else:
             command = [sys.executable, "-I", "-S", program.__file__, scratch, *folders]
-            self.process = process.start(command, stderr=subprocess.DEVNULL)
+            self.process = context.processes.start(command, stderr=subprocess.DEVNULL)
         self.formatted = 0
 
     def wait_until_ready(self) -> None:
@@ -46,7 +47,7 @@ class _Worker:
             self.process.stdin.flush()
             return marshal.load(self.process.stdout)
         except (EOFError, OSError, ValueError):
-            process.stop(self.process)
+            self._processes.stop(self.process)
         if time.monotonic() - began >= timeout:
             raise process.timed_out(timeout)
         raise Unfinished(
@@ -57,7 +58,8 @@ class _Worker:
 
 class Pool:
     """A file goes to whichever worker is free first, so none waits for one that is starting."""
-    def __init__(self, folder: str) -> None:
+    def __init__(self, context: Context, folder: str) -> None:
+        self._context = context
         self._folder = folder
         self._size = 0
         self._waiting: list[int] = []  # the sizes of the sources that are not answered yet
@@ -73,7 +75,7 @@ class Pool:
 
     def _start(self, fork: bool = False) -> None:
         try:
-            worker = _Worker(self._folder, fork)
+            worker = _Worker(self._context, self._folder, fork)
         except (LintkitError, OSError) as error:
             self._free.put(error)
         else:
@@ -108,15 +110,12 @@ class Pool:
                 self._free.put(worker)
             else:
                 self._start()
-                process.stop(worker.process)
+                self._context.processes.stop(worker.process)
 
 
-_pools: dict[str, Pool] = {}
-
-
-def pool_for(folder: str) -> Pool:
+def pool_for(context: Context, folder: str) -> Pool:
     """The workers for the yapf that is installed in `folder`."""
-    return _pools.setdefault(folder, Pool(folder))
+    return context.once(("yapf", folder), lambda: Pool(context, folder))
 
 
 @functools.cache

@@ -5,10 +5,12 @@ import posixpath
 import sys
 
 from lintkit.attribution.align import line_map
-from lintkit.attribution.differences import Earlier, own_edits
+from lintkit.attribution.differences import Earlier
 from lintkit.attribution.languages.language import Language
 from lintkit.attribution.languages.python import Python
+from lintkit.attribution.proposal import propose
 from lintkit.config.settings import Config, ToolSettings
+from lintkit.execution.context import Context
 from lintkit.execution.packages import Package, provide_package
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
@@ -31,19 +33,23 @@ class Yapf(Formatter):
     # yapf needs about 250 times a file's size in memory, and 10 s for each megabyte.
     size_limit = 4 * 2**20
 
-    def __init__(self, own: ToolSettings, config: Config, snapshot: Snapshot) -> None:
+    def __init__(
+        self, context: Context, own: ToolSettings, config: Config, snapshot: Snapshot
+    ) -> None:
         super().__init__(
             "yapf", Scope(own.include, config.exclude, own.exclude, suffixes=(".py", ))
         )
+        self._context = context
         self._own = own
         self._timeout = config.timeout
         self._styles = YapfStyles(snapshot, own.style, own.version)
-        chosen = posixpath.basename(own.style or "")
-        self.setting_files = frozenset({*STYLE_FILES, ".yapfignore", chosen})
+
+    def setting_files(self) -> frozenset[str]:
+        return frozenset({*STYLE_FILES, ".yapfignore", posixpath.basename(self._own.style or "")})
 
     @functools.cached_property
     def _installed(self) -> tuple[Package, str]:
-        return provide_package("yapf", self._own.version)
+        return provide_package(self._context, "yapf", self._own.version)
 
     def cost(self, has_base: bool) -> int:
         return 1000 if has_base else 10_000  # an excerpt, or the whole file
@@ -81,7 +87,7 @@ class Yapf(Formatter):
         return None if lacks_lib2to3 else self._installed[0].program("yapf")
 
     def format(self, file: File, style: Style) -> bytes:
-        pool = pool_for(self._installed[0].folder)
+        pool = pool_for(self._context, self._installed[0].folder)
         outcome, answer, line = pool.ask(file.text, dict(style.items), self._timeout)
         name = f"yapf {self.version()}"
         if outcome == "bad install":
@@ -112,10 +118,9 @@ class Yapf(Formatter):
                 return []
             base_formatted = self.format(File(base.path, b"".join(part.base_lines)), style)
             earlier = Earlier(part.base_lines, split_lines(base_formatted), part.line_map)
-            edits = own_edits(part.lines, split_lines(formatted), Python(), [earlier])
-            self.guard(part.lines, edits, Python())
+            edits, whole = propose(part.lines, split_lines(formatted), Python(), [earlier], True)
         except Unfinished:
             raise
         except Refusal:
             return None  # the whole file will refuse too, at the right line
-        return part.in_file(edits)
+        return None if whole else part.in_file(edits)

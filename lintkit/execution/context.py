@@ -1,0 +1,68 @@
+"""What a run owns: its variables, processes, scratch folders and installed tools."""
+
+import functools
+import os
+import shutil
+import threading
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, Self, TypeVar
+
+from lintkit.execution.process import Processes
+from lintkit.model.errors import SetupError
+
+T = TypeVar("T")
+
+
+class Context:
+    """One command has one. An editor's server keeps it, and its warm tools, from run to run."""
+    def __init__(self, environ: Mapping[str, str] = os.environ) -> None:
+        self.environ = dict(environ)
+        self.processes = Processes(self.environ)
+        self._lock = threading.Lock()
+        self._locks: dict[Hashable, threading.Lock] = {}
+        self._made: dict[Hashable, Any] = {}
+        self._scratch: str | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @functools.cached_property
+    def cache_folder(self) -> str:
+        if chosen := self.environ.get("LINTKIT_CACHE_DIR"):
+            return os.path.abspath(os.path.expanduser(chosen))
+        import platformdirs
+
+        return platformdirs.user_cache_dir("lintkit", appauthor=False)
+
+    def scratch_folder(self) -> str:
+        """A new, empty folder outside the repository, removed by `close`."""
+        import tempfile
+
+        with self._lock:
+            if self._scratch is None:
+                self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="lintkit-"))
+            return tempfile.mkdtemp(dir=self._scratch)
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gave the first time that any thread asked for `key`, or the same error."""
+        with self._lock:
+            lock = self._locks.setdefault(key, threading.Lock())
+        with lock:
+            if key not in self._made:
+                try:
+                    self._made[key] = make()
+                except SetupError as error:
+                    self._made[key] = error
+            made: T = self._made[key]
+        if isinstance(made, SetupError):
+            raise made
+        return made
+
+    def close(self) -> None:
+        self.processes.stop_all()
+        with self._lock:
+            if self._scratch:
+                shutil.rmtree(self._scratch, ignore_errors=True)
