@@ -10,7 +10,10 @@ LINE_NUMBER_IN_MESSAGE = r"(?<=\bline )\d+"
 
 
 class Finding(Struct, frozen=True):
-    """A problem on lines `line` to `end_line` of a file, counted from 1, both included."""
+    """A problem on lines `line` to `end_line` of a file, counted from 1, both included.
+
+    The line is 0 for a tool that failed and gave no place.
+    """
 
     check: str
     path: str  # from the repository's root; empty when the finding is not about a file
@@ -21,6 +24,8 @@ class Finding(Struct, frozen=True):
     replacement: bytes | None = None  # what those lines should be, with their line ends
     link: str | None = None
     remedy: tuple[str, ...] = ()  # a command that solves it, once given the path
+    column: int | None = None
+    code: str | None = None  # the tool's own name for this kind of problem
 
 
 class Failure(Struct, frozen=True):

@@ -38,6 +38,8 @@ def _finding(finding: Finding) -> dict[str, object]:
         "path": finding.path or None,
         "line": finding.line,
         "end_line": finding.end_line,
+        "column": finding.column,
+        "code": finding.code,
         "level": finding.level,
         "message": finding.message,
         "replacement": None if text is None else text.decode(errors="surrogateescape"),
