@@ -60,15 +60,25 @@ class Repository:
             "GIT_OPTIONAL_LOCKS": "0",  # or `git status` rewrites the index
             "GIT_FLUSH": "1",
         }  # yapf: disable
-        questions = "--is-shallow-repository", "--show-object-format", "--absolute-git-dir"
         try:
-            answers = Call(("rev-parse", *questions, "--show-toplevel"), folder, self._env).output()
+            answers = self._describe(folder)
         except GitError as error:
             raise LintkitError(f"lintkit works inside a git work tree, but {error}") from None
         shallow, self.hash_name, self.git_dir, root = answers.removesuffix("\n").split("\n", 3)
         self.shallow = shallow == "true"
         self.root = os.path.realpath(root)
         self.objects = Objects(lambda: self.start("cat-file", "--batch").process)
+
+    def _describe(self, folder: str) -> str:
+        questions = "--is-shallow-repository", "--show-object-format", "--absolute-git-dir"
+        command = "rev-parse", *questions, "--show-toplevel"
+        try:
+            return Call(command, folder, self._env).output()
+        except GitError:
+            from lintkit.git.workspace import trust
+
+            self._env |= trust(folder)
+            return Call(command, folder, self._env).output()
 
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> Call:
         return Call(args, self.root, {**self._env, **(env or {})})
