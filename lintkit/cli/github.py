@@ -10,8 +10,7 @@ from lintkit.git.repository import Repository
 from lintkit.github import report
 from lintkit.github.actions import event, runner
 from lintkit.github.actions.annotations import annotation
-from lintkit.github.actions.selection import git_credentials
-from lintkit.github.api import Api, Forbidden
+from lintkit.github.bot.api import Api, Forbidden
 from lintkit.github.bot.autofix import autofix
 from lintkit.github.bot.expire import Policy, expire
 from lintkit.github.bot.pulls import NothingToDo, reported_pull
@@ -69,7 +68,7 @@ def _act_on_report(args: argparse.Namespace) -> str:
     pull = reported_pull(api, trigger, handed)
     if args.command == "review":
         return Review(api, pull, args.name).post(handed)
-    return autofix(Repository(env=git_credentials()), pull, handed, trigger.default_branch)
+    return autofix(Repository(env=runner.git_credentials()), pull, handed, trigger.default_branch)
 
 
 def _say(args: argparse.Namespace, line: str) -> None:

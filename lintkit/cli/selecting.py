@@ -17,35 +17,64 @@ from lintkit.selection.selection import DEFAULT_BRANCH, Selection, is_chosen
 
 if TYPE_CHECKING:
     from lintkit.config.load import ConfigFile
+    from lintkit.selection.trigger import Trigger
 
 
 def select(args: argparse.Namespace, proposed: bool = False) -> tuple[Selection, "ConfigFile"]:
-    """With `proposed`, a GitHub event's commit is judged in place of the work tree."""
+    """With `proposed`, the commit that a CI job is about is judged in place of the work tree."""
     if in_actions() and not args.staged:
         selection, config_file = _select_in_actions(args, proposed)
+    elif os.environ.get("GITLAB_CI") == "true" and not args.staged:
+        selection, config_file = _select_in_gitlab(args, proposed)
     else:
         selection, config_file = _select_by_options(args, Repository())
     return refine(selection, args), config_file
 
 
 def _select_in_actions(args: argparse.Namespace, proposed: bool) -> tuple[Selection, "ConfigFile"]:
-    from lintkit.config.load import load
-    from lintkit.github.actions import event
-    from lintkit.github.actions import selection as github
+    from lintkit.github.actions import event, runner
+    from lintkit.github.actions.trigger import require_unprivileged, trigger_of
+    from lintkit.github.bot import questions
 
-    trigger = event.load()
-    repo = Repository(env=github.git_credentials())
-    if args.paths or args.all or args.base is not None:
-        selection, config_file = _select_by_options(args, repo)
-        if trigger.subject:
-            selection = selection._replace(target=github.target(trigger))
-    else:
-        snapshot = github.proposed_commit(repo, trigger) if proposed else WorkTree(repo)
-        config_file = load(snapshot, args.config)
-        selection = github.since_base(snapshot, trigger, args.target or config_file.config.base)
+    started_by = event.load()
+    if proposed and not _chooses_files(args):
+        require_unprivileged(started_by)
+    repo = Repository(env=runner.git_credentials())
+    trigger = trigger_of(started_by)._replace(merge_base=questions.merge_base)
+    selection, config_file = _select_in_ci(args, repo, trigger, proposed)
     wanted = is_chosen("pull-request", args.only, args.skip)
     live = wanted and bool(config_file.config.pull_request.sections) and not args.pr_body
-    return selection._replace(pull_request_body=github.description(trigger, live)), config_file
+    body = questions.description(started_by, live)
+    return selection._replace(pull_request_body=body), config_file
+
+
+def _select_in_gitlab(args: argparse.Namespace, proposed: bool) -> tuple[Selection, "ConfigFile"]:
+    from lintkit.selection import gitlab
+
+    repo = Repository()
+    if trigger := gitlab.trigger(repo):
+        return _select_in_ci(args, repo, trigger, proposed)
+    return _select_by_options(args, repo)
+
+
+def _select_in_ci(args: argparse.Namespace, repo: Repository, trigger: "Trigger",
+                  proposed: bool) -> tuple[Selection, "ConfigFile"]:
+    from lintkit.config.load import load
+    from lintkit.selection import ci
+
+    if _chooses_files(args):
+        if args.base:
+            ci.refresh(repo, args.base)
+        selection, config_file = _select_by_options(args, repo)
+        target = trigger.target if trigger.commit else selection.target
+        return selection._replace(target=target), config_file
+    snapshot = ci.proposed_commit(repo, trigger) if proposed else WorkTree(repo)
+    config_file = load(snapshot, args.config)
+    return ci.since_base(snapshot, trigger, args.target or config_file.config.base), config_file
+
+
+def _chooses_files(args: argparse.Namespace) -> bool:
+    return bool(args.paths or args.all or args.base is not None)
 
 
 def _select_by_options(args: argparse.Namespace,

@@ -5,7 +5,7 @@ import os
 from lintkit.git.repository import GitError, Repository
 from lintkit.model.errors import LintkitError
 
-_REMOTE = "origin"
+NAME = "origin"
 _HELPER = '!f() { echo username=x-access-token; echo "password=$LINTKIT_GIT_TOKEN"; }; f'
 
 
@@ -35,18 +35,22 @@ def fetch_commit(repo: Repository, name: str, what: str) -> str:
 
 
 def fetch_branch(repo: Repository, branch: str) -> str:
-    """The tip of a branch. A shallow clone that is used again may hold an old one."""
-    ref = f"refs/remotes/{_REMOTE}/{branch}"
-    if repo.shallow or not repo.commit(ref):
+    """The tip of a branch. A clone that is used again may hold an old one."""
+    ref = f"refs/remotes/{NAME}/{branch}"
+    try:
         _fetch(repo, f"+refs/heads/{branch}:{ref}", f"the branch {branch}")
+    except GitError:
+        # A job that fetched everything need not have kept its credentials.
+        if repo.shallow or not repo.commit(ref):
+            raise
     return fetch_commit(repo, ref, f"the branch {branch}")
 
 
 def _fetch(repo: Repository, wanted: str, what: str) -> None:
     try:
-        repo.fetch_tip(_REMOTE, wanted)
+        repo.fetch_tip(NAME, wanted)
     except GitError as error:
-        raise GitError(f"cannot fetch {what} from {_REMOTE}: {error}") from None
+        raise GitError(f"cannot fetch {what} from {NAME}: {error}") from None
 
 
 def advance(repo: Repository, branch: str, commit: str, env: dict[str, str]) -> bool:
@@ -58,9 +62,9 @@ def advance(repo: Repository, branch: str, commit: str, env: dict[str, str]) -> 
     # also bring back a branch that was deleted, or commits that were taken off it.
     options = f"--force-with-lease={ref}:{parent}", "--no-verify", "--no-follow-tags", "--porcelain"
     try:
-        outcome = repo.git("push", *options, _REMOTE, f"{commit}:{ref}", env=env)
+        outcome = repo.git("push", *options, NAME, f"{commit}:{ref}", env=env)
     except GitError:
-        if repo.git("ls-remote", _REMOTE, ref, env=env).split()[:1] == [parent]:
+        if repo.git("ls-remote", NAME, ref, env=env).split()[:1] == [parent]:
             raise
         return False
     return "\n=\t" not in outcome  # "up to date"

@@ -96,7 +96,7 @@ def test_a_push_is_not_blamed_for_what_it_merges_in(project):
 @pytest.mark.parametrize("kind", ["new", "forced", "lost", "tag", "dispatch"])
 def test_a_side_branch_with_no_usable_past_is_compared_with_the_default_branch(project, kind):
     project.commit("master", {"old.py": "o=1\n"})
-    rewritten = project.commit("draft", {"mine.py": "m=1\n"})
+    rewritten = project.commit("draft", {"mine.py": "m=1\n", "dropped.py": ""})
     project.commit("topic", {"mine.py": "m=1\n"})
     project.commit("topic", {".torch_pin": "#1\n"})
     project.work.git("tag", "--annotate", "-m", "Release", "v1")

@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Mapping
 
+from lintkit.git import remote
 from lintkit.model.errors import LintkitError
 
 _MESSAGE_ESCAPES = {ord(character): f"%{ord(character):02X}" for character in "%\r\n"}
@@ -21,6 +22,13 @@ def variable(name: str) -> str:
 
 def token() -> str | None:
     return (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip() or None
+
+
+def git_credentials() -> dict[str, str]:
+    """Lets git fetch from a private repository whose checkout kept no credentials."""
+    if (secret := token()) and (server := os.environ.get("GITHUB_SERVER_URL")):
+        return remote.credentials(server, secret)
+    return {}
 
 
 def command(name: str, message: str, **properties: object) -> str:

@@ -1,1 +1,1 @@
-"""What acts on a pull request. None of it runs a tool."""
+"""What speaks to GitHub's API, and acts on pull requests. None of it runs a tool."""

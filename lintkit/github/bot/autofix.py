@@ -8,7 +8,7 @@ from lintkit.git.repository import GitError, Repository
 from lintkit.git.snapshot import Commit
 from lintkit.github.actions import runner
 from lintkit.github.actions.event import PullRequest
-from lintkit.github.api import Forbidden
+from lintkit.github.bot.api import Forbidden
 from lintkit.github.bot.pulls import NothingToDo
 from lintkit.github.report import Report
 from lintkit.model.edits import apply, split_lines

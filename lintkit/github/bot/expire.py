@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from lintkit.github.actions.event import Event, MergeGroup, PullRequest, WorkflowRun
-from lintkit.github.api import Api, ApiError
+from lintkit.github.bot.api import Api, ApiError
 from lintkit.github.bot.pulls import READ, open_pulls
 from lintkit.report.text import plural
 

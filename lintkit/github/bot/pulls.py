@@ -1,7 +1,7 @@
 """Finds the pull request that an event is about. A report is never asked: it could lie."""
 
 from lintkit.github.actions.event import Event, PullRequest, WorkflowRun
-from lintkit.github.api import Api
+from lintkit.github.bot.api import Api
 from lintkit.github.report import Report
 from lintkit.model.errors import LintkitError
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from lintkit.github import markdown
 from lintkit.github.actions.event import PullRequest
-from lintkit.github.api import Api, ApiError, Forbidden
+from lintkit.github.bot.api import Api, ApiError, Forbidden
 from lintkit.github.bot.pulls import READ
 from lintkit.github.bot.suggestions import ChangedFile, Suggestion, suggest
 from lintkit.github.report import Report
