@@ -6,10 +6,16 @@ import shutil
 import sys
 from collections.abc import Sequence
 
+from lintkit.execution import pip_call
 from lintkit.execution.context import Context
+from lintkit.execution.process import Finished
 from lintkit.model.errors import SetupError, Unfinished
 
 _TIMEOUT = 600
+# How git reaches a server. Tools get none of these.
+_GIT_TRANSPORT = re.compile(
+    r"SSH_AUTH_SOCK|GIT_(SSH\w*|SSL_\w+|ASKPASS|PROXY_\w+|CONFIG_(?!PARAMETERS)\w+)"
+)
 
 
 def installed(home: str) -> str | None:
@@ -53,16 +59,12 @@ def _install_into(context: Context, home: str, requirements: Sequence[str]) -> s
     # Only names and versions: a URL can hold a password, or text that acts on a terminal or a log.
     names = " ".join(re.split(r"[^\w.=<>~!*,-]", requirement)[0] for requirement in requirements)
     print("lintkit: installing", names, file=sys.stderr, flush=True)
-    pip = [sys.executable, "-P", "-m", "pip", "--python", prefix, "install", "--quiet"]
-    options = ["--no-input", "--disable-pip-version-check", "--no-user", "--retries=2"]
     # pip takes a withdrawn release, such as yapf 0.40.0, only if it is asked for exactly.
     exact = [re.sub(r"(==\d+\.\d+\.\d+)\.\*$", r"\1", requirement) for requirement in requirements]
     try:
-        done = context.processes.run(
-            [*pip, *options, "--", *requirements], b"", _TIMEOUT, cwd=prefix
-        )
+        done = _run_pip(context, prefix, requirements)
         if done.status and exact != list(requirements):
-            done = context.processes.run([*pip, *options, "--", *exact], b"", _TIMEOUT, cwd=prefix)
+            done = _run_pip(context, prefix, exact)
     except Unfinished:
         raise SetupError(f"pip was killed, or took more than {_TIMEOUT} s for {names}") from None
     if done.status:
@@ -72,8 +74,23 @@ def _install_into(context: Context, home: str, requirements: Sequence[str]) -> s
             f"network, or install it beside lintkit.\n{done.complaint()}"
         )
     site = sysconfig.get_path("purelib", "venv", {"base": prefix, "platbase": prefix})
+    if not os.listdir(site):
+        raise SetupError(f"pip did not put {names} into {prefix}. See `pip config debug`.")
     site = os.path.relpath(site, home)
     with open(os.path.join(prefix, "ready"), "w", encoding="utf-8") as file:
         file.write(site)
     os.replace(os.path.join(prefix, "ready"), os.path.join(home, "ready"))
     return site
+
+
+def _run_pip(context: Context, prefix: str, requirements: Sequence[str]) -> Finished:
+    env = pip_call.variables(context.processes.environ)
+    if any("git+" in requirement for requirement in requirements):
+        env |= {
+            name: context.environ[name]
+            for name in context.environ if _GIT_TRANSPORT.fullmatch(name)
+        }
+    # pip runs in the new environment, where it finds `keyring` only as a program.
+    env["PATH"] = os.pathsep.join((*os.get_exec_path(env), os.path.dirname(sys.executable)))
+    command = [*pip_call.command(prefix), *requirements]
+    return context.processes.run(command, pip_call.NO_ANSWERS, _TIMEOUT, cwd=prefix, env=env)

@@ -1,8 +1,14 @@
 """Pinned versions."""
 
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 
+import pytest
+
+from lintkit.execution.context import Context
+from lintkit.execution.packages import provide_package
+from lintkit.tools.clang_format.wheel import binary
 from tests.support.samples import BAD_CC, BAD_PY, OLD_CLANG_FORMAT, OLD_YAPF
 
 
@@ -23,6 +29,13 @@ def test_runs_that_start_together_install_once(repo, tmp_path):
 def test_a_pin_takes_the_re_release_of_its_version(repo):
     repo.write({"lintkit.toml": OLD_CLANG_FORMAT, "a.cc": BAD_CC})
     assert "clang-format 11.1.0.2: 1 file" in repo.lintkit("check", "--all").out
+
+
+@pytest.mark.parametrize("wanted", ["9.0.0", "11.1.0"])
+def test_the_binary_is_found_in_old_and_new_wheels_of_clang_format(wanted):
+    with Context() as context:
+        package, _ = provide_package(context, "clang-format", wanted)
+    assert subprocess.check_output([binary(package)], input=b"int  a;\n") == b"int a;\n"
 
 
 def test_with_no_network_the_missing_tool_is_named_and_the_others_run(repo, tmp_path):

@@ -1,0 +1,12 @@
+"""Where the wheels of clang-format keep the native binary."""
+
+import os
+
+from lintkit.execution.packages import Package
+
+
+def binary(package: Package) -> str:
+    major = int(package.version.partition(".")[0])
+    folders = ("data", "bin") if major >= 10 else ("bin", )
+    name = "clang-format.exe" if os.name == "nt" else "clang-format"
+    return os.path.join(package.folder, "clang_format", *folders, name)
