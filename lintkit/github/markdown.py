@@ -67,7 +67,8 @@ def diff(text: bytes, edits: Sequence[Edit]) -> str:
 def _blocks(report: Report) -> Iterator[tuple[str, int]]:
     """Each block, and how many findings it shows."""
     for remark in report.remarks:
-        place = f"{remark.path}:{remark.line}" if remark.line else remark.path
+        numbers = (remark.line, remark.column) if remark.line else ()
+        place = remark.path + "".join(f":{number}" for number in numbers if number)
         where = f" in {code(place)}" if remark.path else ""
         label = f"**{remark.level.capitalize()}**{where}, from {code(remark.check)}"
         yield f"{label}\n\n" + fenced(visible_lines(remark.message) + "\n"), 1

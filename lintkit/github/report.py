@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from lintkit.engine.result import Result
 from lintkit.git.snapshot import Commit
@@ -18,6 +19,7 @@ from lintkit.model.errors import LintkitError
 from lintkit.model.findings import Finding
 from lintkit.report.commands import Audience, fix_command, with_paths
 from lintkit.report.escape import visible, visible_lines
+from lintkit.report.fingerprint import rule_of
 
 SIZE_LIMIT = 64 * 2**20
 _LONGEST_MESSAGE = 2000
@@ -56,6 +58,7 @@ class Remark(Struct, frozen=True):
     path: str
     line: int
     message: str
+    column: int | None = None
 
 
 class Report(Struct, frozen=True):
@@ -80,9 +83,8 @@ def of_result(result: Result, audience: Audience) -> Report:
             messages[finding.path].add(visible(f"{finding.message} [{finding.check}]"))
         else:
             message = explain(finding, result, audience)
-            remarks.append(
-                _remark(finding.level, finding.check, finding.path, finding.line, message)
-            )
+            remark = _remark(finding.level, rule_of(finding), finding.path, finding.line, message)
+            remarks.append(replace(remark, column=finding.column))
     fixes = [
         FileFix(
             os.fsencode(path), snapshot.blob_id(path), result.texts[path],

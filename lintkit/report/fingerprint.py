@@ -10,8 +10,14 @@ from lintkit.engine.result import Result
 from lintkit.model.edits import split_lines
 from lintkit.model.findings import LINE_NUMBER_IN_MESSAGE, Finding
 
-#: Stands for the path of a finding about no file, in formats that need one.
-NO_FILE = "PULL_REQUEST"
+
+def path_of(finding: Finding) -> str:
+    """For formats that need a path even where a finding is about no file."""
+    return finding.path or ("PULL_REQUEST" if finding.check == "pull-request" else ".")
+
+
+def rule_of(finding: Finding) -> str:
+    return f"{finding.check}/{finding.code}" if finding.code else finding.check
 
 
 def fingerprinted(result: Result) -> Iterator[tuple[Finding, str]]:
@@ -19,16 +25,24 @@ def fingerprinted(result: Result) -> Iterator[tuple[Finding, str]]:
     seen: collections.Counter[str] = collections.Counter()
     for finding in result.findings:
         message = re.sub(LINE_NUMBER_IN_MESSAGE, "", finding.message)
-        mark = digest(finding.check, finding.path, message, _code(lines_of(finding.path), finding))
+        source = _source(lines_of(finding.path), finding)
+        mark = _digest(rule_of(finding), finding.path, message, source)
         seen[mark] += 1
         yield finding, f"{mark}:{seen[mark]}"
 
 
-def digest(*parts: object) -> str:
+def not_judged(result: Result) -> Iterator[tuple[Finding, str]]:
+    """Failures as findings. Unless they are listed, a service shows a file's problems as solved."""
+    for failure in result.failures:
+        line, message = failure.line or 0, f"not judged: {failure.message}"
+        yield Finding(failure.check, failure.path or "", line, line, message), _digest(failure)
+
+
+def _digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
-def _code(lines: Sequence[bytes], finding: Finding) -> bytes:
+def _source(lines: Sequence[bytes], finding: Finding) -> bytes:
     """The finding's text less its white space. Blank lines go by the code that follows them."""
     if not finding.line:
         return b""

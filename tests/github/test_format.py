@@ -6,7 +6,16 @@ from pathlib import Path
 
 import pytest
 
+from lintkit.engine.result import Result
+from lintkit.git.repository import Repository
+from lintkit.git.snapshot import Snapshot
+from lintkit.github import markdown, report
+from lintkit.github.actions import annotations
+from lintkit.model.findings import Finding
+from lintkit.report.commands import Audience
+from lintkit.selection import compare
 from tests.github.samples import CLEAN, MESSY, code_blocks, numbered, prose
+from tests.support.github_job import commands_in
 from tests.support.repo import BIN
 
 HOSTILE = {
@@ -26,6 +35,23 @@ def test_a_finding_is_annotated_with_its_fix(project):
     assert "-b=2\n+b = 2" in message and "lintkit fix --base" in message
     assert "-b=2\n+b = 2" in done.out
     assert (done.status, done.outputs["verdict"], done.outputs["count"]) == (1, "failed", "1")
+
+
+def test_a_column_and_a_code_are_shown_and_a_finding_needs_no_place(repo):
+    findings = [
+        Finding("flake8", "a.py", 3, 3, "Unused.", column=7, code="F401"),
+        Finding("mypy", "a.py", 4, 6, "Wrong.", column=2),
+        Finding("script", "", 0, 0, "It failed."),
+    ]
+    result = Result(compare.whole(Snapshot(Repository(str(repo.path))), None), findings)
+    log = "".join(annotations.render(result, Audience()))
+    assert [place for _, place, _ in commands_in(log)] == [
+        {"file": "a.py", "line": "3", "endLine": "3", "col": "7", "title": "lintkit (flake8/F401)"},
+        {"file": "a.py", "line": "4", "endLine": "6", "title": "lintkit (mypy)"},
+        {"title": "lintkit (script)"},
+    ]  # yapf: disable
+    page = markdown.document([], report.of_result(result, Audience()), [], 10_000)
+    assert "in `a.py:3:7`, from `flake8/F401`" in page and "**Error**, from `script`" in page
 
 
 def test_a_pass_has_no_annotation_and_no_patch(project):
@@ -56,9 +82,9 @@ def test_names_and_texts_cannot_forge_a_command_or_mention_anyone(project):
     job.act("review", done.outputs["report"])
     posted = [one["body"] for one in project.github.comments + project.github.review_comments]
     assert len(posted) > 1 and "@everyone" in done.summary
-    for markdown in (done.summary, *posted):
-        assert not re.search("@everyone|forged|<b>", prose(markdown))
-        assert "`" * 255 not in markdown
+    for page in (done.summary, *posted):
+        assert not re.search("@everyone|forged|<b>", prose(page))
+        assert "`" * 255 not in page
 
 
 @pytest.mark.parametrize("report_format", ["text", "json", "patch", "sarif", "gitlab"])
@@ -92,9 +118,9 @@ def test_five_thousand_findings_stay_inside_every_limit(project, github):
     assert len(github.writes) == 2
 
 
-def accounted_for(markdown):
-    left_out = re.search(r"Left out for lack of room: (\d+) findings", markdown)
-    return markdown.count("\n-int  ") + (int(left_out[1]) if left_out else 0)
+def accounted_for(page):
+    left_out = re.search(r"Left out for lack of room: (\d+) findings", page)
+    return page.count("\n-int  ") + (int(left_out[1]) if left_out else 0)
 
 
 def test_a_long_diff_is_cut_to_fit_its_annotation_and_the_room_left_in_the_summary(project):

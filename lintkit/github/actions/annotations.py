@@ -11,6 +11,7 @@ from lintkit.model.edits import edits_of
 from lintkit.model.findings import Finding
 from lintkit.report.commands import Audience, fix_command
 from lintkit.report.escape import visible_lines
+from lintkit.report.fingerprint import rule_of
 from lintkit.report.text import plural
 
 #: For each level, in one step. The runner makes no annotation of the rest.
@@ -28,9 +29,8 @@ def render(result: Result, audience: Audience) -> Iterator[str]:
     shown = _spread(result, "error")[:_MOST - len(failures)] + _spread(result, "warning")[:_MOST]
     for finding in shown:
         message = _message(finding, result, audience)
-        yield annotation(
-            finding.level, message, finding.check, finding.path, finding.line, finding.end_line
-        )
+        place = finding.path, finding.line, finding.end_line, finding.column
+        yield annotation(finding.level, message, rule_of(finding), *place)
     if left_out := len(result.findings) + len(result.failures) - len(shown) - len(failures):
         rest = f"The annotations leave out {plural(left_out, 'finding')}. See the summary."
         yield annotation("notice", rest)
@@ -42,12 +42,15 @@ def annotation(
     check: str | None = None,
     path: str | None = None,
     line: int | None = None,
-    end_line: int | None = None
+    end_line: int | None = None,
+    column: int | None = None
 ) -> str:
     message = visible_lines(message)
     if len(message) > _LONGEST:
         message = f"{message[:_LONGEST]}\n(cut short: see the log)"
     lines = {"line": line, "endLine": end_line} if path and line else {}
+    if lines and end_line == line:  # the runner takes no column for several lines
+        lines["col"] = column
     title = f"lintkit ({check})" if check else "lintkit"
     return runner.command(level, message, file=path, **lines, title=title)
 
