@@ -6,13 +6,13 @@ import re
 
 from lintkit.cli import options, output
 from lintkit.execution.context import Context
-from lintkit.git.repository import Repository
 from lintkit.github import report
 from lintkit.github.actions import event, runner
 from lintkit.github.actions.annotations import annotation
 from lintkit.github.bot.api import Api, Forbidden
-from lintkit.github.bot.autofix import autofix
+from lintkit.github.bot.autofix import Autofix
 from lintkit.github.bot.expire import Policy, expire
+from lintkit.github.bot.forks import Refused
 from lintkit.github.bot.pulls import NothingToDo, reported_pull
 from lintkit.github.bot.review import Review
 from lintkit.report.escape import visible
@@ -20,6 +20,7 @@ from lintkit.report.escape import visible
 # Seconds to wait for rate limits. Nobody waits for `expire`, so it sits out an hourly one.
 _PATIENCE = 300
 _PATIENCE_OF_EXPIRE = 3700
+_MOST_REASONS = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
     review.add_argument(
         "--name", type=_name, default="lintkit", help="each name has a comment of its own"
+    )
+    review.add_argument(
+        "--declined", default="", metavar="TEXT", help="the `declined` output of autofix"
+    )
+    fix.add_argument(
+        "--forks", action="store_true", help="under workflow_run, push white space to forks too"
     )
     add = commands.add_parser("expire", help="fail pull requests whose checks are old").add_argument
     add("--days", type=options.positive, default=7, metavar="N", help="default: 7")
@@ -54,7 +61,7 @@ def run(context: Context, args: argparse.Namespace) -> int:
             _say(args, line)
         return 0
     try:
-        _say(args, _act_on_report(args))
+        _say(args, _act_on_report(context, args))
     except NothingToDo as reason:
         _say(args, f"nothing to do: {reason}")
     except Forbidden as error:
@@ -63,12 +70,21 @@ def run(context: Context, args: argparse.Namespace) -> int:
     return 0
 
 
-def _act_on_report(args: argparse.Namespace) -> str:
+def _act_on_report(context: Context, args: argparse.Namespace) -> str:
     trigger, handed, api = event.load(), report.read(args.report), Api(_PATIENCE)
     pull = reported_pull(api, trigger, handed)
     if args.command == "review":
-        return Review(api, pull, args.name).post(handed)
-    return autofix(Repository(env=runner.git_credentials()), pull, handed, trigger.default_branch)
+        return Review(api, pull, args.name).post(handed, args.declined)
+    autofix, reasons = Autofix(context, api, trigger, pull), []
+    try:
+        return autofix.push(handed, args.forks)
+    except (NothingToDo, Forbidden, Refused) as reason:
+        reasons.append(str(reason))
+        raise
+    finally:
+        reasons += [f"{visible(path[:200])}: {why}" for path, why in autofix.objections.items()]
+        if args.forks:
+            runner.set_outputs({"declined": "\n".join(reasons[:_MOST_REASONS])})
 
 
 def _say(args: argparse.Namespace, line: str) -> None:

@@ -2,7 +2,7 @@
 
 import os
 
-from lintkit.git.repository import GitError, Repository
+from lintkit.git.repository import Call, GitError, Repository
 from lintkit.model.errors import LintkitError
 
 NAME = "origin"
@@ -23,6 +23,16 @@ def credentials(server: str, token: str, overriding: bool = False) -> dict[str, 
     for number, (key, value) in enumerate(settings, first):
         env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
     return env
+
+
+def clone_commit(url: str, commit: str, folder: str, env: dict[str, str]) -> Repository:
+    """Makes the empty `folder` a clone that holds one commit, and has no files checked out."""
+    hash_name = "sha256" if len(commit) == 64 else "sha1"
+    Call(("init", "--quiet", f"--object-format={hash_name}"), folder, os.environ).output()
+    repo = Repository(folder, env)
+    repo.git("remote", "add", NAME, url)
+    repo.fetch("--depth=1", NAME, commit)
+    return repo
 
 
 def fetch_commit(repo: Repository, name: str, what: str) -> str:
@@ -58,13 +68,19 @@ def advance(repo: Repository, branch: str, commit: str, env: dict[str, str]) -> 
     [parent] = repo.parents(commit)
     ref = f"refs/heads/{branch}"
     env = {**env, "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+
+    def is_at_parent() -> bool:
+        return f"{parent}\t{ref}" in repo.git("ls-remote", NAME, ref, env=env).split("\n")
+
+    if not is_at_parent():
+        return False
     # A lease on the parent allows this one fast-forward and nothing else. A plain push would
     # also bring back a branch that was deleted, or commits that were taken off it.
-    options = f"--force-with-lease={ref}:{parent}", "--no-verify", "--no-follow-tags", "--porcelain"
+    options = f"--force-with-lease={ref}:{parent}", "--no-verify", "--no-follow-tags"
     try:
-        outcome = repo.git("push", *options, NAME, f"{commit}:{ref}", env=env)
+        repo.git("push", *options, NAME, f"{commit}:{ref}", env=env)
     except GitError:
-        if repo.git("ls-remote", NAME, ref, env=env).split()[:1] == [parent]:
+        if is_at_parent():
             raise
         return False
-    return "\n=\t" not in outcome  # "up to date"
+    return True

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from lintkit.engine.result import Result
 from lintkit.git.snapshot import Commit
 from lintkit.github.actions.event import Sha
-from lintkit.model.edits import Edit, split_lines
+from lintkit.model.edits import Edit, apply, split_lines
 from lintkit.model.errors import LintkitError
 from lintkit.model.findings import Finding
 from lintkit.report.commands import Audience, fix_command, with_paths
@@ -48,6 +48,9 @@ class FileFix(Struct, frozen=True):
     @property
     def path(self) -> str:
         return os.fsdecode(self.name)
+
+    def fixed(self) -> bytes:
+        return apply(split_lines(self.text), self.edits)
 
 
 class Remark(Struct, frozen=True):

@@ -50,6 +50,44 @@ def test_a_fresh_run_clears_it_and_a_skipped_one_does_not(project, github, heads
     assert states(github, heads) == ["failure", "success", "success"]
 
 
+def test_a_fresh_job_does_not_renew_its_namesake_in_another_workflow(project, github, heads):
+    github.add_check(heads[0], "test", age=30, workflow="cuda.yml")
+    github.add_check(heads[0], "test", age=0, workflow="cpu.yml")
+    expire(project)
+    assert states(github, heads)[0] == "failure"
+
+
+def test_five_hundred_pull_requests_leave_half_of_the_hours_requests(project, github, heads):
+    github.pulls = {n: github.pulls[1] | {"sha": f"{n:040x}"} for n in range(1, 501)}
+    heads = [pull["sha"] for pull in github.pulls.values()]
+    for head in heads:
+        github.add_check(head, "tests", age=8 if head == heads[-1] else 0)
+    done = expire(project)
+    assert (done.status, github.requests_left) == (0, 500) and "left 5 commits" in done.out
+    assert states(github, heads[-1:]) == ["failure"]
+    github.requests_left = 1000
+    assert expire(project).status == 0
+    assert states(github, heads[:-1]) == ["success"] * 499
+    github.requests.clear()
+    assert expire(project).status == 0
+    assert len(github.requests) == 30
+
+
+def test_when_requests_are_short_a_sweep_fails_but_one_commit_is_served(project, github, heads):
+    github.add_check(heads[1], "tests", age=8)
+    github.requests_left = 100
+    done = expire(project)
+    assert done.status == 2 and "#2 has expired" in done.err and github.writes == []
+    assert project.job_after(2, checkout=False).lintkit("github", "expire").status == 0
+    assert states(github, heads[1:2]) == ["failure"]
+
+
+def test_a_token_that_cannot_see_workflows_passes_nothing(project, github, heads):
+    github.may_read.clear()
+    done = expire(project)
+    assert done.status == 2 and "actions: read" in done.err and github.writes == []
+
+
 def test_its_own_status_does_not_age(project, github, heads):
     github.add_status(heads[0], "lintkit/expire", "success", age=30)
     expire(project)

@@ -106,6 +106,12 @@ def test_a_rejected_review_moves_into_the_comment(project, github):
     assert "+b = 2" in github.comments[0]["body"]
 
 
+def test_a_diff_too_large_to_list_still_gets_the_comment(project, github):
+    github.fail("GET pulls/1/files", 422, "Sorry, this diff is taking too long to generate.")
+    assert project.propose(CLEAN, MESSY).act("review").status == 0
+    assert "+b = 2" in github.comments[0]["body"]
+
+
 def test_nothing_is_suggested_at_the_test_merges_line_numbers(project, github):
     project.propose({"a.py": numbered(20)}, {"a.py": numbered(20, {18})})
     project.commit("master", {"a.py": "x = 1\n" + numbered(20)})

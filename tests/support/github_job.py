@@ -49,6 +49,14 @@ class Project:
         }  # yapf: disable
         return number
 
+    def fork(self, base, change, name="kim/widgets"):
+        """A fork with a pull request from its branch topic."""
+        self.commit("master", base)
+        self.commit("topic", change)
+        fork = self.github.forks[name] = self.work.clone(self.folder / "fork", "--bare")
+        self.open_pull(source=name)
+        return fork
+
     def propose(self, base, change, **options):
         """A job for a new pull request."""
         self.commit("master", base)

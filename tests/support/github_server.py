@@ -14,6 +14,8 @@ from base64 import b64encode
 NAME = "acme/widgets"
 TOKEN = "ghs_only-for-tests"
 BOT = {"login": "github-actions[bot]", "type": "Bot"}
+_QUERY = ("POST", "/api/graphql")
+_COMMIT = r'(\w+): object\(oid: "(\w+)"\).*?contexts\(first: (\d+), after: (null|"\w+")\)'
 _SUGGESTION = re.compile(r"^(`{3,})suggestion\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 
 
@@ -32,7 +34,11 @@ class GitHub:
     def __init__(self, origin):
         self.origin = origin
         self.may_write = {"contents", "pull-requests", "statuses"}
+        self.may_read = {"actions"}
         self.user = BOT
+        #: Bare repositories, by their full names.
+        self.forks = {}
+        self.requests_left = 1000
         self.page_size = 100
         self.pulls = {}
         self.comments, self.review_comments = [], []
@@ -53,7 +59,7 @@ class GitHub:
 
     @property
     def writes(self):
-        return [request for request in self.requests if request[0] != "GET"]
+        return [request for request in self.requests if request[0] != "GET" and request != _QUERY]
 
     def fail(self, request, status, message="", headers=None, takes_effect=False):
         self.faults.append((request, Rejected(status, message, headers), takes_effect))
@@ -61,6 +67,8 @@ class GitHub:
     def pull(self, number):
         """As the API and the events show it."""
         stored = self.pulls[number]
+        if fork := self.forks.get(stored["source"]):
+            self.origin.git("fetch", "-q", str(fork.path), f"+{stored['branch']}:{stored['ref']}")
         head = stored.get("sha") or self.origin.git("rev-parse", stored["ref"])
         source = stored["source"] and {"full_name": stored["source"]}
         return {
@@ -72,14 +80,17 @@ class GitHub:
     def add_comment(self, comments, body, user, **fields):
         comments.append({"id": next(self._ids), "body": body, "user": user, **fields})
 
-    def add_check(self, sha, name, age, conclusion="success"):
-        ended = conclusion and days_ago(age)
-        run = {"id": next(self._ids), "name": name, "conclusion": conclusion, "completed_at": ended}
+    def add_check(self, sha, name, age, conclusion="success", workflow="tests.yml"):
+        run = {
+            "__typename": "CheckRun", "name": name, "conclusion": conclusion and conclusion.upper(),
+            "startedAt": days_ago(age + 0.01), "completedAt": conclusion and days_ago(age),
+            "checkSuite": {"app": {"id": "actions"}, "workflowRun": {"workflow": {"id": workflow}}},
+        }  # yapf: disable
         self.check_runs.setdefault(sha, []).append(run)
 
     def add_status(self, sha, context, state, age=0, description=None):
         status = {"context": context, "state": state, "description": description}
-        self.statuses.setdefault(sha, {})[context.lower()] = status | {"updated_at": days_ago(age)}
+        self.statuses.setdefault(sha, {})[context.lower()] = status | {"createdAt": days_ago(age)}
 
     def with_suggestions_applied(self, path, text):
         lines = text.split("\n")
@@ -99,6 +110,36 @@ class GitHub:
             raise Rejected(401, "Bad credentials")
         if not headers["User-Agent"] or headers["X-GitHub-Api-Version"] != "2022-11-28":
             raise Rejected(400, "Bad headers")
+        if (method, path) == _QUERY:
+            return 200, {"x-ratelimit-resource": "graphql"}, self._query(json.loads(body)["query"])
+        if not self.requests_left:
+            raise Rejected(403, "API rate limit exceeded", {"retry-after": "9000"})
+        self.requests_left -= 1
+        limit = {"resource": "core", "limit": 1000, "remaining": self.requests_left}
+        status, more, content = self._rest(method, path, query, body)
+        return status, more | {f"x-ratelimit-{name}": limit[name] for name in limit}, content
+
+    def _query(self, query):
+        """The one query that lintkit sends: the checks of some commits."""
+        if "actions" not in self.may_read:
+            error = {"type": "FORBIDDEN", "message": "Resource not accessible by integration"}
+            return {"data": {"repository": {}}, "errors": [error]}
+        commits = {}
+        for alias, sha, size, after in re.findall(_COMMIT, query):
+            nodes = self.check_runs.get(sha, []) + [
+                one | {
+                    "__typename": "StatusContext",
+                    "state": one["state"].upper()
+                } for one in self.statuses.get(sha, {}).values()
+            ]
+            start = int(json.loads(after) or 0)
+            end = start + min(int(size), self.page_size)
+            info = {"hasNextPage": end < len(nodes), "endCursor": str(end)}
+            rollup = {"contexts": {"pageInfo": info, "nodes": nodes[start:end]}}
+            commits[alias] = {"statusCheckRollup": rollup if nodes else None}
+        return {"data": {"repository": commits}}
+
+    def _rest(self, method, path, query, body):
         request = f"{method} " + re.sub(f"^/(repos/{NAME}|repositories/1)/", "", path)
         fault = next((one for one in self.faults if re.fullmatch(one[0], request)), None)
         if not fault or fault[2]:
@@ -131,7 +172,8 @@ class GitHub:
                     (None, f"{(pull['source'] or '').partition('/')[0]}:{pull['branch']}")
                 ],
             case "GET", "pulls", number:
-                return self.pull(int(number))
+                consent = self.pulls[int(number)].get("maintainer_can_modify", True)
+                return self.pull(int(number)) | {"maintainer_can_modify": consent}
             case "GET", "pulls", number, "files":
                 return self._files(int(number))[:3000],
             case "GET", "pulls", _, "comments":
@@ -150,10 +192,6 @@ class GitHub:
                 if done.status:
                     raise Rejected(404, "No common ancestor")
                 return {"merge_base_commit": {"sha": done.out.strip()}}
-            case "GET", "commits", sha, "check-runs":
-                return self.check_runs.get(sha, []), "check_runs"
-            case "GET", "commits", sha, "status":
-                return list(self.statuses.get(sha, {}).values()), "statuses"
             case "POST", "statuses", sha:
                 self._require("statuses" in self.may_write)
                 if len(body["description"]) > 140 or max(body["description"]) > "\uffff":
@@ -206,14 +244,21 @@ class GitHub:
         login = b64encode(f"x-access-token:{TOKEN}".encode()).decode()
         if [value.split()[-1] for value in headers.get_all("Authorization", [])] != [login]:
             raise Rejected(401, "Unauthorized", {"WWW-Authenticate": 'Basic realm="GitHub"'})
-        self._require("receive-pack" not in url.geturl() or "contents" in self.may_write)
+        _, owner, project, path = url.path.split("/", 3)
+        name = f"{owner}/{project}"
+        if "receive-pack" in url.geturl():
+            self._require("contents" in self.may_write)
+            self._require(name == NAME or self.user != BOT)  # a workflow's token stays at home
         env = {
-            "GIT_PROJECT_ROOT": str(self.origin.path),
+            "GIT_PROJECT_ROOT": str({
+                NAME: self.origin,
+                **self.forks
+            }[name].path),
             "GIT_HTTP_EXPORT_ALL": "1",
             "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
             "REMOTE_USER": "workflow",
             "REQUEST_METHOD": method,
-            "PATH_INFO": url.path.removeprefix(f"/{NAME}"),
+            "PATH_INFO": f"/{path}",
             "QUERY_STRING": url.query,
             "CONTENT_TYPE": headers.get("Content-Type", ""),
             "HTTP_CONTENT_ENCODING": headers.get("Content-Encoding", ""),
@@ -229,7 +274,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
     def _handle(self):
         github, url = self.server.github, urllib.parse.urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        serve = github.answer if url.path.startswith("/api/v3/") else github.serve_git
+        serve = github.answer if url.path.startswith("/api/") else github.serve_git
         try:
             status, headers, content = serve(self.command, url, self.headers, body)
         except Rejected as rejection:

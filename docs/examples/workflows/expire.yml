@@ -9,7 +9,9 @@ on:
     types: [completed]
   merge_group:
 permissions:
+  actions: read
   checks: read
+  contents: read
   pull-requests: read
   statuses: write
 jobs:

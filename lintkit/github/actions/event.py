@@ -33,6 +33,7 @@ class PullRequest(Struct):
     base: Side
     body: str | None = None
     state: str = "open"
+    maintainer_can_modify: bool = False
 
 
 class MergeGroup(Struct):

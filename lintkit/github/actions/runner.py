@@ -24,10 +24,10 @@ def token() -> str | None:
     return (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip() or None
 
 
-def git_credentials() -> dict[str, str]:
+def git_credentials(overriding: bool = False) -> dict[str, str]:
     """Lets git fetch from a private repository whose checkout kept no credentials."""
     if (secret := token()) and (server := os.environ.get("GITHUB_SERVER_URL")):
-        return remote.credentials(server, secret)
+        return remote.credentials(server, secret, overriding)
     return {}
 
 

@@ -1,4 +1,4 @@
-"""GitHub's REST API: pages, rate limits, and a token that goes to one origin only."""
+"""GitHub's REST and GraphQL APIs: pages, rate limits, and a token that goes to one origin only."""
 
 import re
 import sys
@@ -28,13 +28,23 @@ class ApiError(LintkitError):
 
 class Forbidden(ApiError):
     """The token lacks a permission."""
-    def __init__(self, permission: str) -> None:
-        super().__init__(f"the token lacks the permission `{permission}`")
+    def __init__(self, permission: str, remark: str = "") -> None:
+        super().__init__(f"the token lacks the permission `{permission}`{remark}")
 
 
 class _Complaint(msgspec.Struct):
     message: str
     errors: msgspec.Raw = msgspec.Raw()  # objects or plain strings
+
+
+class _QueryError(msgspec.Struct):
+    message: str
+    type: str = ""
+
+
+class _QueryAnswer(msgspec.Struct):
+    data: object = None
+    errors: list[_QueryError] = []
 
 
 class Api:
@@ -50,6 +60,8 @@ class Api:
         self.repository = runner.variable("GITHUB_REPOSITORY")
         self._root = runner.variable("GITHUB_API_URL").rstrip("/")
         self._patience = patience
+        #: How much of the hour's REST requests is left, from 0 to 1, as GitHub last said.
+        self.share_left = 1.0
         self._pool = _pool(self._root)
         self._headers = {
             "Accept": "application/vnd.github+json",
@@ -89,6 +101,27 @@ class Api:
     def patch(self, path: str, body: object, needs: str) -> None:
         self._request("PATCH", self._url(path, {}), needs, body)
 
+    def query(self, text: str, kind: type[_T], needs: str) -> _T:
+        """GraphQL, which has a rate limit of its own, and answers 200 also when it refuses."""
+        url = runner.variable("GITHUB_GRAPHQL_URL")
+        answer = _decoded(self._request("POST", url, needs, {"query": text}), _QueryAnswer)
+        if any(error.type == "FORBIDDEN" for error in answer.errors):
+            raise Forbidden(needs)
+        if answer.errors:
+            raise ApiError(f"a GraphQL query failed: {answer.errors[0].message[:500]}")
+        try:
+            return msgspec.convert(answer.data, kind)
+        except msgspec.ValidationError as error:
+            raise _undescribed(error) from None
+
+    def _note_limit(self, response: urllib3.BaseHTTPResponse) -> None:
+        resource, left, limit = (
+            response.headers.get(f"x-ratelimit-{name}", "")
+            for name in ("resource", "remaining", "limit")
+        )
+        if resource == "core" and left.isdecimal() and limit.isdecimal():
+            self.share_left = int(left) / max(int(limit), 1)
+
     def _url(self, path: str, query: dict[str, str]) -> str:
         path = path if path.startswith("/") else f"/repos/{self.repository}/{path}"
         return f"{self._root}{path}?{urllib.parse.urlencode(query)}".removesuffix("?")
@@ -103,6 +136,7 @@ class Api:
     ) -> urllib3.BaseHTTPResponse:
         for attempt in range(_ATTEMPTS):
             response = self._send(method, url, body)
+            self._note_limit(response)
             if response.status < 300:
                 return response
             if location := response.get_redirect_location():  # the repository was renamed
@@ -178,7 +212,11 @@ def _decoded(response: urllib3.BaseHTTPResponse, kind: type[_T]) -> _T:
     try:
         return msgspec.json.decode(response.data, type=kind)
     except msgspec.DecodeError as error:
-        raise ApiError(f"GitHub's answer is not what its API describes: {error}") from None
+        raise _undescribed(error) from None
+
+
+def _undescribed(error: Exception) -> ApiError:
+    return ApiError(f"GitHub's answer is not what its API describes: {error}")
 
 
 def _complaint(response: urllib3.BaseHTTPResponse) -> str:

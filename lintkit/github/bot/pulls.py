@@ -1,7 +1,9 @@
 """Finds the pull request that an event is about. A report is never asked: it could lie."""
 
+from msgspec import Struct
+
 from lintkit.github.actions.event import Event, PullRequest, WorkflowRun
-from lintkit.github.bot.api import Api
+from lintkit.github.bot.api import Api, ApiError
 from lintkit.github.report import Report
 from lintkit.model.errors import LintkitError
 
@@ -10,6 +12,25 @@ READ = "pull-requests: read"
 
 class NothingToDo(Exception):
     """A command has no business here, which is no failure. The message says why."""
+
+
+class ChangedFile(Struct):
+    """A file in a pull request's diff."""
+
+    filename: str
+    sha: str | None = None
+    patch: str | None = None  # large and binary files have none
+
+
+def changed_files(api: Api, pull: PullRequest) -> dict[str, ChangedFile] | None:
+    """By path. None if the diff is too large for GitHub to list."""
+    try:
+        listed = api.items(f"pulls/{pull.number}/files", list[ChangedFile], READ)
+    except ApiError as error:
+        if error.status != 422:
+            raise
+        return None
+    return {file.filename: file for file in listed}
 
 
 def open_pulls(api: Api, event: Event) -> list[PullRequest]:

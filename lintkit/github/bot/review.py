@@ -9,16 +9,18 @@ from msgspec.structs import replace
 from lintkit.github import markdown
 from lintkit.github.actions.event import PullRequest
 from lintkit.github.bot.api import Api, ApiError, Forbidden
-from lintkit.github.bot.pulls import READ
-from lintkit.github.bot.suggestions import ChangedFile, Suggestion, suggest
+from lintkit.github.bot.pulls import READ, changed_files
+from lintkit.github.bot.suggestions import Suggestion, suggest
 from lintkit.github.report import Report
 from lintkit.model.edits import Edit
+from lintkit.report.escape import visible_lines
 from lintkit.report.text import plural
 
 _WRITE = "pull-requests: write"
 #: More in one review meet GitHub's abuse limits, and are more than anyone wants to click.
 _MOST_SUGGESTIONS = 30
 _COMMENT_SIZE = 60_000
+_LONGEST_REASONS = 5000
 _SUGGESTION_MARK = "<!-- lintkit suggestion -->\n"
 # A fork's report must not get the bot to recommend a command of its own.
 _FIX_COMMAND = re.compile(r"lintkit fix( [\w./=,+-]{1,200}){0,30}", re.ASCII)
@@ -50,8 +52,8 @@ class Review:
         self._pull = pull
         self._mark = f"<!-- lintkit comment: {name} -->\n"
 
-    def post(self, report: Report) -> str:
-        """Returns what it did, in words."""
+    def post(self, report: Report, declined: str) -> str:
+        """Returns what it did, in words. `declined` is why `autofix` left fixes to the author."""
         offered = self._choose(report)
         try:
             new = self._suggest(list(offered.values()))
@@ -64,15 +66,15 @@ class Review:
             replace(fix, edits=[edit for edit in fix.edits if (fix.name, edit) not in offered])
             for fix in report.fixes
         ]
-        outcome = self._comment(replace(report, fixes=rest), len(offered))
+        shown = report if declined else replace(report, fixes=rest)
+        outcome = self._comment(shown, len(offered), declined)
         return f"{plural(new, 'new suggestion')}; {outcome}"
 
     def _choose(self, report: Report) -> dict[tuple[bytes, Edit], Suggestion]:
         """The same for the same report, whatever is posted already, so a re-run adds nothing."""
         if not report.fixes:
             return {}
-        listed = self._api.items(f"pulls/{self._pull.number}/files", list[ChangedFile], READ)
-        changed = {file.filename: file for file in listed}
+        changed = changed_files(self._api, self._pull) or {}
         chosen: dict[tuple[bytes, Edit], Suggestion] = {}
         for fix in report.fixes:
             if file := changed.pop(fix.path, None):
@@ -101,9 +103,9 @@ class Review:
         self._api.post(f"pulls/{self._pull.number}/reviews", review, _WRITE, lambda: not missing())
         return len(new)
 
-    def _comment(self, rest: Report, suggested: int) -> str:
+    def _comment(self, rest: Report, suggested: int, declined: str) -> str:
         path = f"issues/{self._pull.number}/comments"
-        text = _comment_text(rest, suggested, self._pull.head.sha)
+        text = _comment_text(rest, suggested, declined, self._pull.head.sha)
         found = self._own(path, self._mark)
         if not found and rest.verdict == "passed" and not rest.remarks:
             return "no comment is needed"
@@ -144,12 +146,15 @@ def _review_comment(suggestion: Suggestion) -> dict[str, object]:
     return {"path": path, "line": line, "side": "RIGHT", "body": _SUGGESTION_MARK + body, **several}
 
 
-def _comment_text(rest: Report, suggested: int, head: str) -> str:
+def _comment_text(rest: Report, suggested: int, declined: str, head: str) -> str:
     if rest.verdict == "passed" and not rest.remarks:
         return "### lintkit: all fixed"
     parts = [f"### lintkit: {head[:10]} {_HEADINGS[rest.verdict]}"]
     if suggested:
         parts.append(f"The review has {plural(suggested, 'suggestion')} to apply with a click.")
+    if rest.fixes and declined:
+        reasons = markdown.fenced(f"{visible_lines(declined[:_LONGEST_REASONS])}\n")
+        parts.append(f"No style commit has these fixes, because:\n\n{reasons}")
     if rest.fixes:
         command = rest.fix_command if _FIX_COMMAND.fullmatch(rest.fix_command) else "lintkit fix"
         parts.append(markdown.command_block("To fix all formatting, run in your clone:", command))

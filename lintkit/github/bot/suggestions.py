@@ -4,23 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from lintkit.github import markdown
+from lintkit.github.bot.pulls import ChangedFile
 from lintkit.github.report import FileFix
 from lintkit.model.edits import Edit, split_lines
 from lintkit.report.escape import visible_lines
 
 _HUNK_HEADER = re.compile(r"^@@ -[\d,]+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _LONGEST = 20_000
-
-
-class ChangedFile(Struct):
-    """A file in a pull request's diff."""
-
-    filename: str
-    sha: str | None = None
-    patch: str | None = None  # large and binary files have none
 
 
 class Suggestion(NamedTuple):
