@@ -12,7 +12,8 @@ from pathlib import Path
 #: As its input, these blank answers end any prompt.
 NO_ANSWERS = b"\n" * 100
 _SWITCHED_OFF = ("PIP_DRY_RUN", "PIP_NO_DEPS", "PIP_NO_DEPENDENCIES")
-_MORE_PACKAGES = ("PIP_REQUIREMENT", "PIP_EDITABLE")
+# The pip that pip starts for a build gets the variables, but not the options.
+_UNSET = ("PIP_TARGET", "PIP_PREFIX", "PIP_ROOT", "PIP_REQUIREMENT", "PIP_EDITABLE")
 
 
 def command(prefix: str) -> list[str]:
@@ -25,5 +26,5 @@ def command(prefix: str) -> list[str]:
 
 
 def variables(environ: Mapping[str, str]) -> dict[str, str]:
-    kept = {name: value for name, value in environ.items() if name not in _MORE_PACKAGES}
+    kept = {name: value for name, value in environ.items() if name not in _UNSET}
     return kept | dict.fromkeys(_SWITCHED_OFF, "0") | {"GIT_TERMINAL_PROMPT": "0"}

@@ -1,23 +1,27 @@
+import re
 import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
+from lintkit.github.actions.extra_args import check_arguments
 from tests.github.samples import CLEAN, MESSY, numbered
 from tests.support.github_action import ACTION, ROOT, Runner
 from tests.support.repo import Repo
 
 
-def test_the_action_checks_posts_fixes_and_expires(project, github, tmp_path):
+def test_in_a_container_the_action_checks_posts_fixes_and_expires(project, github, tmp_path):
     """One test, because the first use installs lintkit and the others find it in the cache."""
-    runner = Runner(tmp_path / "runner")
+    runner = Runner(tmp_path / "runner", container=True)
     shadows = {f"{name}.py": "raise SystemExit(9)\n" for name in ("lintkit", "pip", "venv")}
     project.propose({"a.py": numbered(20), **shadows}, {"a.py": numbered(20, {20})})
     project.commit("master", {"a.py": "x=1\n" + numbered(20)})
 
     github.may_write.clear()
-    used = runner.use(project.pull_job(keep_credentials=False))
+    job = project.pull_job(keep_credentials=False)
+    job.env["PIP_TARGET"] = str(tmp_path / "elsewhere")
+    used = runner.use(job)
     assert (used.status, used.outputs["verdict"], used.outputs["count"]) == (1, "failed", "1")
     assert [place["line"] for _, place, _ in used.steps["check"].commands] == ["20"]
     assert "+v20 = 20" in Path(used.outputs["patch"]).read_text()
@@ -41,6 +45,17 @@ def test_the_action_checks_posts_fixes_and_expires(project, github, tmp_path):
     assert runner.use(job, args="$(touch made)").outputs["verdict"] == "error"
     assert job.repo.git("status", "--porcelain") == ""
 
+    github.user = {"login": "lee", "type": "User"}
+    project.commit("outside", {"b.py": "b=1\n", "c.cpp": "#include <b>\n#include <a>\n"})
+    fork = github.forks["kim/widgets"] = project.work.clone(tmp_path / "fork", "--bare")
+    number = project.open_pull("outside", source="kim/widgets")
+    for _ in ("the author's commit", "the style commit"):
+        runner.use(project.pull_job(number), upload_report="true")
+        after = project.job_after(number, checkout=False)
+        assert runner.use(after, commands="autofix review", autofix_forks="true").status == 0
+    assert fork.git("diff", "--name-only", "outside^", "outside") == "b.py"
+    assert "c.cpp: the fix changes its tokens" in github.comments[-1]["body"]
+
     head = project.origin.git("rev-parse", "topic")
     github.add_check(head, "tests", age=3)
     runner.use(project.job("schedule", checkout=False), commands="expire", args="--days 2")
@@ -55,13 +70,34 @@ def test_the_action_checks_posts_fixes_and_expires(project, github, tmp_path):
         {"commands": "check expire"},
         {"name": "../x"},
         {"cache": "yes"},
+        {"autofix-forks": "true"},
+        {"extra_args": "--hook-stage manual"},
     ]
 )  # yapf: disable
 def test_a_wrong_input_is_refused_before_anything_is_installed(project, tmp_path, inputs):
     used = Runner(tmp_path / "runner").use(project.propose(CLEAN, MESSY), **inputs)
     assert (used.status, list(used.steps)) == (2, ["plan"])
-    assert f"`{next(iter(inputs))}`" in used.steps["plan"].out or "`expire`" in used.steps["plan"
-                                                                                          ].out
+    assert any(f"`{name}`" in used.steps["plan"].out for name in (*inputs, "expire"))
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"), [
+        ("--all-files --show-diff-on-failure", ""),
+        ("flake8 -av", "--only=flake8"),
+        ("--from-ref origin/main --to-ref HEAD", ""),
+        ("--hook-stage commit --files a.py b.py", "a.py b.py"),
+    ]
+)
+def test_the_arguments_of_pre_commits_action_carry_over(given, meant):
+    assert check_arguments(given.split()) == meant.split()
+
+
+def test_every_nested_action_is_named_by_commit_and_kept_fresh():
+    for path in (ROOT / "action.yml", *ROOT.glob(".github/workflows/*.yml")):
+        used = re.findall(r"uses: (?!\./)(.*)", path.read_text(encoding="utf-8"))
+        assert used and all(re.fullmatch(r"\S+@[0-9a-f]{40} # v[\d.]+", one) for one in used)
+    [update] = yaml.safe_load((ROOT / ".github/dependabot.yml").read_bytes())["updates"]
+    assert (update["package-ecosystem"], update["directory"]) == ("github-actions", "/")
 
 
 def test_no_expression_is_pasted_into_a_script_and_the_jobs_python_is_left_alone():
@@ -74,6 +110,7 @@ def test_no_expression_is_pasted_into_a_script_and_the_jobs_python_is_left_alone
 @pytest.mark.parametrize(
     ("schema", "pattern"), [
         ("github-actions", "action.yml"),
+        ("dependabot", ".github/dependabot.yml"),
         ("github-workflows", ".github/workflows/*.yml"),
         ("github-workflows", "docs/examples/workflows/*.yml"),
     ]

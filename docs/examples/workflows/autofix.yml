@@ -1,4 +1,4 @@
-# Pushes one style commit to the pull request's branch. Branches in forks are only checked.
+# Pushes one style commit to the pull request's branch. For forks, see fork-autofix.yml.
 name: Lint
 on: pull_request
 permissions:

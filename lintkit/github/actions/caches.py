@@ -1,0 +1,57 @@
+"""What the action keeps between runs: lintkit, its results, and pre-commit's hooks."""
+
+import hashlib
+import os
+import platform
+import sys
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[3]
+
+
+def environment() -> Path:
+    """lintkit's own. Named after all that goes into it, so that the name can be its key."""
+    temp = os.environ["RUNNER_TEMP"]
+    host = temp, sys.executable, sys.version, platform.machine(), platform.libc_ver()
+    sources = SOURCE / "pyproject.toml", *sorted(SOURCE.glob("lintkit/**/*.*"))
+    contents = [path.read_bytes() for path in sources if path.parent.name != "__pycache__"]
+    return Path(temp, f"lintkit-{_digest(host, contents)}")
+
+
+def folder() -> Path:
+    """lintkit's cache folder."""
+    return Path(os.environ["RUNNER_TEMP"], "lintkit-cache")
+
+
+def result_patterns() -> str:
+    """Not the private checkouts: they hold the repository's files, and borrow its objects."""
+    # actions/cache can leave out only what a pattern names itself, not a part of a folder.
+    return f"{folder() / '*'}\n!{folder() / 'checkouts'}\n!{folder() / 'hooks'}"
+
+
+def hook_patterns() -> str:
+    return f"{_store()}\n{folder() / 'hooks'}"
+
+
+def hooks_key(checkout: str, name: str) -> str:
+    """The start of the key of the hooks' environments. Empty if the repository has no hooks."""
+    config = Path(checkout, ".pre-commit-config.yaml")
+    if not config.is_file():
+        return ""
+    return f"hooks-{environment().name}-{_digest(name, config.read_bytes())}-"
+
+
+def installed_hooks() -> str:
+    """The end of that key. A cache cannot be changed, so one that has grown needs a new key."""
+    found = [*_store().glob("*/*/.install_state*"), *folder().glob("hooks/*")]
+    return _digest(sorted(found)) if found else ""
+
+
+def _store() -> Path:
+    """Where pre-commit keeps environments, on every system."""
+    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(os.environ.get("PRE_COMMIT_HOME") or os.path.join(cache, "pre-commit")).resolve()
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]

@@ -1,0 +1,29 @@
+"""The one input of `pre-commit/action`, so that a workflow need change only its `uses` line."""
+
+import argparse
+from collections.abc import Sequence
+from typing import NoReturn
+
+from lintkit.model.errors import LintkitError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise LintkitError(
+            f"the input `extra_args` has no counterpart in lintkit: {message}. Use `args`, where "
+            "`--only ID` runs a hook of any stage."
+        )
+
+
+def check_arguments(words: Sequence[str]) -> list[str]:
+    """The arguments of `lintkit check` that stand for those of `pre-commit run`."""
+    parser = _Parser(add_help=False)
+    parser.add_argument("hook", nargs="?")
+    parser.add_argument("--files", nargs="*", default=[])
+    parser.add_argument("--hook-stage", choices=("pre-commit", "commit"))
+    # lintkit finds the change itself, and always shows diffs.
+    parser.add_argument("--all-files", "-a", "--verbose", "-v", action="store_true")
+    parser.add_argument("--show-diff-on-failure", action="store_true")
+    parser.add_argument("--from-ref", "--source", "-s", "--to-ref", "--origin", "-o", "--color")
+    given = parser.parse_args(words)
+    return [*([f"--only={given.hook}"] if given.hook else []), *given.files]
