@@ -11,9 +11,15 @@ from tests.support.github_action import ACTION, ROOT, Runner
 from tests.support.repo import Repo
 
 
-def test_in_a_container_the_action_checks_posts_fixes_and_expires(project, github, tmp_path):
-    """One test, because the first use installs lintkit and the others find it in the cache."""
-    runner = Runner(tmp_path / "runner", container=True)
+@pytest.fixture(scope="module")
+def runner(tmp_path_factory):
+    """Shared, because the first use installs lintkit and the others find it in the cache."""
+    return Runner(tmp_path_factory.mktemp("runner"), container=True)
+
+
+def test_in_a_container_the_action_checks_posts_fixes_and_expires(
+    runner, project, github, tmp_path
+):
     shadows = {f"{name}.py": "raise SystemExit(9)\n" for name in ("lintkit", "pip", "venv")}
     project.propose({"a.py": numbered(20), **shadows}, {"a.py": numbered(20, {20})})
     project.commit("master", {"a.py": "x=1\n" + numbered(20)})
@@ -45,21 +51,33 @@ def test_in_a_container_the_action_checks_posts_fixes_and_expires(project, githu
     assert runner.use(job, args="$(touch made)").outputs["verdict"] == "error"
     assert job.repo.git("status", "--porcelain") == ""
 
-    github.user = {"login": "lee", "type": "User"}
-    project.commit("outside", {"b.py": "b=1\n", "c.cpp": "#include <b>\n#include <a>\n"})
-    fork = github.forks["kim/widgets"] = project.work.clone(tmp_path / "fork", "--bare")
-    number = project.open_pull("outside", source="kim/widgets")
-    for _ in ("the author's commit", "the style commit"):
-        runner.use(project.pull_job(number), upload_report="true")
-        after = project.job_after(number, checkout=False)
-        assert runner.use(after, commands="autofix review", autofix_forks="true").status == 0
-    assert fork.git("diff", "--name-only", "outside^", "outside") == "b.py"
-    assert "c.cpp: the fix changes its tokens" in github.comments[-1]["body"]
-
     head = project.origin.git("rev-parse", "topic")
     github.add_check(head, "tests", age=3)
     runner.use(project.job("schedule", checkout=False), commands="expire", args="--days 2")
     assert github.statuses[head]["lintkit/expire"]["state"] == "failure"
+
+
+def test_two_workflows_fix_a_fork_and_explain_the_rest(runner, project, github):
+    github.user = {"login": "lee", "type": "User"}
+    fork = project.fork(CLEAN, MESSY | {"b.cpp": "#include <b>\n#include <a>\n"})
+    for _ in ("the author's commit", "the style commit"):
+        runner.use(project.pull_job(), upload_report="true")
+        job = project.job_after(checkout=False)
+        assert runner.use(job, commands="autofix review", autofix_forks="true").status == 0
+    assert fork.git("diff", "--name-only", "topic^", "topic") == "a.py"
+    assert "b.cpp: the fix changes its tokens" in github.comments[0]["body"]
+
+
+def test_on_enterprise_server_only_the_hand_over_to_another_job_is_lost(
+    runner, project, monkeypatch
+):
+    monkeypatch.setattr(runner, "has_artifacts", False)
+    job = project.propose(CLEAN, MESSY)
+    assert runner.use(job, commands="check review autofix").outputs["verdict"] == "failed"
+    with pytest.raises(NotImplementedError):
+        runner.use(job, upload_report="true")
+    manual = (ROOT / "docs/github.md").read_text(encoding="utf-8")
+    assert re.search("Enterprise Server.*`upload-report`", manual)
 
 
 @pytest.mark.parametrize(

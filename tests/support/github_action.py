@@ -34,6 +34,8 @@ class Runner:
         self.temp = folder / "temp"
         #: The paths that each cache holds, by its key, oldest first.
         self.caches = {}
+        #: Enterprise Server cannot run the artifact actions.
+        self.has_artifacts = True
 
     def use(self, job, **inputs):
         """`uses:` the action. The result has `status`, `outputs`, and each script in `steps`."""
@@ -89,6 +91,8 @@ class Runner:
                 self._save(given["key"], given["path"].split("\n"))
             case "actions/cache/restore":
                 return self._restore(given["key"], given.get("restore-keys"))
+            case _ if "artifact" in action and not self.has_artifacts:
+                raise NotImplementedError(action)
             case "actions/upload-artifact":
                 (self._store / given["name"]).mkdir(exist_ok=True)
                 shutil.copy(given["path"], self._store / given["name"])
