@@ -1,45 +1,49 @@
-"""Takes the edits of one version of a file over to another, such as from the index to the disk."""
+"""Relates the edits of one version of a file to another version, such as the one on the disk."""
 
-from collections.abc import Sequence
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Sequence
 
 from lintkit.attribution.align import line_map
-from lintkit.attribution.languages.language import Language
-from lintkit.model.edits import Edit, apply, split_lines
-from lintkit.model.errors import Refusal
+from lintkit.model.edits import Edit, split_lines
 
 
-def carried(edits: list[Edit], judged: bytes, other: bytes, language: Language,
-            same_meaning: bool) -> list[Edit]:
-    """The edits of `judged` that are safe in `other`, at their places there, with its line ends."""
-    if other == judged:
-        return edits
-    old, lines = split_lines(judged), split_lines(other)
+def carried(edits: Sequence[Edit], text: bytes, other: bytes) -> Iterator[Edit]:
+    """The edits whose lines `other` has too, at their places there, in its way of saving them.
+
+    They may mean something else there. Only the tool can tell.
+    """
+    old, lines = split_lines(text), split_lines(other)
     place = line_map(old, lines)
-    # The other version can give the same lines another meaning: a string, or a longer block.
-    quoted = {line for unit in language.units(lines) for line in unit.verbatim}
-    moved = []
     for edit in edits:
-        places = [place.get(n) for n in range(edit.start, edit.end)]
-        start = places[0]
-        if start is None or start in quoted or places != list(range(start, start + len(places))):
-            continue
-        edit = Edit(start, start + len(places), edit.text)
-        moved.append(_with_line_ends_of(lines, edit, was_crlf=old[0].endswith(b"\r\n")))
-    if other.replace(b"\r\n", b"\n") == judged:
-        return moved
-    try:
-        return [] if language.damage(other, apply(lines, moved), same_meaning) else moved
-    except Refusal:
-        return []
+        start = place.get(edit.start, -1)
+        span = range(start, start + edit.end - edit.start)
+        if [place.get(n) for n in range(edit.start, edit.end)] == list(span):
+            yield Edit(span.start, span.stop, _saved_as(lines, span, old[edit.start], edit.text))
 
 
-def _with_line_ends_of(lines: Sequence[bytes], edit: Edit, was_crlf: bool) -> Edit:
+def shared(edits: Sequence[Edit], proposed: Sequence[Edit]) -> list[Edit]:
+    """The `edits` that are `proposed` too, line ends and byte order mark aside."""
+    def plain(edit: Edit) -> tuple[int, int, bytes]:
+        return edit.start, edit.end, edit.text.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+
+    known = set(map(plain, proposed))
+    return [edit for edit in edits if plain(edit) in known]
+
+
+def _saved_as(lines: Sequence[bytes], span: range, old: bytes, text: bytes) -> bytes:
+    """`text` for `span` of `lines`. It was made for lines of which `old` was the first."""
+    first = lines[span.start]
+    if old.startswith(BOM_UTF8) != first.startswith(BOM_UTF8):
+        mark = BOM_UTF8 if first.startswith(BOM_UTF8) else b""
+        text = mark + text.removeprefix(BOM_UTF8)
     # The last line may have no line end to go by.
-    sample = lines[edit.start] if lines[edit.start].endswith(b"\n") else lines[0]
-    line_end = b"\r\n" if sample.endswith(b"\r\n") else b"\n"
-    text = edit.text
-    if line_end == b"\r\n" and not was_crlf:
+    line_end = _line_end(first) or _line_end(lines[0])
+    if line_end and line_end != _line_end(old):
         text = text.replace(b"\r\n", b"\n").replace(b"\n", line_end)
-    if text and not text.endswith(b"\n") and edit.end < len(lines):
-        text += line_end
-    return Edit(edit.start, edit.end, text)
+    if text and not text.endswith(b"\n"):
+        text += _line_end(lines[span[-1]])
+    return text
+
+
+def _line_end(line: bytes) -> bytes:
+    return b"\r\n" if line.endswith(b"\r\n") else b"\n" if line.endswith(b"\n") else b""

@@ -36,13 +36,20 @@ def fix(
     args: argparse.Namespace,
     staging: bool = True
 ) -> Result:
-    """Writes the fixes, and returns what a check would now find in the index or the work tree."""
+    """Writes the fixes, and returns what a check would now find in the index or the work tree.
+
+    A hook turns `staging` off.
+    """
     from lintkit.engine.fixing import write_fixes
 
     result = check(context, selection, config_file, args)
     if not result.fixes:
         return result
-    written = write_fixes(result, staging)
+    # The files with fixes are this shard's already.
+    unsharded = argparse.Namespace(**vars(args) | {"shard": None})
+    written = write_fixes(
+        result, lambda other: check(context, other, config_file, unsharded), in_hook=not staging
+    )
     repo = selection.snapshot.repo
     in_index = staging and isinstance(selection.snapshot, Index)
     now = Index(repo) if in_index else WorkTree(repo, selection.paths or ())

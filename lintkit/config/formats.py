@@ -1,5 +1,6 @@
 """Reads the text formats that settings come in, with errors that name the file."""
 
+import io
 import tomllib
 from typing import Any
 
@@ -12,6 +13,11 @@ def decode(content: bytes, path: str) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise SetupError(f"line {line} is not UTF-8. Save the file as UTF-8.", path) from None
+
+
+def text_lines(content: bytes, path: str) -> list[str]:
+    """As Python reads a text file, in which LF, CRLF and CR each end a line."""
+    return io.StringIO(decode(content, path), newline=None).readlines()
 
 
 def parse_toml(content: bytes, path: str) -> dict[str, Any]:
@@ -37,7 +43,7 @@ def parse_ini(content: bytes, path: str) -> dict[str, dict[str, str]]:
 
     parser = configparser.ConfigParser(interpolation=None)
     try:
-        parser.read_string(decode(content, path), path)
+        parser.read_file(text_lines(content, path), path)
     except configparser.Error as error:
         raise SetupError(f"not a valid settings file: {error.message}", path) from None
     return {name: dict(parser[name]) for name in parser.sections()}

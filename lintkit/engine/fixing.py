@@ -1,21 +1,23 @@
 """Writes a result's fixes to the work tree and, for staged files, to the index."""
 
-import contextlib
 import os
-import shutil
-import tempfile
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lintkit.attribution.carry import carried
-from lintkit.attribution.languages.detect import language_of
+from lintkit.attribution.carry import carried, shared
 from lintkit.engine.result import Result
 from lintkit.git.index import Index
+from lintkit.git.objects import blob_id
+from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
-from lintkit.model.edits import apply, split_lines
-from lintkit.model.errors import Refusal
+from lintkit.git.working_file import CHANGED, checked_out_like, read_file, replace_file
+from lintkit.model.edits import Edit, apply, split_lines
+from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.findings import Failure
+from lintkit.selection.selection import Selection
 
-_CHANGED = "it changed while lintkit ran, so it was left alone. Run lintkit again."
+#: Runs the checks that gave the result, on another selection.
+Check = Callable[[Selection], Result]
 
 
 class Written(NamedTuple):
@@ -24,79 +26,88 @@ class Written(NamedTuple):
     notes: list[str]
 
 
-def fixed_text(result: Result, path: str) -> bytes:
-    return apply(split_lines(result.texts[path]), result.fixes[path].edits)
+class _WorkingFix(NamedTuple):
+    text: bytes  # the working file, as git would store it
+    edits: list[Edit]
 
 
-def write_fixes(result: Result, staging: bool = True) -> Written:
+def write_fixes(result: Result, check: Check, in_hook: bool = False) -> Written:
     """Fixes what was judged. Fixes to the index or to a commit are carried into the work tree.
 
-    With `staging` off, the index is never written.
+    A hook never writes the index, nor a tool's whole output, which nobody there asked for.
     """
     snapshot = result.selection.snapshot
+    repo = snapshot.repo
     written = Written([], [], [])
-    paths = list(result.fixes)
-    if staging and isinstance(snapshot, Index) and paths:
-        moved_on = snapshot.stage({path: fixed_text(result, path) for path in paths})
-        written.failures.extend(Failure("fix", path, _CHANGED) for path in moved_on)
+    paths = [path for path, fix in result.fixes.items() if not (in_hook and fix.whole)]
+    working = _working_fixes(result, paths, check)
+    if not in_hook and isinstance(snapshot, Index) and paths:
+        texts = {path: _fixed(result.texts[path], result.fixes[path].edits) for path in paths}
+        moved_on = snapshot.stage(texts)
+        written.failures.extend(Failure("fix", path, CHANGED) for path in moved_on)
         written.paths.extend(sorted(set(paths) - set(moved_on)))
-        paths = [path for path in written.paths if os.path.lexists(snapshot.repo.on_disk(path))]
+        paths = [path for path in written.paths if os.path.lexists(repo.on_disk(path))]
     for path in paths:
+        fix = working.get(path, _WorkingFix(b"", []))
         try:
-            left = _write_file(result, path)
-        except (OSError, Refusal) as error:
+            if fix.edits:
+                _write(repo, path, fix)
+                written.paths.append(path)
+        except (OSError, LintkitError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             written.failures.append(Failure("fix", path, f"cannot be fixed: {reason}"))
-            continue
-        if left:
+        if len(fix.edits) < len(result.fixes[path].edits):
             written.notes.append(
                 f"{path}: some fixes meet your unstaged edits, so the working file keeps "
                 "your version of those lines."
             )
-        if left < len(result.fixes[path].edits):
-            written.paths.append(path)
     return written._replace(paths=sorted(set(written.paths)))
 
 
-def _write_file(result: Result, path: str) -> int:
-    """Returns how many edits found no place."""
+def _working_fixes(result: Result, paths: Sequence[str], check: Check) -> dict[str, _WorkingFix]:
+    """A working file that is not what was judged gets the edits that the tools propose for both."""
+    fixes = {path: _WorkingFix(result.texts[path], result.fixes[path].edits) for path in paths}
     snapshot = result.selection.snapshot
-    target = snapshot.repo.on_disk(path)
-    if os.path.realpath(target) != os.path.normpath(target):
-        raise Refusal("it is now behind a symbolic link.")
-    with open(target, "rb") as file:
-        found = file.read()
-    judged, fix = result.texts[path], result.fixes[path]
-    in_place = isinstance(snapshot, WorkTree)
-    # Line ends and filters make a working file differ from what git stores, which was judged.
-    if in_place and judged not in (found, found.replace(
-        b"\r\n", b"\n"
-    )) and (snapshot.repo.id_as_stored(path, found) != snapshot.blob_id(path)):
-        raise Refusal(_CHANGED)
-    edits = carried(fix.edits, judged, found, language_of(path), fix.keeps_meaning)
-    if in_place and len(edits) < len(fix.edits):
-        raise Refusal("git stores it in another form, by a filter or an attribute. Fix it by hand.")
-    if (text := apply(split_lines(found), edits)) != found:
-        replace_file(target, text, found)
-    return len(fix.edits) - len(edits)
+    if isinstance(snapshot, WorkTree):
+        return fixes
+    tree = WorkTree(snapshot.repo, paths)
+    edited = {path: fixes.pop(path) for path in paths if not tree.holds(path, fixes[path].text)}
+    if present := tuple(path for path in edited if path in tree.files):
+        again = check(
+            result.selection._replace(snapshot=tree, paths=present, all_if_unchanged=False)
+        )
+        for path in again.fixes.keys() & edited:
+            text = again.texts[path]
+            moved = list(carried(edited[path].edits, edited[path].text, text))
+            fixes[path] = _WorkingFix(text, shared(moved, again.fixes[path].edits))
+    return fixes
 
 
-def replace_file(target: str, text: bytes, expected: bytes) -> None:
-    """Replaces a file in one step, with its mode and owner, unless it is no longer `expected`."""
-    handle, draft = tempfile.mkstemp(prefix=".lintkit-", dir=os.path.dirname(target))
-    try:
-        with open(handle, "wb") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(handle)
-        if hasattr(os, "chown"):
-            with contextlib.suppress(PermissionError):
-                os.chown(draft, os.stat(target).st_uid, os.stat(target).st_gid)
-        shutil.copymode(target, draft)
-        with open(target, "rb") as current:
-            if current.read() != expected:
-                raise Refusal(_CHANGED)
-        os.replace(draft, target)
-    finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.remove(draft)
+def _write(repo: Repository, path: str, fix: _WorkingFix) -> None:
+    found = read_file(repo, path)
+    text = _fixed(fix.text, fix.edits) if found == fix.text else _converted(repo, path, fix, found)
+    if text != found:
+        replace_file(repo.on_disk(path), text, found)
+
+
+def _converted(repo: Repository, path: str, fix: _WorkingFix, found: bytes) -> bytes:
+    """The fixed file, where line ends, an encoding or a filter stand between it and git."""
+    def is_stored_as(content: bytes, text: bytes) -> bool:
+        return repo.id_as_stored(path, content) == blob_id(text, repo.hash_name)
+
+    fixed = _fixed(fix.text, fix.edits)
+    if found.replace(b"\r\n", b"\n") == fix.text:
+        return _fixed(found, list(carried(fix.edits, fix.text, found)))
+    if not is_stored_as(found, fix.text):
+        raise Refusal(CHANGED)
+    by_line = _fixed(found, list(carried(fix.edits, fix.text, found)))
+    if is_stored_as(by_line, fixed):
+        return by_line
+    by_git = checked_out_like(repo, path, fixed, fix.text, found)
+    if by_git is not None and is_stored_as(by_git, fixed):
+        return by_git
+    raise Refusal("the lines to fix hold text that a git filter strips. Fix them by hand.")
+
+
+def _fixed(text: bytes, edits: Sequence[Edit]) -> bytes:
+    return apply(split_lines(text), edits)

@@ -1,21 +1,17 @@
 """What differs between a snapshot and one base, worked out from their listings.
 
-No `git diff` is involved, so no user setting or attribute can hide a file.
+`git diff` only helps to find renames, so no user setting or attribute can hide a file.
 """
 
 import collections
 import functools
-import itertools
-import re
-import zlib
+from typing import TYPE_CHECKING
 
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import Refusal
 
-_RENAME_SIZE_LIMIT = 4 * 2**20
-# A phrase that more deleted files share says nothing of which one a new file came from.
-_MOST_OWNERS = 20
-_SAMPLE_SIZE = 64
+if TYPE_CHECKING:
+    from lintkit.git.renames import Renames
 
 
 class Change:
@@ -51,7 +47,7 @@ class Change:
             return None
         if same := self._deleted_by_id.get(self.snapshot.blob_id(path)):
             return same.get(path.rpartition("/")[2]) or next(iter(same.values()))
-        return self._most_similar(path)
+        return self._renames.source(path)
 
     @functools.cached_property
     def _deleted_by_id(self) -> dict[str, dict[str, str]]:
@@ -60,37 +56,8 @@ class Change:
             by_id[self.base.files[path]][path.rpartition("/")[2]] = path
         return by_id
 
-    def _most_similar(self, path: str) -> str | None:
-        """As in git, a rename keeps at least half of the larger file."""
-        phrases = _phrases(self.snapshot, path)
-        votes = collections.Counter(
-            owner for phrase in _sample(phrases)
-            for owner in self._deleted_by_phrase.get(phrase, ())
-        )
-        for owner, _ in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0]))[:3]:
-            theirs = _phrases(self.base, owner)
-            if 2 * len(phrases & theirs) >= max(len(phrases), len(theirs)):
-                return owner
-        return None
-
     @functools.cached_property
-    def _deleted_by_phrase(self) -> dict[int, list[str]]:
-        owners: dict[int, list[str]] = collections.defaultdict(list)
-        for path in self.deleted:
-            for phrase in _sample(_phrases(self.base, path)):
-                owners[phrase].append(path)
-        return {phrase: paths for phrase, paths in owners.items() if len(paths) <= _MOST_OWNERS}
+    def _renames(self) -> "Renames":
+        from lintkit.git.renames import Renames
 
-
-def _phrases(snapshot: Snapshot, path: str) -> set[int]:
-    """Hashes of its pairs of words. Not of lines, or a fix could make a renamed file look new."""
-    try:
-        words = re.findall(rb"[\w\x80-\xff]+", snapshot.text(path, _RENAME_SIZE_LIMIT) or b"")
-    except Refusal:
-        return set()
-    return set(map(zlib.crc32, map(b" ".join, itertools.pairwise(words))))
-
-
-def _sample(phrases: set[int]) -> list[int]:
-    """Two files that share half of their phrases all but surely share one of these."""
-    return sorted(phrases)[:_SAMPLE_SIZE]
+        return Renames(self.base, self.snapshot, self.deleted)

@@ -42,6 +42,9 @@ class Index(Snapshot):
             raise LintkitError(f"{conflict} has a merge conflict. Resolve it, then `git add` it.")
         return listing
 
+    def diff_from(self, commit: str) -> tuple[str, ...]:
+        return "diff-index", "--cached", commit
+
     def stage(self, texts: Mapping[str, bytes]) -> list[str]:
         """Stages `texts` in one step, but for the paths staged anew since, which it returns."""
         now, tags = Entries(self.repo).read()

@@ -1,5 +1,6 @@
 """Reads git objects through one `git cat-file --batch` process."""
 
+import hashlib
 import os
 import subprocess
 import threading
@@ -18,6 +19,10 @@ class Object(NamedTuple):
     id: str
     size: int
     content: bytes  # only the first `HEAD_SIZE` bytes, if `size` is past the limit
+
+
+def blob_id(content: bytes, hash_name: str) -> str:
+    return hashlib.new(hash_name, b"blob %d\0%b" % (len(content), content)).hexdigest()
 
 
 class Objects:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lintkit.git.objects import HEAD_SIZE, READ_LIMIT
 from lintkit.git.repository import Repository
 from lintkit.model.errors import LintkitError, Refusal, SetupError
+from lintkit.model.paths import folders_above
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
@@ -76,6 +77,10 @@ class Snapshot:
     def blob_id(self, path: str) -> str:
         return self.files[path]
 
+    def diff_from(self, commit: str) -> tuple[str, ...]:
+        """The git command that compares `commit` with this, if there is one."""
+        return ()
+
     def sizes(self, paths: Iterable[str]) -> dict[str, int]:
         """Sizes as git stores the files, so that every clone gives the same."""
         paths = list(paths)
@@ -109,25 +114,41 @@ class Snapshot:
 
     def resolve(self, path: str) -> str | None:
         """The regular file that `path` is or links to, without leaving the repository."""
+        target = self._follow(path)
+        return target if target in self.files else None
+
+    def _follow(self, path: str) -> str:
         for _ in range(_MOST_LINKS):
             if path not in self.links:
                 break
             target = self._load(path, READ_LIMIT)[1].decode(errors="surrogateescape")
             path = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
-        return path if path in self.files else None
+        return path
 
     def read(self, path: str) -> bytes | None:
-        """The content of a settings file, through links; None if there is none."""
-        target = self.resolve(path)
-        return None if target is None else self._load(target, READ_LIMIT)[1]
+        """A settings file's content, through links and in submodules; None if there is none."""
+        target = self._follow(path)
+        if target in self.files:
+            return self._load(target, READ_LIMIT)[1]
+        for folder in self.listing.submodules.keys() & folders_above(posixpath.dirname(target)):
+            return self._read_in_submodule(folder, target[len(folder) + 1:])
+        return None
+
+    def _read_in_submodule(self, folder: str, path: str) -> bytes | None:
+        """At the commit that is recorded, which every clone has, whatever is checked out here."""
+        name = os.fsencode(f"{self.listing.submodules[folder]}:{path}\n")
+        git_dir = f"--git-dir={folder}/.git"
+        answer = self.repo.ask(git_dir, "cat-file", "--batch", "--follow-symlinks", stdin=name)
+        header, _, content = (answer or "").partition("\n")
+        return os.fsencode(content) if header.split()[1:2] == ["blob"] else None
 
     def read_style(self, path: str) -> bytes | None:
         """As `read`, but a style out of reach is an error: the default must not take its place."""
         content = self.read(path)
         if content is None and path in self.links:
             raise SetupError(
-                "it links to a file that this repository does not hold, such as one in a "
-                "submodule. Commit a copy in its place.", path
+                "it links to a file that this repository does not hold. If that is in a "
+                "submodule, run `git submodule update --init`; if not, commit a copy.", path
             )
         on_disk = content is None and os.path.isfile(self.repo.on_disk(path))
         if on_disk and self.repo.ask("check-ignore", "--stdin", "-z", stdin=os.fsencode(path)):
@@ -143,6 +164,9 @@ class Commit(Snapshot):
         super().__init__(repo)
         self.id = commit
         self._call = repo.start("ls-tree", "-r", "-z", "--full-tree", commit)
+
+    def diff_from(self, commit: str) -> tuple[str, ...]:
+        return "diff-tree", "-r", commit, self.id
 
     def _list(self) -> Listing:
         records = (record.partition("\t") for record in self._call.output().split("\0")[:-1])

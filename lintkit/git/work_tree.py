@@ -1,20 +1,23 @@
 """The work tree as a snapshot: each file as git would store it."""
 
 import functools
-import hashlib
 import os
 import posixpath
+import re
 import stat
 from collections.abc import Iterable
 
+from lintkit.git.attributes import attributes, filtered
 from lintkit.git.index import Entries
-from lintkit.git.objects import HEAD_SIZE, READ_LIMIT
+from lintkit.git.objects import HEAD_SIZE, READ_LIMIT, blob_id
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Listing, Snapshot
 from lintkit.model.errors import Refusal
 from lintkit.model.paths import folders_above
 
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+# No tool takes a larger file, so a binary one is not read just to be passed over.
+_LARGE = 16 * 2**20
 
 
 class WorkTree(Snapshot):
@@ -32,6 +35,8 @@ class WorkTree(Snapshot):
         super().__init__(repo)
         self._entries = Entries(repo)
         self._named = named
+        self._unmerged: set[str] = set()
+        self._on_disk: list[str] = []  # the regular files that are not read from git
         self._hashed: dict[str, str] = {}
         self._in_environment = functools.cache(self._is_in_environment)
 
@@ -53,16 +58,29 @@ class WorkTree(Snapshot):
             path
             for path, tag in tags.items() if tag == "h" or os.path.lexists(self.repo.on_disk(path))
         ]
-        for path in (*edited, *unwatched, *self.untracked):
-            listing.files.pop(path, None)
-            listing.links.pop(path, None)
+        self._unmerged = {path for path, tag in tags.items() if tag in "Mm"}
+        for path in dict.fromkeys((*edited, *unwatched, *self.untracked)):
             # A deleted file can seem to be there, through a folder that is now a link.
-            mode = 0 if states.get(path) == "D" else _mode(self.repo.on_disk(path))
-            if stat.S_ISREG(mode):
-                listing.files[path] = ""
-            elif stat.S_ISLNK(mode):
-                listing.links[path] = ""
+            deleted = states.get(path) == "D" and path not in self._unmerged
+            self._relist(listing, path, 0 if deleted else _mode(self.repo.on_disk(path)))
         return listing
+
+    def _relist(self, listing: Listing, path: str, mode: int) -> None:
+        listing.files.pop(path, None)
+        listing.links.pop(path, None)
+        if stat.S_ISREG(mode):
+            listing.files[path] = ""
+            self._on_disk.append(path)
+            if bool(mode & stat.S_IXUSR) != (path in listing.executables) and self._trusts_modes:
+                listing.executables.symmetric_difference_update([path])
+        else:
+            listing.executables.discard(path)
+            if stat.S_ISLNK(mode):
+                listing.links[path] = ""
+
+    @functools.cached_property
+    def _trusts_modes(self) -> bool:
+        return self.repo.ask("config", "--type=bool", "core.fileMode") != "false"
 
     def _is_in_environment(self, folder: str) -> bool:
         """Looks on the disk, since git may ignore the marks and nothing else."""
@@ -71,10 +89,45 @@ class WorkTree(Snapshot):
             self._in_environment(posixpath.dirname(folder)) or any(map(os.path.exists, marks))
         )
 
+    def diff_from(self, commit: str) -> tuple[str, ...]:
+        return "diff-index", commit
+
     def blob_id(self, path: str) -> str:
-        if not self.files[path] and path not in self._hashed:
+        """For a file too large to be read, this is no id of git's, but it changes with the file."""
+        if self.files[path]:
+            return self.files[path]
+        if path not in self._hashed and not self._is_large_binary(path):
             self._load(path, READ_LIMIT)
-        return self.files[path] or self._hashed[path]
+        if path in self._hashed:
+            return self._hashed[path]
+        status = os.stat(self.repo.on_disk(path))
+        return f"{status.st_size} {status.st_mtime_ns}"
+
+    def holds(self, path: str, text: bytes) -> bool:
+        """Whether `git add` would store `text` for this path."""
+        try:
+            return path in self.files and self.blob_id(path) == self._hash(text)
+        except Refusal:
+            return False
+
+    def text(self, path: str, limit: int = READ_LIMIT) -> bytes | None:
+        if not self.files[path] and self._is_large_binary(path):
+            return None
+        text = super().text(path, limit)
+        if text and path in self._unmerged:
+            self._refuse_markers(path, text)
+        return text
+
+    def _refuse_markers(self, path: str, text: bytes) -> None:
+        size = attributes(self.repo, [path], "conflict-marker-size").get(path, "")
+        marker = rb"(?m)^(?:\xef\xbb\xbf)?([<|=>])\1{%d,}(?!\S)" % (
+            int(size) - 1 if size.isdigit() and int(size) else 6
+        )
+        if found := re.search(marker, text):
+            raise Refusal(
+                "it has a merge conflict. Resolve it, then `git add` it.",
+                text.count(b"\n", 0, found.start()) + 1
+            )
 
     def sizes(self, paths: Iterable[str]) -> dict[str, int]:
         paths = list(paths)
@@ -90,33 +143,42 @@ class WorkTree(Snapshot):
         if path in self.links:
             target = os.fsencode(os.readlink(self.repo.on_disk(path)))
             return len(target), target
-        try:
-            with open(self.repo.on_disk(path), "rb") as file:
-                size = os.fstat(file.fileno()).st_size
-                content = file.read(HEAD_SIZE)
-                if size > limit or b"\0" in content:
-                    if size > READ_LIMIT or b"\0" in content:  # no check reads further
-                        self._hashed[path] = f"{size} {self._hash(content)}"
-                    return size, content
-                content += file.read()
-        except OSError as error:
-            raise Refusal(f"cannot read {path}: {error.strerror}") from None
+        size, content = self._read(path, limit)
+        if size > limit:
+            return size, content
         content = self._as_stored(path, content)
         # A verdict is cached under the id, so it must be the id of the text that was judged.
         if self._hashed.setdefault(path, blob := self._hash(content)) != blob:
             raise Refusal(f"{path} changed while lintkit was reading it. Run lintkit again.")
         return len(content), content
 
+    def _read(self, path: str, limit: int) -> tuple[int, bytes]:
+        try:
+            with open(self.repo.on_disk(path), "rb") as file:
+                size = os.fstat(file.fileno()).st_size
+                return size, file.read(HEAD_SIZE if size > limit else -1)
+        except OSError as error:
+            raise Refusal(f"cannot read {path}: {error.strerror}") from None
+
+    def _is_large_binary(self, path: str) -> bool:
+        size, start = self._read(path, 0)
+        return size > _LARGE and b"\0" in start
+
+    @functools.cached_property
+    def _filters(self) -> dict[str, str]:
+        return attributes(self.repo, self._on_disk, "filter", "ident", "working-tree-encoding")
+
     def _as_stored(self, path: str, content: bytes) -> bytes:
-        """Undoes the CRLF that `core.autocrlf` or an `eol` attribute put on the disk."""
+        """Undoes what a checkout does: filters, and the CRLF of `core.autocrlf` or of `eol`."""
+        if path in self._filters:
+            return filtered(self.repo, path, content)
         if b"\r\n" not in content:
             return content
         plain = content.replace(b"\r\n", b"\n")
         return plain if self.repo.id_as_stored(path, content) == self._hash(plain) else content
 
     def _hash(self, content: bytes) -> str:
-        blob = b"blob %d\0%b" % (len(content), content)
-        return hashlib.new(self.repo.hash_name, blob).hexdigest()
+        return blob_id(content, self.repo.hash_name)
 
 
 def _mode(path: str) -> int:

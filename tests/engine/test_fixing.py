@@ -78,9 +78,13 @@ def test_fix_staged_changes_nothing_while_the_index_is_locked(repo):
 def test_a_file_that_changed_since_it_was_read_is_left_alone(repo, kind):
     repo.stage({"a.py": BAD_PY, "b.py": BAD_PY})
     snapshot = kind(Repository(str(repo.path)))
-    result = run(shared_context(), selection.whole(snapshot, None), load(snapshot), Options())
+
+    def check(chosen):
+        return run(shared_context(), chosen, load(snapshot), Options())
+
+    result = check(selection.whole(snapshot, None))
     repo.stage({"a.py": BAD_PY + "saved = 2\n"})
-    written = write_fixes(result)
+    written = write_fixes(result, check)
     assert written.paths == ["b.py"] and [failure.path for failure in written.failures] == ["a.py"]
     assert repo.read("a.py") == staged(repo, "a.py") == BAD_PY + "saved = 2\n"
 
@@ -138,3 +142,31 @@ def test_a_fix_does_not_make_a_renamed_file_look_new(repo):
     repo.branch({"a.py": old}, {"b.py": old + call})
     repo.git("rm", "--quiet", "a.py")
     assert repo.lintkit("fix").status == 0 and repo.read("b.py").startswith(old)
+
+
+MARK = "\ufeff"
+
+
+@pytest.mark.parametrize(
+    "in_index, working, fixed", [
+        (f"{MARK}int  a;\n", f"{MARK}int z;\nint  a;\n", f"{MARK}int z;\nint a;\n"),
+        ("int  a;\n", f"{MARK}int  a;\n", f"{MARK}int a;\n"),
+        (f"{MARK}int  a;\n", "int  a;\n", "int a;\n"),
+        ("int  a;\r\nint b;\r\n", "int  a;\nint b;\n", "int a;\nint b;\n"),
+        ("int  a;\nint b;\n", "int  a;\r\nint b;\r\n", "int a;\r\nint b;\r\n"),
+    ]
+)
+def test_the_working_file_keeps_its_own_mark_and_line_ends(repo, in_index, working, fixed):
+    repo.stage({"a.cc": in_index})
+    repo.write({"a.cc": working})
+    assert repo.lintkit("fix", "--staged").status == 0
+    assert (staged(repo, "a.cc"), repo.read("a.cc")) == (in_index.replace("  ", " "), fixed)
+
+
+@pytest.mark.parametrize("names", ["a b a", "a b c a"])
+def test_the_working_file_keeps_an_include_that_only_the_index_repeats(repo, names):
+    lines = [f'#include "{name}.h"\n' for name in names.split()]
+    repo.stage({"x.cc": "".join(lines)})
+    repo.write({"x.cc": "".join(lines[1:])})
+    assert repo.lintkit("fix", "--staged").status == 0
+    assert sorted(repo.read("x.cc").splitlines(keepends=True)) == sorted(lines[1:])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from lintkit.git.repository import Repository
+from lintkit.git.work_tree import WorkTree
 from tests.support.repo import Repo
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY
 
@@ -159,3 +161,38 @@ def test_a_line_break_in_a_folders_name_does_not_escape_a_pattern(repo):
     for patterns in ('["*.py"]', '["*.py", "!x.py"]'):
         repo.write({"lintkit.toml": f"[tools.yapf]\ninclude = {patterns}"})
         assert repo.check("--all").status == 1
+
+
+@pytest.mark.parametrize(
+    "file_mode, executables", [("true", {"kept", "made", "new"}), ("false", {"kept", "unmade"})]
+)
+def test_the_work_tree_has_the_modes_that_git_add_would_store(repo, file_mode, executables):
+    def set_modes(mode, *names):
+        for name in names:
+            (repo.path / name).chmod(mode)
+
+    repo.write(dict.fromkeys(["kept", "made", "unmade", "gone"], "a\n"))
+    set_modes(0o755, "kept", "unmade", "gone")
+    repo.commit()
+    repo.git("config", "core.fileMode", file_mode)
+    repo.write(dict.fromkeys(["kept", "new", "plain"], "b\n"))
+    set_modes(0o755, "made", "new")
+    set_modes(0o644, "unmade")
+    (repo.path / "gone").unlink()
+    assert WorkTree(Repository(str(repo.path))).listing.executables == executables
+
+
+def test_a_binary_working_file_is_read_whole_and_has_gits_id(repo):
+    content = b"\0" + b"a" * 10_000
+    repo.write({"data": content})
+    tree = WorkTree(Repository(str(repo.path)))
+    assert tree.text("data") is None and tree.read("data") == content
+    assert tree.blob_id("data") == repo.git("hash-object", "data")
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_yapfs_settings_are_read_with_any_line_ends(repo, line_end):
+    settings = {".style.yapf": "[style]\nindent_width = 2\n", ".yapfignore": "# made\nb.py\nc.py\n"}
+    repo.write({name: text.replace("\n", line_end) for name, text in settings.items()})
+    repo.write({"a.py": "if a:\n  b\n", "b.py": BAD_PY})
+    assert repo.check("--all").status == 0

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 
-from lintkit.config.formats import decode, parse_ini, tool_table
+from lintkit.config.formats import parse_ini, text_lines, tool_table
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.paths import folders_above
@@ -78,8 +78,8 @@ class YapfStyles:
 
     @functools.cached_property
     def _ignored(self) -> list[tuple[str, str]]:
-        text = decode(self._snapshot.read(".yapfignore") or b"", ".yapfignore")
-        found = [(line, ".yapfignore") for line in text.split("\n") if not line.startswith("#")]
+        lines = text_lines(self._snapshot.read(".yapfignore") or b"", ".yapfignore")
+        found = [(line, ".yapfignore") for line in lines if not line.startswith("#")]
         if self._release >= _READS_TOML_IGNORE:
             path = "pyproject.toml"
             table = tool_table(self._snapshot.read(path) or b"", path, "yapfignore") or {}
