@@ -4,7 +4,7 @@ import pytest
 
 from lintkit.execution.packages import provide_package
 from tests.support.formatters import shared_context
-from tests.support.repo import BIN
+from tests.support.repo import BIN, Repo
 from tests.support.samples import BAD_CC, GOOD_CC, OLD_CLANG_FORMAT
 
 FOUR_SPACES = "void f() {\n    g();\n    h();\n}\n"
@@ -132,3 +132,44 @@ def test_an_executable_can_be_named(repo):
         )
         done = repo.lintkit("check", "--all")
         assert done.status == status and said in done.out
+
+
+@pytest.mark.parametrize(
+    "styles", [
+        {"lib": "BasedOnStyle: InheritParentConfig=../a/wide", "a/wide": "IndentWidth: 4"},
+        {"": "BasedOnStyle: 'InheritParentConfig=styles' # why\r\n", "styles": "IndentWidth: 4"},
+        {
+            "lib": "{BasedOnStyle: InheritParentConfig=../styles/wide, ColumnLimit: 90}",
+            "styles/wide": "BasedOnStyle: InheritParentConfig",
+            "styles": "IndentWidth: 4",
+            "": "IndentWidth: 3",
+        },
+    ]
+)  # yapf: disable
+def test_a_style_can_name_the_folder_that_it_inherits_from(repo, styles):
+    repo.write({Path(folder, ".clang-format"): text for folder, text in styles.items()})
+    repo.write({"lib/a.cc": "void f() { g(); h(); }\n"})
+    assert repo.run(BIN / "clang-format", "lib/a.cc").out == FOUR_SPACES
+    assert repo.lintkit("fix", "--all").status == 0 and repo.read("lib/a.cc") == FOUR_SPACES
+
+
+@pytest.mark.parametrize("folder, said", [(".", "from itself"), ("..", "has no .clang-format")])
+def test_a_parent_style_that_cannot_be_had_is_an_error(repo, folder, said):
+    repo.write({".clang-format": f"BasedOnStyle: InheritParentConfig={folder}\n", "a.cc": GOOD_CC})
+    repo.write({"../.clang-format": "IndentWidth: 4\n"})
+    done = repo.lintkit("check", "--all")
+    assert done.status == 2 and said in done.out
+
+
+def test_a_style_in_a_submodule_is_the_one_at_its_recorded_commit(repo, tmp_path):
+    styles = Repo.create(tmp_path / "styles")
+    styles.commit({"clang.yaml": "IndentWidth: 4\n"})
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "--quiet", styles.path, "sub")
+    (repo.path / ".clang-format").symlink_to("sub/clang.yaml")
+    repo.stage({"a.cc": FOUR_SPACES})
+    repo.write({"sub/clang.yaml": "IndentWidth: 3\n"})
+    assert repo.check("--all").status == 0
+    assert repo.check("--staged", env={"GIT_DIR": ".git"}).status == 0
+    repo.git("submodule", "deinit", "--quiet", "--force", "sub")
+    done = repo.lintkit("check", "--all")
+    assert done.status == 2 and "git submodule update" in done.out

@@ -4,6 +4,7 @@ import functools
 import os
 import posixpath
 import re
+from collections.abc import Mapping
 
 from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
@@ -12,7 +13,10 @@ from lintkit.tools.style import Style
 
 STYLE_FILES = (".clang-format", "_clang-format")
 INHERITS = "inheritparentconfig"
+# From clang-format 23, a style can name the folder that it inherits from.
+_PARENT_FOLDER = r"""(?im)^([^#\r\n]*InheritParentConfig=)([^\r\n"',}]*?)(?=\s*(?:["',}]|\s#|$))"""
 END_OF_SEARCH = "LintkitEndOfSearch"
+_NO_STYLE = Style(None, (), ())
 
 
 class ClangFormatStyles:
@@ -45,6 +49,8 @@ class ClangFormatStyles:
                 folder = os.path.join(folder, "s")
                 os.mkdir(folder)
                 with open(os.path.join(folder, STYLE_FILES[0]), "wb") as copy:
+                    # Its parent's copy is one folder up, wherever the parent is.
+                    text = re.sub(_PARENT_FOLDER, r"\1..", text)
                     copy.write(text.encode(errors="surrogateescape"))
                 copies[copy.name] = path
             return copies
@@ -54,23 +60,52 @@ class ClangFormatStyles:
     def _find(self, folder: str) -> Style:
         if self._chosen:
             return self._from_config(self._chosen) if not folder else self._of_folder("")
-        outer = self._of_folder(posixpath.dirname(folder)) if folder else Style(None, (), ())
+        return self._nearest(folder, {})
+
+    def _nearest(self, folder: str, met: Mapping[str, str]) -> Style:
+        """`met` has the text of each style file that led here."""
         for name in STYLE_FILES:
             path = posixpath.join(folder, name)
+            if path in met:
+                if all(INHERITS in text.lower() for text in met.values()):
+                    raise SetupError("it inherits from itself, through InheritParentConfig", path)
+                return _NO_STYLE
             if (text := self._read(path)) is not None:
-                inherited = outer.meaning if INHERITS in text.lower() else ()
-                return Style(path, ((path, text), *outer.items), (_meaning(text), inherited))
-        return outer
+                met = {**met, path: text}
+                outer = self._named_parent(path, text, met) or self._above(folder, met)
+                return _style(path, path, text, outer)
+        return self._above(folder, met)
+
+    def _above(self, folder: str, met: Mapping[str, str]) -> Style:
+        if not folder:
+            return _NO_STYLE
+        parent = posixpath.dirname(folder)
+        return self._nearest(parent, met) if met else self._of_folder(parent)
+
+    def _named_parent(self, path: str, text: str, met: Mapping[str, str]) -> Style | None:
+        names = {name for _, name in re.findall(_PARENT_FOLDER, text)}
+        if not names:
+            return None
+        if len(names) > 1:
+            raise SetupError("lintkit can follow only one InheritParentConfig=FOLDER in it", path)
+        folder = posixpath.normpath(posixpath.join(posixpath.dirname(path), *names))
+        folder = "" if folder == "." else folder
+        if all(self._snapshot.read(posixpath.join(folder, name)) is None for name in STYLE_FILES):
+            raise SetupError(
+                f"it inherits from {names.pop()}, where this repository has no .clang-format", path
+            )
+        return self._nearest(folder, met)
 
     def _from_config(self, chosen: str) -> Style:
         """As `clang-format --style`: a name, options in braces, or `file:PATH`."""
         if not chosen.startswith("file:"):
+            key = "tools.clang-format.style"
             text = chosen if chosen.startswith("{") else f"BasedOnStyle: {chosen}"
-            return Style(None, (("tools.clang-format.style", text), ), (_meaning(text), ()))
+            return _style(None, key, text, self._named_parent(key, text, {}) or _NO_STYLE)
         path = posixpath.normpath(chosen.removeprefix("file:"))
         if (content := self._read(path)) is None:
             raise SetupError(f"tools.clang-format.style: there is no {path} in the repository")
-        return Style(path, ((path, content), ), (_meaning(content), ()))
+        return _style(path, path, content, self._named_parent(path, content, {}) or _NO_STYLE)
 
     def _read(self, path: str) -> str | None:
         # clang-format reads bytes, so a comment in any encoding must get through.
@@ -78,11 +113,17 @@ class ClangFormatStyles:
         return None if content is None else content.decode("utf-8-sig", "surrogateescape")
 
 
+def _style(path: str | None, origin: str, text: str, outer: Style) -> Style:
+    inherited = outer.meaning if INHERITS in text.lower() else ()
+    return Style(path, ((origin, text), *outer.items), (_meaning(text), inherited))
+
+
 def _meaning(text: str) -> list[str]:
     """The YAML less its comments, its spacing within lines, and the marks at its two ends."""
     def plain(part: re.Match[str]) -> str:
         return part[0] if part["quoted"] else "" if "#" in part[0] else " "
 
+    text = text.replace("\r", "\n")
     text = re.sub(r"""(?m)(?P<quoted>'.*'|".*")|(?:^|[ \t]+)#.*|(?<=\S)[ \t]+""", plain, text)
     lines = [line.rstrip() for line in text.split("\n") if line.strip()]
     return "\n".join(lines).removeprefix("---\n").removesuffix("\n...").split("\n")
