@@ -30,10 +30,10 @@ class CountingYapf(Yapf):
 
     taken = 0
 
-    def shortcut(self, file, base):
-        edits = super().shortcut(file, base)
-        CountingYapf.taken += edits is not None
-        return edits
+    def excerpt(self, file, other):
+        part = super().excerpt(file, other)
+        CountingYapf.taken += part is not None
+        return part
 
 
 def compare(quick, whole, base, text):
@@ -86,9 +86,9 @@ def main():
     return any(kind.isupper() for kind in counts) or not CountingYapf.taken
 
 
-def remembered(format_file, known, file, style):
+def remembered(format_file, known, file):
     if file not in known:
-        known[file] = format_file(file, style)
+        known[file] = format_file(file)
     return known[file]
 
 

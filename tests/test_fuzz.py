@@ -20,7 +20,7 @@ from lintkit.model.errors import LintkitError
 from lintkit.model.patterns import Patterns
 from lintkit.report.hunks import hunks
 from lintkit.rules.sections import parts_of
-from lintkit.tools.command.command_linter import _messages
+from lintkit.tools.command.messages import Reader, plain_text
 from lintkit.tools.registry import build_tools
 from tests.support import samples
 from tests.support.formatters import shared_context
@@ -150,4 +150,5 @@ def test_a_description_always_has_parts_of_text():
 
 def test_a_linters_output_never_gives_an_empty_message_or_a_negative_line():
     for text in damaged(b"a.py:3:1: E1 bad\n./a.py:None: worse\n\x1b[1mb.py:9: other\n", 1):
-        assert all(line >= 0 and message for _, line, message in _messages(text, "a.py"))
+        printed = Reader("tool", None, None).read(plain_text(text, "/root"), ["a.py"], str)
+        assert all(one.line >= 0 and one.message for one in printed.messages)

@@ -1,14 +1,21 @@
-"""Which messages of a linter or a rule count as yours."""
+"""Which messages of a linter or a rule count as yours.
+
+A message is old when the base had it on the same unchanged line, as often. It is the same
+message if, numbers aside, it has no word that the base's lacked.
+"""
 
 import collections
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from lintkit.attribution.align import line_map
 from lintkit.model.check import File
 from lintkit.model.edits import split_lines
 from lintkit.model.errors import Refusal, Unfinished
-from lintkit.model.findings import LINE_NUMBER_IN_MESSAGE, Finding
+from lintkit.model.findings import Finding
+
+# Some tools quote the source, with the lines around it, as in ` 12 | x = 1`.
+_QUOTED_SOURCE = r"(?m)(?<=\n) *\d* \|.*"
 
 
 def own_findings(find: Callable[[File], list[Finding]], file: File,
@@ -17,7 +24,7 @@ def own_findings(find: Callable[[File], list[Finding]], file: File,
     findings = find(file)
     for base in earlier:
         if findings and (old := _of_base(find, base)):
-            findings = _not_in(old, base, findings, file)
+            findings = new_messages(findings, file, old, base)
     return tuple(findings)
 
 
@@ -30,40 +37,51 @@ def _of_base(find: Callable[[File], list[Finding]], base: File) -> list[Finding]
         return []  # it has no messages to excuse anything with
 
 
-def _not_in(old: list[Finding], base: File, findings: list[Finding], file: File) -> list[Finding]:
+def new_messages(findings: Sequence[Finding], file: File, old: Iterable[Finding],
+                 base: File) -> list[Finding]:
+    """The `findings` of `file` that are not among the `old` ones of its `base`."""
+    mapped = _unchanged_lines(file, base)
+    # A message may spell the path, also as a module or as a header guard.
+    renamed = words(f"{base.path} {file.path}") if base.path != file.path else frozenset()
+    had: dict[tuple[int | None, ...], list[frozenset[str]]] = collections.defaultdict(list)
+    for one in old:
+        had[tuple(_lines(one))].append(words(one.message) - renamed)
+
+    def is_new(finding: Finding, place: tuple[int | None, ...], exactly: bool) -> bool:
+        said = words(finding.message) - renamed
+        for index, then in enumerate(had.get(place, ())):
+            if said == then or (said < then and not exactly):
+                del had[place][index]
+                return False
+        return True
+
+    new = list(findings)
+    for exactly in (True, False):  # so that a short message does not use up a longer one's twin
+        new = [one for one in new if is_new(one, tuple(map(mapped.get, _lines(one))), exactly)]
+    # "No module docstring" stays on line 1 when a line is put above the one that was first.
+    if 1 not in mapped and 1 in mapped.values():
+        new = [one for one in new if one.end_line != 1 or is_new(one, (1, ), False)]
+    return new
+
+
+def on_changed_lines(findings: Sequence[Finding], file: File, base: File) -> list[Finding]:
+    """For a change that repairs what stopped the tool in the base."""
+    mapped = _unchanged_lines(file, base)
+    return [one for one in findings if not all(line in mapped for line in _lines(one))]
+
+
+def words(message: str) -> frozenset[str]:
+    """Without numbers, and so without plurals."""
+    found = re.findall(r"[^\W_]+", re.sub(_QUOTED_SOURCE, "", message).lower())
+    return frozenset(word.removesuffix("s") or word for word in found if not word.isdigit())
+
+
+def _unchanged_lines(file: File, base: File) -> dict[int, int]:
     lines, base_lines = split_lines(file.text), split_lines(base.text)
     mapped = {new + 1: then + 1 for new, then in line_map(lines, base_lines).items()}
     # Line 0, the file as a whole, is in every version, and so is the place past the last line.
-    mapped |= {0: 0, len(lines) + 1: len(base_lines) + 1}
-    gist = _gist(base.path, file.path)
-
-    # Counted, so that a second message of a kind on a line is new.
-    had: collections.Counter[object] = collections.Counter(
-        (tuple(_lines(one)), gist(one.message)) for one in old
-    )
-
-    def is_new(finding: Finding, in_base: tuple[int | None, ...]) -> bool:
-        mark = in_base, gist(finding.message)
-        had[mark] -= 1
-        return had[mark] < 0
-
-    new = [one for one in findings if is_new(one, tuple(map(mapped.get, _lines(one))))]
-    # "No module docstring" stays on line 1 when a line is put above the one that was first.
-    if 1 not in mapped and 1 in mapped.values():
-        new = [one for one in new if one.end_line != 1 or is_new(one, (1, ))]
-    return new
+    return mapped | {0: 0, len(lines) + 1: len(base_lines) + 1}
 
 
 def _lines(finding: Finding) -> range:
     return range(finding.line, finding.end_line + 1)
-
-
-def _gist(old_path: str, path: str) -> Callable[[str], str]:
-    """Drops from a message what changes when its line moves or its file is renamed."""
-    moving = LINE_NUMBER_IN_MESSAGE
-    if old_path != path:
-        # A path is also spelled as a module or as a header guard.
-        words = "|".join(re.findall(r"[^\W_]+", f"{old_path} {path}"))
-        word = rf"(?:{words})(?![^\W_])"
-        moving += rf"|(?<![^\W_]){word}(?:[\W_]+{word})*"
-    return lambda message: re.sub(moving, "", message, flags=re.IGNORECASE)

@@ -1,5 +1,6 @@
 """Finds the config of a snapshot."""
 
+import os
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -31,8 +32,20 @@ def load(snapshot: Snapshot, chosen: str | None = None) -> ConfigFile:
         return ConfigFile(config, chosen)
     if own := own_config(snapshot):
         return own._replace(in_snapshot=True)
-    return _first(lambda name: _read_file(snapshot.repo.on_disk(name))
-                 ) or ConfigFile(Config(), None)
+    if on_disk := _first(lambda name: _read_file(snapshot.repo.on_disk(name))):
+        return on_disk
+    _refuse_config_below(snapshot.repo.root)
+    return ConfigFile(Config(), None)
+
+
+def _refuse_config_below(root: str) -> None:
+    """Someone who runs lintkit beside a config expects it to hold."""
+    folder = os.path.realpath(".")
+    while folder.startswith(root + os.sep):
+        if found := _first(lambda name: _read_file(os.path.join(folder, name))):  # noqa: B023
+            path = os.path.relpath(os.path.join(folder, found.path or ""), root)
+            raise SetupError(f"the config belongs at the repository's root, {root}. Move it.", path)
+        folder = os.path.dirname(folder)
 
 
 def own_config(snapshot: Snapshot) -> ConfigFile | None:

@@ -1,17 +1,27 @@
 """Every setting, with its type and default. The JSON Schema is generated from these."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from lintkit.model.findings import Level
 
 BUILT_IN_TOOLS = ("yapf", "clang-format")
+#: The presets themselves are in tools/presets/, which is imported only by a run that has one.
+PRESET_NAMES = (
+    "black", "isort", "ruff", "ruff-format", "flake8", "pylint", "mypy", "cpplint", "codespell",
+    "typos", "shellcheck", "cmake-format", "mdformat", "pyupgrade", "clang-tidy"
+)
+_PYTHON_FORMATTERS = ("black", "ruff-format")
+#: The files that say which tools run.
+TOOL_CONFIGS = ("lintkit.toml", "pyproject.toml", ".pre-commit-config.yaml")
 BUILT_IN_RULES = ("pins", "bidi", "pull-request")
 
 Text = Annotated[str, Meta(min_length=1)]
 Paths = Annotated[tuple[Text, ...], Meta(description="gitignore patterns")]
 Command = Annotated[tuple[Text, ...], Meta(min_length=1)]
+Seconds = Annotated[float, Meta(gt=0, le=86400)]
+Status = Annotated[int, Meta(ge=1, le=255)]
 
 
 class Table(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -19,7 +29,7 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
 
 
 class ToolSettings(Table, frozen=True):
-    """yapf, clang-format, or any formatter or linter given as a command."""
+    """yapf, clang-format, a preset, or any formatter or linter given as a command."""
 
     enabled: bool = True
     include: Paths | None = None
@@ -33,6 +43,21 @@ class ToolSettings(Table, frozen=True):
     lint: Command | None = None
     config_files: tuple[Text, ...] = ()
     reads: Paths | None = None
+    level: Level = "error"
+    timeout: Seconds | None = None
+    args: tuple[str, ...] = ()
+    fix: Command | None = None
+    pattern: Text | None = None
+    exit_codes: Annotated[tuple[Status, ...], Meta(min_length=1)] | None = None
+    scope: Literal["file", "project"] | None = None
+    build: Text | None = None
+
+
+class PreCommitSettings(Table, frozen=True):
+    """Runs the hooks of .pre-commit-config.yaml."""
+
+    skip: tuple[Text, ...] = ()
+    reads: Paths = ()
 
 
 class PinSettings(Table, frozen=True):
@@ -103,9 +128,19 @@ class Config(Table, frozen=True):
 
     base: Text | None = None
     exclude: Paths = ()
-    timeout: Annotated[float, Meta(gt=0, le=86400)] = 60
+    timeout: Seconds = 60
     tools: dict[str, ToolSettings] = {}
+    pre_commit: PreCommitSettings | None = None
     pins: PinSettings = PinSettings()
     bidi: BidiSettings = BidiSettings()
     rules: dict[str, AnyRule] = {}
     pull_request: PullRequestSettings = PullRequestSettings()
+
+    def tables(self) -> dict[str, ToolSettings]:
+        """The enabled tools, after the built-in ones that need no table."""
+        defaults = [] if self.pre_commit else [*BUILT_IN_TOOLS]
+        rivals = filter(None, map(self.tools.get, _PYTHON_FORMATTERS))
+        if any(own.enabled and not own.format and not own.lint for own in rivals):
+            defaults = defaults[1:]
+        tables = {name: ToolSettings() for name in defaults if name not in self.tools} | self.tools
+        return {name: own for name, own in tables.items() if own.enabled}

@@ -10,6 +10,7 @@ from msgspec import inspect
 from lintkit.config.settings import (
     BUILT_IN_RULES,
     BUILT_IN_TOOLS,
+    PRESET_NAMES,
     AnyRule,
     CallRule,
     Config,
@@ -22,8 +23,11 @@ _KEYS_OF = {
     "yapf": {"version", "style"},
     "clang-format": {"version", "style", "executable"},
 }
-_COMMAND_KEYS = {"requires", "format", "in-place", "lint", "config-files", "reads"}
-_COMMON_KEYS = {"enabled", "include", "exclude"}
+_COMMAND_KEYS = {
+    "requires", "format", "in-place", "lint", "fix", "pattern", "exit-codes", "scope",
+    "config-files", "reads"
+}
+_COMMON_KEYS = {"enabled", "include", "exclude", "level", "timeout"}
 
 
 def validated(table: dict[str, Any], path: str) -> Config:
@@ -51,16 +55,22 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | None:
-    if name not in BUILT_IN_TOOLS and tool.enabled and (tool.format is None) == (tool.lint is None):
-        hint = "" if tool.format else f" {suggestion(name, BUILT_IN_TOOLS)}"
+    known = (*BUILT_IN_TOOLS, *PRESET_NAMES)
+    has_command = bool(tool.format or tool.lint)
+    if tool.enabled and ((tool.format and tool.lint) or not (has_command or name in known)):
+        hint = "" if tool.format else f" {suggestion(name, known)}"
         return f"tools.{name} is not built in, so it needs either `format` or `lint`.{hint}"
     allowed = _COMMON_KEYS | _KEYS_OF.get(name, _COMMAND_KEYS)
+    if name in PRESET_NAMES:
+        allowed |= {"version"} if has_command else {"version", "args"}
+    if name == "clang-tidy" and not has_command:
+        allowed = allowed - {"scope"} | {"build"}
     if others := set(keys) - allowed:
         return f"tools.{name} takes no `{min(others)}`. It takes: {', '.join(sorted(allowed))}."
-    if name not in BUILT_IN_TOOLS and tool.enabled and tool.include is None:
+    if name not in known and tool.enabled and tool.include is None:
         return f'tools.{name} needs `include`, such as ["*.py"].'
-    if tool.in_place and not any("{path}" in word for word in tool.format or ()):
-        return f"tools.{name}.in-place needs a `format` command with {{path}} in it."
+    if fault := _command_fault(tool):
+        return f"tools.{name}.{fault}"
     for file in tool.config_files:
         if re.search(r"[*?]|/$|(^|/)\.\.(/|$)", file):
             return (
@@ -69,6 +79,28 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
             )
     if tool.version and not re.fullmatch(r"\d+(\.\d+)*", tool.version):
         return f'tools.{name}.version must be numbers and dots, not "{tool.version}".'
+    return None
+
+
+def _command_fault(tool: ToolSettings) -> str | None:
+    if tool.in_place and tool.scope != "project" and "{path" not in " ".join(tool.format or ()):
+        return "in-place needs a `format` command with {path} in it."
+    if tool.fix and tool.format:
+        return "fix is for a linter. A `format` command is its own fix."
+    for key, words in (("lint", tool.lint), ("format", tool.format), ("fix", tool.fix)):
+        has_path = any("{path}" in word for word in words or ())
+        if any("{paths}" in word and word != "{paths}" for word in words or ()):
+            return f"{key}: {{paths}} must be a word by itself."
+        if has_path and ("{paths}" in (words or ()) or tool.scope == "project"):
+            return f"{key} is called with many files, so it takes {{paths}}, and not {{path}}."
+    try:
+        groups = re.compile(tool.pattern).groupindex if tool.pattern else {"path": 1}
+    except (re.error, OverflowError, RecursionError) as error:
+        return f"pattern is not a valid regular expression: {error}"
+    if unknown := groups.keys() - {"path", "line", "column", "code", "message"}:
+        return f"pattern has a group `{min(unknown)}`. It takes: path, line, column, code, message."
+    if "path" not in groups and ("{paths}" in (tool.lint or ()) or tool.scope == "project"):
+        return "pattern needs a group `path`, as in (?P<path>.+?)."
     return None
 
 

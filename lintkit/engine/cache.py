@@ -1,4 +1,4 @@
-"""Remembers verdicts between runs. Whatever goes wrong here costs time, and nothing else."""
+"""Remembers verdicts and outputs between runs. A fault here costs time, and nothing else."""
 
 import contextlib
 import functools
@@ -8,10 +8,11 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeVar
 
 import msgspec
 
-from lintkit.model.findings import Verdict
+T = TypeVar("T")
 
 #: Past this, the half that was used longest ago is dropped. It holds about 1.5 million verdicts.
 SIZE_LIMIT = 128 * 2**20
@@ -46,9 +47,9 @@ def database_path(folder: str) -> str:
     return os.path.join(folder, "verdicts.sqlite3")
 
 
-def load(folder: str, keys: Sequence[bytes]) -> dict[bytes, Verdict]:
+def load(folder: str, keys: Sequence[bytes], kind: type[T]) -> dict[bytes, T]:
     found = {}
-    decode = functools.cache(msgspec.msgpack.Decoder(Verdict).decode)
+    decode = functools.cache(msgspec.msgpack.Decoder(kind).decode)
     today = int(time.time()) // _DAY
     stale = []
     with _tolerating_faults(folder), contextlib.closing(_connect(folder)) as database, database:
@@ -66,7 +67,7 @@ def load(folder: str, keys: Sequence[bytes]) -> dict[bytes, Verdict]:
     return found
 
 
-def store(folder: str, verdicts: Mapping[bytes, Verdict]) -> None:
+def store(folder: str, verdicts: Mapping[bytes, object]) -> None:
     today = int(time.time()) // _DAY
     rows = []
     for key, verdict in verdicts.items():

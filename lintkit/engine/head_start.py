@@ -1,6 +1,6 @@
 """Starts yapf before the run is planned: it takes as long to import as the rest of lintkit."""
 
-from lintkit.config.settings import Config, ToolSettings
+from lintkit.config.settings import Config
 from lintkit.execution.context import Context
 from lintkit.execution.packages import find_package
 from lintkit.execution.system import can_fork
@@ -10,8 +10,8 @@ from lintkit.tools.yapf.pool import pool_for
 
 def head_start(context: Context, selection: Selection, config: Config) -> None:
     """Starts one worker if a Python file has changed. A wrong guess costs only that worker."""
-    own = config.tools.get("yapf", ToolSettings())
-    if not own.enabled or not selection.bases:
+    own = config.tables().get("yapf")
+    if own is None or not selection.bases:
         return
     before, after = selection.bases[0].files, selection.snapshot.files
     changed = (path for path, blob in after.items() if before.get(path) != blob)

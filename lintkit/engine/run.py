@@ -1,27 +1,34 @@
-"""Runs every check of a config on a selection."""
+"""One run: from a selection and a config, through a plan and the checks, to a result."""
 
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import BUILT_IN_RULES, BUILT_IN_TOOLS, Config
 from lintkit.config.validate import suggestion
-from lintkit.engine.combine import combine
-from lintkit.engine.judge import Outcome, failure, judge_all
-from lintkit.engine.plan import Job, Plan
+from lintkit.engine.base import Base
+from lintkit.engine.failures import failure
+from lintkit.engine.files import judge_files
+from lintkit.engine.plan import Plan, Planner
 from lintkit.engine.result import Result
+from lintkit.engine.scheduler import Progress, Scheduler
 from lintkit.engine.shard import Shard, share
-from lintkit.engine.threads import Progress
+from lintkit.engine.state import Run
+from lintkit.engine.tally import Tally
 from lintkit.execution.context import Context
 from lintkit.execution.system import core_count
-from lintkit.model.check import File, FileCheck, Skipped, Tool, TreeCheck
+from lintkit.git import partial
+from lintkit.git.change import Change
+from lintkit.git.snapshot import Commit
+from lintkit.model.check import Check, Skipped, TreeCheck
 from lintkit.model.errors import LintkitError
-from lintkit.model.findings import Failure, Verdict
 from lintkit.rules.build import build_rules
 from lintkit.selection.selection import Selection, is_chosen
+from lintkit.tools.contract import Tool
 from lintkit.tools.registry import build_tools
 
-AnyCheck = FileCheck | TreeCheck
+AnyCheck = Check | TreeCheck
 
 
 class Options(NamedTuple):
@@ -36,45 +43,58 @@ class Options(NamedTuple):
 def run(
     context: Context, selection: Selection, config_file: ConfigFile, options: Options
 ) -> Result:
-    plan = Plan(context, selection, config_file)
-    tools = build_tools(context, config_file.config, selection.snapshot)
-    if selection.all_if_unchanged and plan.has_only_untracked(tools):
-        selection = selection._replace(
-            bases=(),
-            fix_options=("--all", ),
-        )
-        plan = Plan(context, selection, config_file)
-    result = Result(selection, unchanged=plan.unchanged)
-    checks = _chosen(
-        [*tools, *build_rules(config_file.config, selection)], config_file.config, options
+    config, snapshot = config_file.config, selection.snapshot
+    build = functools.partial(
+        build_tools, context, stages=selection.stages, only=tuple(options.only)
     )
+    tools = build(config, snapshot)
+    bases = [Base(Change(base, snapshot), config_file, tools, build) for base in selection.bases]
+    if selection.all_if_unchanged and any(_has_no_real_change(base, tools) for base in bases):
+        selection, bases = selection._replace(bases=(), fix_options=("--all", )), []
+    _fetch_changed(bases)
+    checks = _chosen([*tools, *build_rules(config, selection)], config, options)
 
-    jobs = _jobs(result, plan, checks)
+    tally = Tally()
+    plan = _plan(checks, selection, bases, tally)
     if options.shard:
-        jobs = share(jobs, options.shard, selection.snapshot)
-    threads = options.jobs or core_count()
-    _record(
-        result,
-        judge_all(context, jobs, selection.snapshot, threads, options.cache, options.progress)
+        plan = share(plan, options.shard, snapshot)
+    scheduler = Scheduler(options.jobs or core_count(), options.progress)
+    cache_folder = context.cache_folder if options.cache else None
+    judge_files(Run(context, selection, config, tools, bases, scheduler, cache_folder), plan, tally)
+    if not options.shard or options.shard.number == 1:
+        _judge_tree([check for check in checks if isinstance(check, TreeCheck)], tally)
+
+    chosen_tools = [check for check in checks if isinstance(check, Tool)]
+    unchanged = any(not base.change.touched for base in bases)
+    return tally.result(
+        selection, {tool.name: _version(tool, tally, config)
+                    for tool in chosen_tools}, unchanged
     )
 
-    for check in checks:
-        if isinstance(check, Tool):
-            _record_version(result, check, config_file.config)
-        elif isinstance(check, TreeCheck) and (not options.shard or options.shard.number == 1):
-            _judge_tree(result, check)
-    result.checked = {name: result.checked.get(name, 0) for name in result.versions}
-    result.findings.sort(key=lambda finding: (finding.path, finding.check, finding.line))
-    result.failures = sorted(set(result.failures), key=lambda f: (f.path or "", f.check, f.message))
-    return result
+
+def _has_no_real_change(base: Base, tools: Sequence[Tool]) -> bool:
+    """Whether all that differs is untracked and no source, as a CI job's own report is."""
+    touched = base.change.touched
+    if not touched <= base.change.snapshot.untracked:
+        return False
+    # A tool that takes every file, as a spelling checker does, makes nothing a source.
+    choosy = [tool for tool in tools if not tool.takes_any_file and "no.kind" not in tool.scope]
+    return not any(tool.covers(path) for tool in choosy for path in touched)
+
+
+def _fetch_changed(bases: Sequence[Base]) -> None:
+    for base in bases:
+        if isinstance(base.snapshot, Commit) and partial.is_partial(base.snapshot.repo):
+            partial.prefetch(base.snapshot, base.change.touched)
 
 
 def _chosen(checks: list[AnyCheck], config: Config, options: Options) -> list[AnyCheck]:
-    known = [*BUILT_IN_TOOLS, *config.tools, *BUILT_IN_RULES, *config.rules]
+    names = [check.name for check in checks]
+    known = [*BUILT_IN_TOOLS, *config.tools, *BUILT_IN_RULES, *config.rules, *names]
     for name in (*options.only, *options.skip):
-        if name not in known:
+        if name not in known and not (config.pre_commit and name in options.skip):
             raise LintkitError(f"there is no check named {name!r}. {suggestion(name, known)}")
-        if name in options.only and all(check.name != name for check in checks):
+        if name in options.only and name not in names:
             raise LintkitError(f"--only {name} would judge nothing: the config does not enable it.")
     chosen = [check for check in checks if is_chosen(check.name, options.only, options.skip)]
     if not chosen:
@@ -82,61 +102,34 @@ def _chosen(checks: list[AnyCheck], config: Config, options: Options) -> list[An
     return chosen
 
 
-def _jobs(result: Result, plan: Plan, checks: list[AnyCheck]) -> list[Job]:
-    selection = result.selection
-    jobs: list[Job] = []
+def _plan(checks: list[AnyCheck], selection: Selection, bases: list[Base], tally: Tally) -> Plan:
+    planner = Planner(selection, bases)
+    plan: Plan = {}
     for check in checks:
-        if isinstance(check, FileCheck):
-            try:
-                jobs += plan.jobs(check)
-            except LintkitError as error:
-                result.failures.append(failure(check.name, None, error))
-    result.notes += [
-        f"The settings of {name} changed, so the files that they affect are judged whole."
-        for name in sorted(plan.reset)
-    ]
-    if selection.paths and not selection.bases and not any(isinstance(j.check, Tool) for j in jobs):
-        result.notes.append("No tool judged any of these files. `lintkit doctor PATH` says why.")
-    return jobs
-
-
-def _record(result: Result, outcomes: dict[Job, Outcome]) -> None:
-    verdicts: dict[Job, Verdict] = {}
-    for job, outcome in outcomes.items():
-        if isinstance(outcome, Failure):
-            result.failures.append(outcome)
-        elif not outcome.skipped:
-            verdicts[job] = outcome
-            result.checked[job.check.name] = result.checked.get(job.check.name, 0) + 1
-            result.findings += outcome.findings
-
-    by_path: dict[str, dict[Job, Verdict]] = {finding.path: {} for finding in result.findings}
-    for job, verdict in verdicts.items():
-        if job.path in by_path:
-            by_path[job.path][job] = verdict
-    for path, of_file in sorted(by_path.items()):
         try:
-            result.texts[path] = result.selection.snapshot.text(path) or b""
-            if fix := combine(File(path, result.texts[path]), of_file):
-                result.fixes[path] = fix
+            if isinstance(check, Check) and (paths := planner.files(check)) is not None:
+                plan[check] = paths
         except LintkitError as error:
-            result.failures.append(failure(next(iter(of_file)).check.name, path, error))
-    result.findings = [finding for finding in result.findings if finding.path in result.texts]
+            tally.failures.append(failure(check.name, None, error))
+    tally.notes += planner.notes
+    if selection.paths and not bases and not any(isinstance(check, Tool) for check in plan):
+        tally.notes.append("No tool judged any of these files. `lintkit doctor PATH` says why.")
+    return plan
 
 
-def _record_version(result: Result, tool: Tool, config: Config) -> None:
+def _judge_tree(checks: Sequence[TreeCheck], tally: Tally) -> None:
+    for check in checks:
+        try:
+            tally.findings += check.judge()
+        except Skipped as reason:
+            tally.notes.append(f"{check.name} was skipped: {reason}")
+        except LintkitError as error:
+            tally.failures.append(failure(check.name, None, error))
+
+
+def _version(tool: Tool, tally: Tally, config: Config) -> str:
     """A tool that judged nothing is not installed or started just to ask for its version."""
     own = config.tools.get(tool.name)
-    if result.checked.get(tool.name) or own is None:
-        result.versions[tool.name] = tool.version()
-    else:
-        result.versions[tool.name] = own.version or ""
-
-
-def _judge_tree(result: Result, check: TreeCheck) -> None:
-    try:
-        result.findings += check.judge()
-    except Skipped as reason:
-        result.notes.append(f"{check.name} was skipped: {reason}")
-    except LintkitError as error:
-        result.failures.append(failure(check.name, None, error))
+    if tally.checked[tool.name] or (own is None and config.pre_commit is None):
+        return tool.version()
+    return (own and own.version) or ""

@@ -1,10 +1,11 @@
-"""Splits jobs over the machines of a CI matrix."""
+"""Splits a plan over the machines of a CI matrix."""
 
 import heapq
 from typing import NamedTuple
 
-from lintkit.engine.plan import Job
+from lintkit.engine.plan import Plan
 from lintkit.git.snapshot import Snapshot
+from lintkit.tools.contract import Tool
 
 
 class Shard(NamedTuple):
@@ -12,15 +13,22 @@ class Shard(NamedTuple):
     total: int
 
 
-def share(jobs: list[Job], shard: Shard, snapshot: Snapshot) -> list[Job]:
+def share(plan: Plan, shard: Shard, snapshot: Snapshot) -> Plan:
     """Deals the files, largest first, each to the shard that has the least of their kind so far.
 
-    All of a file's jobs stay together, so that one machine knows its whole fix.
+    All of a file's checks stay together, so that one machine knows its whole fix. What judges the
+    project as a whole goes to the first shard.
     """
+    whole = {
+        check
+        for check, paths in plan.items()
+        if isinstance(check, Tool) and (check.is_project_wide or not paths)
+    }
     checks: dict[str, list[str]] = {}
-    for job in jobs:
-        checks.setdefault(job.path, []).append(job.check.name)
-    sizes = snapshot.sizes(checks)
+    for check, paths in plan.items():
+        for path in () if check in whole else paths:
+            checks.setdefault(path, []).append(check.name)
+    sizes = dict.fromkeys(checks, 0) | snapshot.sizes(checks.keys() & snapshot.files.keys())
     loads: dict[tuple[str, ...], list[tuple[int, int]]] = {}
     ours = set()
     for path in sorted(checks, key=lambda path: (-sizes[path], path)):
@@ -31,4 +39,10 @@ def share(jobs: list[Job], shard: Shard, snapshot: Snapshot) -> list[Job]:
         heapq.heapreplace(loads[kind], (load + sizes[path] + 1, number))
         if number == shard.number:
             ours.add(path)
-    return [job for job in jobs if job.path in ours]
+    shared: Plan = {}
+    for check, paths in plan.items():
+        if check in whole and shard.number == 1:
+            shared[check] = paths
+        elif check not in whole and (own := [path for path in paths if path in ours]):
+            shared[check] = own
+    return shared

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+from typing import IO
 
 
 def core_count() -> int:
@@ -25,3 +26,26 @@ def kill_with_children(pid: int) -> None:
             os.kill(pid, signal.SIGTERM)
         else:
             os.killpg(pid, signal.SIGKILL)
+
+
+def try_lock(file: IO[bytes]) -> bool:
+    """Locks a file until it is closed, unless another process has. filelock is slow to import."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def longest_command() -> int:
+    """How many bytes of file names one command can take, with room for its variables."""
+    if sys.platform == "win32":
+        return 24_000
+    return min(os.sysconf("SC_ARG_MAX"), 2**21) // 2

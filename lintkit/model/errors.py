@@ -12,6 +12,10 @@ class Refusal(LintkitError):
         self.line = line
 
 
+class Unreadable(Refusal):
+    """A linter stopped at something in the file, such as a syntax error or a missing header."""
+
+
 class Unfinished(Refusal):
     """A tool ran out of time or was killed, which says nothing about the text that it was given."""
 

@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from lintkit.engine.threads import Progress
+from lintkit.engine.scheduler import Progress
 
 _DELAY = 1.0
 

@@ -14,6 +14,7 @@ _COLOURS = {
     "bold": "1", "dim": "2", "-": "31", "+": "32", "@": "36",
     "error": "1;31", "warning": "1;33", "passed": "1;32",
 }  # yapf: disable
+_MOST_IDLE = 6
 #: A row of a report: one of `_COLOURS` or "", and text that is safe to print.
 Row = tuple[str, str]
 
@@ -32,14 +33,17 @@ def plural(count: int, noun: str) -> str:
 def _rows(result: Result, audience: Audience) -> Iterator[Row]:
     yield "dim", f"Judging {visible(result.selection.description)}"
     for (path, check), group in itertools.groupby(result.findings, lambda f: (f.path, f.check)):
-        findings = list(group)
         yield "", ""
-        if findings[0].replacement is None:
-            for finding in findings:
+        findings = []
+        for finding in group:
+            if finding.replacement is None:
                 yield from _message(finding, result, audience)
+            else:
+                findings.append(finding)
+        if not findings:
             continue
         message = max((finding.message for finding in findings), key=len)  # the one with a remark
-        yield "error", visible(f"{path}:{findings[0].line}: {message} [{check}]")
+        yield findings[0].level, visible(f"{path}:{findings[0].line}: {message} [{check}]")
         yield "bold", f"--- a/{visible(path)}"
         yield "bold", f"+++ b/{visible(path)}"
         yield from diff_rows(result.texts[path], findings)
@@ -54,7 +58,10 @@ def _rows(result: Result, audience: Audience) -> Iterator[Row]:
         yield "", f"Fixed {visible(path)}"
     for note in result.notes:
         yield "", visible(note)
+    # Of a long list, only those that had something to do.
     for name, count in result.checked.items():
+        if not count and len(result.checked) > _MOST_IDLE:
+            continue
         tool = f"{name} {result.versions[name]}".strip()
         yield "dim", f"{visible(tool)}: {plural(count, 'file')}"
     yield ("passed" if result.exit_status == 0 else "error"), summary(result)
@@ -73,9 +80,13 @@ def diff_rows(text: bytes, findings: Sequence[Finding]) -> Iterator[Row]:
 
 
 def _message(finding: Finding, result: Result, audience: Audience) -> Iterator[Row]:
-    place = f"{visible(finding.path)}:{finding.line}: " if finding.path else ""
-    message = visible_lines(finding.message, "    ")
-    yield finding.level, f"{place}{finding.level}: {message} [{visible(finding.check)}]"
+    column = f":{finding.column}" if finding.column else ""
+    place = f"{visible(finding.path)}:{finding.line}{column}: " if finding.path else ""
+    first, _, rest = finding.message.partition("\n")
+    code = f"{finding.code} " if finding.code and finding.code not in finding.message else ""
+    yield finding.level, visible(f"{place}{finding.level}: {code}{first} [{finding.check}]")
+    if rest:
+        yield "", f"    {visible_lines(rest, '    ')}"
     if finding.link:
         yield "", f"    See {visible(finding.link)}"
     if finding.remedy:

@@ -1,19 +1,25 @@
 """Builds the tools that a config asks for."""
 
-from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
+from lintkit.config.settings import Config, ToolSettings
 from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
-from lintkit.model.check import Tool
 from lintkit.tools.clang_format.clang_format import ClangFormat
+from lintkit.tools.contract import Tool
 from lintkit.tools.yapf.yapf import Yapf
 
 
-def build_tools(context: Context, config: Config, snapshot: Snapshot) -> list[Tool]:
-    """The enabled tools, built-in ones first. Nothing is installed or started yet."""
-    tables = dict.fromkeys(BUILT_IN_TOOLS, ToolSettings()) | config.tools
-    return [
-        _build(context, name, own, config, snapshot) for name, own in tables.items() if own.enabled
-    ]
+def build_tools(
+    context: Context,
+    config: Config,
+    snapshot: Snapshot,
+    stages: tuple[str, ...] = ("pre-commit", ),
+    only: tuple[str, ...] = ()
+) -> list[Tool]:
+    """The enabled tools, in the order in which they rewrite a file. None is installed yet.
+
+    `stages` and `only` choose among the hooks of a pre-commit config.
+    """
+    return [_build(context, name, own, config, snapshot) for name, own in config.tables().items()]
 
 
 def _build(
@@ -23,10 +29,11 @@ def _build(
         return Yapf(context, own, config, snapshot)
     if name == "clang-format":
         return ClangFormat(context, own, config, snapshot)
-    if own.format:
-        from lintkit.tools.command.command_formatter import CommandFormatter
+    # What runs in a checkout is imported only where it is used.
+    if name == "clang-tidy" and not own.lint:
+        from lintkit.tools.command.clang_tidy import ClangTidy
 
-        return CommandFormatter(context, name, own, config, snapshot)
-    from lintkit.tools.command.command_linter import CommandLinter
+        return ClangTidy(context, own, config, snapshot)
+    from lintkit.tools.command.configured import ConfiguredTool
 
-    return CommandLinter(context, name, own, config, snapshot)
+    return ConfiguredTool(context, name, own, config, snapshot)

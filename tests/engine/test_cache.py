@@ -78,7 +78,7 @@ def test_a_damaged_cache_gives_the_same_verdicts(own_cache):
             content[chance.randrange(chance.choice((200, 4096, len(content))))
                    ] = chance.randrange(256)
         own_cache.write_bytes(content)
-        assert cache.load(own_cache.parent, list(verdicts)).items() <= verdicts.items()
+        assert cache.load(own_cache.parent, list(verdicts), Verdict).items() <= verdicts.items()
         cache.store(own_cache.parent, verdicts)
 
 
@@ -111,4 +111,4 @@ def test_the_cache_stays_within_its_size_and_keeps_what_was_used_last(own_cache,
         keys = [cache.key_of(str(day), str(n)) for n in range(500)]
         cache.store(own_cache.parent, dict.fromkeys(keys, Verdict()))
     assert own_cache.stat().st_size < 300_000
-    assert len(cache.load(own_cache.parent, keys)) == 500
+    assert len(cache.load(own_cache.parent, keys, Verdict)) == 500

@@ -18,13 +18,11 @@ def test_a_renamed_file_keeps_its_history(repo, tell_git):
     assert repo.check().places == [("d.py", 11)]
 
 
-@pytest.mark.parametrize(
-    "setup", [{"lintkit.toml": 'exclude = ["old/"]'}, {"old/.style.yapf": "[style]\nuse_tabs=true"}]
-)  # yapf: disable
-def test_a_file_moved_from_where_other_settings_held_is_judged_whole(repo, setup):
-    repo.branch({"old/a.py": BAD_PY, **setup})
-    repo.git("mv", "old/a.py", "a.py")
-    assert repo.check().places == [("a.py", 1)]
+def test_a_file_moved_from_where_other_settings_held_answers_for_what_is_new(repo):
+    tabs = {"old/.style.yapf": "[style]\nuse_tabs=true", "old/a.py": "x=1\nif x:\n\ty = 1\n"}
+    repo.branch({"lintkit.toml": 'exclude = ["gen/"]', "gen/b.py": OLD, **tabs})
+    repo.git("mv", "old/a.py", "gen/b.py", ".")
+    assert repo.check().places == [("a.py", 3)]
 
 
 def test_an_unrelated_new_file_takes_no_history_from_a_deleted_one(repo):
@@ -34,34 +32,55 @@ def test_an_unrelated_new_file_takes_no_history_from_a_deleted_one(repo):
 
 
 @pytest.mark.parametrize(
-    "change, judged", [
-        ({"sub/.style.yapf": "[style]\ncolumn_limit = 90\n"}, ["sub/b.py"]),
-        ({"setup.cfg": "[yapf]\ncolumn_limit = 90\n"}, ["a.py", "sub/b.py"]),
-        ({".clang-format": "ColumnLimit: 90\n"}, ["c.cc"]),
-        ({"lintkit.toml": 'exclude = ["gen/"]\n' + OLD_YAPF}, ["a.py", "sub/b.py"]),
-        ({"lintkit.toml": ""}, ["gen/d.py"]),
-        ({".yapfignore": ""}, ["skipped.py"]),
-        ({"setup.cfg": "[flake8]\na = 1\n[yapf]\n# why\nCOLUMN_LIMIT=100\n"}, []),
-        ({".clang-format": "---\n# why\nColumnLimit:   100  # why\n"}, []),
-        ({"lintkit.toml": 'exclude = ["gen/", "docs/"]\ntimeout = 9'}, []),
-        ({"pyproject.toml": "[tool.black]\nline-length = 9\n"}, []),
+    "change, judged, failed", [
+        ({"sub/.style.yapf": "[style]\ncolumn_limit = 12\n"}, 1, ["sub/b.py"]),
+        ({"setup.cfg": "[yapf]\ncolumn_limit = 12\n"}, 2, ["a.py", "sub/b.py"]),
+        ({"setup.cfg": "[yapf]\ncolumn_limit = 120\n"}, 2, []),
+        ({".clang-format": "ColumnLimit: 12\n"}, 1, ["c.cc"]),
+        ({"lintkit.toml": 'exclude = ["gen/"]\n' + OLD_YAPF}, 2, []),
+        ({"setup.cfg": "[flake8]\na = 1\n[yapf]\n# why\nCOLUMN_LIMIT=100\n"}, 0, []),
+        ({".clang-format": "---\n# why\nColumnLimit:   100  # why\n"}, 0, []),
+        ({"lintkit.toml": 'exclude = ["gen/", "docs/"]\ntimeout = 9'}, 0, []),
+        ({"pyproject.toml": "[tool.black]\nline-length = 9\n"}, 0, []),
     ]
 )  # yapf: disable
-def test_changing_a_tools_own_settings_has_the_files_that_it_affects_judged_whole(
-    repo, change, judged
-):
-    repo.write(dict.fromkeys(["a.py", "sub/b.py", "gen/d.py", "skipped.py"], BAD_PY))
-    repo.write(
-        {
-            "lintkit.toml": 'exclude = ["gen/"]',
-            ".yapfignore": "skipped.py\n",
-            "c.cc": BAD_CC
-        }
-    )
+def test_a_change_of_settings_answers_for_the_new_problems_alone(repo, change, judged, failed):
+    repo.write(dict.fromkeys(["a.py", "sub/b.py", "gen/d.py"], f"{BAD_PY}f(first, second)\n"))
+    repo.write({"lintkit.toml": 'exclude = ["gen/"]', "c.cc": f"{BAD_CC}int a = first + second;\n"})
     repo.write({"setup.cfg": "[yapf]\ncolumn_limit = 100\n", ".clang-format": "ColumnLimit: 100\n"})
     repo.branch({}, change)
-    assert [path for path, _ in repo.check().places] == judged
-    assert ("are judged whole" in repo.lintkit("check").out) == bool(judged)
+    done = repo.check()
+    assert done.places == [(path, 2) for path in failed]
+    assert sum(done.json["checked"].values()) == judged
+    assert ("judged before and after" in repo.lintkit("check").out) == bool(judged)
+
+
+@pytest.mark.parametrize("name", ["lintkit.toml", ".yapfignore"])
+def test_covering_more_files_fails_nobody_and_a_note_says_so(repo, name):
+    leaves_out = {"lintkit.toml": 'exclude = ["gen/"]', ".yapfignore": "gen/*\n"}
+    repo.branch({name: leaves_out[name], "gen/a.py": BAD_PY, "gen/b.py": BAD_PY}, {name: ""})
+    done = repo.lintkit("check")
+    assert done.status == 0 and "yapf now covers files" in done.out
+    repo.write({"gen/b.py": BAD_PY + "y=2\n"})
+    assert repo.check().places == [("gen/b.py", 2)]
+
+
+def test_a_base_whose_style_no_longer_runs_takes_the_new_one(repo):
+    repo.branch({".clang-format": "NoSuchKey: 1\n", "a.cc": BAD_CC}, {".clang-format": "{}\n"})
+    assert repo.check().status == 0
+
+
+def test_a_config_in_a_sub_folder_is_refused(repo):
+    repo.write({"sub/lintkit.toml": "", "sub/deep/a.py": GOOD_PY})
+    done = repo.lintkit("check", cwd="sub/deep")
+    assert done.status == 2 and "sub/lintkit.toml: the config belongs at the" in done.err
+
+
+def test_text_with_a_nul_is_refused_and_a_binary_file_is_named(repo):
+    repo.write({"a.cc": 'int a;\nconst char* b = "\0";\n', "b.h": bytes(range(256))})
+    [error] = repo.check().json["errors"]
+    assert error["path"] == "a.cc" and error["message"].startswith("line 2: it is text with a NUL")
+    assert "clang-format passed over what is not text: b.h" in repo.lintkit("check", "b.h").out
 
 
 def test_adding_the_first_config_judges_nothing_whole(repo):

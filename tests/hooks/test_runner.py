@@ -48,8 +48,9 @@ def test_the_runners_exclude_and_args_hold(managed):
 
 
 def test_a_change_of_style_has_untouched_files_judged(managed):
+    managed.commit({".style.yapf": "[style]\n", "b.py": "if a:\n    b\n"})
     managed.stage({".style.yapf": "[style]\nindent_width = 2\n"})
-    assert "+old = 1" in managed.try_commit().all
+    assert "+  b" in managed.try_commit().all
 
 
 def test_an_additional_dependency_meets_a_pin_with_no_network(managed, tmp_path):

@@ -4,6 +4,7 @@ import atexit
 import functools
 
 from lintkit.config.settings import Config, ToolSettings
+from lintkit.engine.in_memory import judge_formatting
 from lintkit.execution.context import Context
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Snapshot
@@ -24,20 +25,19 @@ def shared_context():
 
 class WholeFileYapf(Yapf):
     """The reference that excerpts are compared with."""
-    def shortcut(self, file, base):
+    def excerpt(self, file, other):
         return None
 
 
 class Bench:
     """One formatter, in one style, on texts at one path."""
     def __init__(self, kind, folder, **settings):
-        self.tool = kind(
-            shared_context(), ToolSettings(**settings), Config(), Snapshot(Repository(str(folder)))
-        )
+        self.repo = Repository(str(folder))
+        self.tool = kind(shared_context(), ToolSettings(**settings), Config(), Snapshot(self.repo))
         self.path = "a.cc" if kind is ClangFormat else "a.py"
 
     def format(self, text):
-        return self.tool.format(File(self.path, text), self.tool.style(self.path))
+        return self.tool.format(File(self.path, text))
 
     def clean(self, text):
         """`text`, formatted until it no longer changes."""
@@ -48,7 +48,8 @@ class Bench:
         raise Refusal("no stable format")
 
     def findings(self, text, *bases):
-        return self.tool.judge(File(self.path, text), [File(self.path, b) for b in bases]).findings
+        earlier = [(File(self.path, base), None) for base in bases]
+        return judge_formatting(self.tool, File(self.path, text), earlier, self.repo).findings
 
     def fixed(self, text, *bases):
         return apply(split_lines(text), edits_of(self.findings(text, *bases)))

@@ -54,7 +54,7 @@ def test_the_ignore_list_is_read_as_clang_format_reads_it(repo, version):
 
 def test_links_pointers_and_binary_files_are_skipped(repo):
     pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"
-    repo.write({"pointer.h": pointer, "data.h": b"int  \0x;\n", "real.txt": BAD_CC})
+    repo.write({"pointer.h": pointer, "data.h": b"int  \0\1x;\n", "real.txt": BAD_CC})
     (repo.path / "link.h").symlink_to("real.txt")
     before = repo.contents()
     done = repo.lintkit("fix", "--all", "--format=json")

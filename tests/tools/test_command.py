@@ -67,9 +67,9 @@ def test_a_script_in_the_repository_runs_from_any_folder(repo):
     assert repo.check(cwd="sub").places == [("-x.txt", 1), ("sub/a: größe.txt", 2)]
 
 
-def test_a_formatter_is_not_run_again_when_another_file_changes(repo, tmp_path):
+def test_a_formatter_with_reads_is_not_run_again_when_another_file_changes(repo, tmp_path):
     log = tmp_path / "log"
-    repo.write(tool("format", logging(UPPER, log)) | {"a.txt": "A\n", "b.txt": "B\n"})
+    repo.write(tool("format", logging(UPPER, log), "reads = []") | {"a.txt": "A\n", "b.txt": "B\n"})
     repo.check()
     repo.write({"b.txt": "C\n"})
     assert repo.check().status == 0
@@ -110,8 +110,7 @@ def test_a_renamed_file_keeps_its_old_messages_even_with_its_config_moved(repo):
     assert repo.check().status == 0
     repo.git("mv", "one", "two")
     assert repo.check().status == 0
-    repo.write({"two/mine.cfg": "y\n"})
-    assert repo.check().places == [("two/b.txt", 1)]
+    assert repo.check("--all").places == [("two/b.txt", 1)]
 
 
 def test_a_message_about_the_whole_file_stays_old_when_a_line_is_put_on_top(repo):
@@ -128,8 +127,11 @@ def test_a_tool_gets_no_token(repo):
 
 @pytest.mark.parametrize(
     "kind, script, cause", [
-        ("lint", "raise SystemExit('no licence')", "no licence"),
-        ("lint", "raise SystemExit('ci/tool.py:1: broken')", "broken"),
+        ("lint", "print('a.txt:1: one')\nraise SystemExit(127)", "status 127"),
+        ("lint", "import os\nos.kill(os.getpid(), 9)", "was killed"),
+        ("lint", "while True: print('x' * 99999)", "printed more than 32 MiB"),
+        ("lint", "print('a.txt:1: fatal error: no b.h')", "no b.h"),
+        ("format", "print('1 file left unchanged')", "in-place = true"),
         ("lint", "print('a.txt:1: one')\n1 / 0", "ZeroDivisionError"),
         ("lint", "import time\ntime.sleep(60)", "no result in 2 s"),
         ("format", "print('A')\nraise SystemExit(1)", "tools.mine.format ended with status 1"),

@@ -25,7 +25,7 @@ def test_random_edits_get_the_same_findings(repo, version, style):
         for _ in range(6):
             text = mutate(base, chance)
             assert quick.outcome(text, base) == whole.outcome(text, base)
-            taken += quick.tool.shortcut(File("a.py", text), File("a.py", base)) is not None
+            taken += quick.tool.excerpt(File("a.py", text), base) is not None
     assert taken >= 4
 
 
@@ -33,9 +33,9 @@ def test_yapf_is_given_the_change_and_not_the_file(repo):
     given = []
 
     class Watched(Yapf):
-        def format(self, file, style):
+        def format(self, file):
             given.append(file.text)
-            return super().format(file, style)
+            return super().format(file)
 
     base = FUNCTIONS + b"x = 1\n"
     assert Bench(Watched, repo.path).findings(base.replace(b"return 9", b"return 99"), base) == ()

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from lintkit.attribution.languages.cpp import CPP_SUFFIXES
 from lintkit.config.settings import BidiSettings, Config, Rule, ToolSettings
-from lintkit.model.check import Tool
 from lintkit.model.patterns import Patterns
 from lintkit.report.text import plural
+from lintkit.tools.contract import Tool
 
 _SOURCE_SUFFIXES = (".py", *CPP_SUFFIXES)
 _MOST_FOLDERS = 5

@@ -8,12 +8,13 @@ from lintkit.config.load import ConfigFile
 from lintkit.config.settings import PathRule
 from lintkit.execution.context import Context
 from lintkit.git.work_tree import WorkTree
-from lintkit.model.check import FileCheck, Tool
+from lintkit.model.check import Check
 from lintkit.model.errors import LintkitError
 from lintkit.model.patterns import Patterns, Scope
 from lintkit.report.text import plural
 from lintkit.rules.build import build_rules
 from lintkit.selection import compare
+from lintkit.tools.contract import Tool
 from lintkit.tools.registry import build_tools
 
 
@@ -37,7 +38,7 @@ def explain(context: Context, path: str, snapshot: WorkTree, config_file: Config
 
     rules = build_rules(config, compare.whole(snapshot, None))
     for check in (*build_tools(context, config, snapshot), *rules):
-        if isinstance(check, FileCheck):
+        if isinstance(check, Check):
             with found.examining(check.name):
                 _add(found, check.name, [_verdict(check, one) for one in paths], is_file)
     found.facts += [(name, "not enabled") for name, own in config.tools.items() if not own.enabled]
@@ -57,7 +58,7 @@ def explain(context: Context, path: str, snapshot: WorkTree, config_file: Config
     return found
 
 
-def _verdict(check: FileCheck, path: str) -> str:
+def _verdict(check: Check, path: str) -> str:
     if not check.covers(path):
         return check.why_not(path) or "does not apply"
     return f"applies; settings: {check.settings_origin(path)}" if isinstance(

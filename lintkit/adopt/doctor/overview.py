@@ -14,11 +14,11 @@ from lintkit.git.hooks import recorded_command
 from lintkit.git.snapshot import Snapshot
 from lintkit.git.work_tree import WorkTree
 from lintkit.hooks.scripts import NAMES, Hook, Owner
-from lintkit.model.check import Tool
 from lintkit.model.errors import LintkitError, SetupError
 from lintkit.report.text import plural
 from lintkit.rules.build import build_rules
 from lintkit.selection import compare
+from lintkit.tools.contract import Tool
 from lintkit.tools.registry import build_tools
 
 _RUNNER_CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")

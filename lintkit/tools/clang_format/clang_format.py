@@ -8,7 +8,6 @@ import shutil
 from typing import NamedTuple
 
 from lintkit.attribution.languages.cpp import CPP_SUFFIXES, Cpp
-from lintkit.attribution.languages.language import Language
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.execution.context import Context
 from lintkit.execution.packages import is_release_of, provide_package
@@ -30,6 +29,7 @@ class _Program(NamedTuple):
 
 
 class ClangFormat(Formatter):
+    language = Cpp()
     way_out = "Put it between `// clang-format off` and `// clang-format on`, or exclude the file."
 
     def __init__(
@@ -39,7 +39,8 @@ class ClangFormat(Formatter):
         super().__init__("clang-format", scope)
         self._context = context
         self._own = own
-        self._timeout = config.timeout
+        self.level = own.level
+        self._timeout = own.timeout or config.timeout
         self._root = snapshot.repo.root
         self._styles = ClangFormatStyles(snapshot, own.style)
         self._ignore_lists = IgnoreLists(snapshot, self._major_version)
@@ -85,9 +86,6 @@ class ClangFormat(Formatter):
     def ignored_by(self, path: str) -> str | None:
         return self._ignore_lists.ignored_by(path)
 
-    def language(self, path: str) -> Language:
-        return Cpp()
-
     def style(self, path: str) -> Style:
         return self._styles.style(path)
 
@@ -111,7 +109,8 @@ class ClangFormat(Formatter):
     def plain_program(self) -> str | None:
         return self._program.command
 
-    def format(self, file: File, style: Style) -> bytes:
+    def format(self, file: File) -> bytes:
+        style = self.style(file.path)
         copies = self._styles.lay_out(self._context, style)
         name = os.path.join(os.path.dirname(next(reversed(copies))), posixpath.basename(file.path))
         command = [self._program.path, "--style=file", f"--assume-filename={name}"]

@@ -1,119 +1,210 @@
-"""What a formatter and a linter that the config gives as a command have in common."""
+"""A tool that runs as a command in the private checkout: a table of the config, or a hook."""
 
+import abc
 import functools
+import hashlib
+import itertools
+import math
 import os
+import posixpath
 import re
-import threading
+from collections.abc import Sequence
 
-from lintkit.config.settings import Config, ToolSettings
-from lintkit.execution import process
+from lintkit.execution import system
+from lintkit.execution.checkout import Checkout
 from lintkit.execution.context import Context
+from lintkit.execution.process import Finished
+from lintkit.execution.tree import Tree
+from lintkit.execution.variables import deciding_variables, tool_variables
 from lintkit.git.snapshot import Snapshot
-from lintkit.model.check import File, Tool
-from lintkit.model.errors import Refusal
-from lintkit.model.patterns import Scope
-from lintkit.tools.command.config_files import ConfigFiles
-from lintkit.tools.command.copies import Copies, home_variables
-from lintkit.tools.command.known import KNOWN, Habits, program_name
-from lintkit.tools.command.program import Program, find_program
-from lintkit.tools.command.view import View
+from lintkit.model.patterns import Patterns, Scope
+from lintkit.tools.command import extras
+from lintkit.tools.command.config_files import ConfigFiles, named_paths
+from lintkit.tools.command.invocation import Calls, Invocation
+from lintkit.tools.command.meaning import meaning
+from lintkit.tools.command.program import Program
+from lintkit.tools.contract import Depends, Output, Tool, Workspace
+from lintkit.tools.presets.preset import Preset
 
-# So that any bytes pass through a tool written in Python, whatever the locale.
-_VARIABLES = {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8:surrogateescape", "NO_COLOR": "1"}
+_MODULES = (".py", ".pyi", ".pyx", ".pxd", ".so", ".pyd")
+# A plug-in's settings are not known, but they are in a file like these at the root.
+_PLUG_IN_SETTINGS = r"\.[^/]*|[^/]*\.(toml|cfg|ini)"
+_MOST_FILES = 500  # in one call, so that `timeout` is enough for it
 
 
 class CommandTool(Tool):
+    needs_checkout = True
+
     def __init__(
-        self, context: Context, name: str, own: ToolSettings, config: Config, snapshot: Snapshot
+        self, context: Context, name: str, scope: Scope, snapshot: Snapshot, how: Invocation
     ) -> None:
-        super().__init__(name, Scope(own.include, config.exclude, own.exclude))
+        super().__init__(name, scope)
         self._context = context
-        self._own = own
         self._snapshot = snapshot
-        self._timeout = config.timeout
-        self._command = own.format or own.lint or ()
-        self._config_key = f"tools.{name}.{'format' if own.format else 'lint'}"
-        program = program_name(self._command)
-        # A script in the repository can do anything, whatever it is called.
-        is_script = snapshot.resolve(self._command[0].removeprefix("./"))
-        known = None if is_script else KNOWN.get(program)
-        self._is_known = known is not None
-        self._habits = known or Habits()
+        self._how = how
+        self._preset = how.preset or Preset()
+        self.level = how.level
+        may_rewrite = how.preset is None or self._preset.rewrites
+        self.rewrites = may_rewrite if how.role == "hook" else how.role != "lint"
+        self.keeps_to_its_files = bool(how.preset) and self._preset.depends is Depends.FILE
+        # These options keep Python from the code that steers an editable install's imports.
+        self.tells_old_from_new = not re.match(r"\S*python[\d.]* -\w*[IE]", " ".join(how.command))
+        self.is_project_wide = how.calls is Calls.PROJECT
+        self.can_be_halved = not self.is_project_wide
+        names = {name, *self._preset.program[:1]}
         self._config_files = ConfigFiles(
-            snapshot, own.config_files, self._command, {name, program}, self._habits
+            snapshot, how.config_files, how.command, names, self._preset
         )
-        self._view = View(snapshot, own, known, self._config_files, self.covers)
-        self._copies = Copies(context, self._view, self._habits)
-        self._lock = threading.Lock()
+
+    @abc.abstractmethod
+    def find_program(self) -> Program:
+        """Installs it if need be. Raises `SetupError`."""
 
     @functools.cached_property
-    def _program(self) -> Program:
-        found = find_program(
-            self._context, self._config_key, self._command, self._own.requires, self._snapshot
-        )
-        if found.version or not self._is_known:
-            return found
-        # The program may be a version manager's shim, which is the same for every release.
-        start = self._command.index("-m") + 2 if "-m" in self._command[1:2] else 1
-        command = [found.path, *self._command[1:start], "--version"]
-        done = self._context.processes.run(
-            command, b"", self._timeout, self._context.scratch_folder()
-        )
-        printed = done.stdout.decode(errors="replace")
-        version = re.search(r"\d+(\.\w+)+", printed)
-        return found._replace(
-            version=version[0] if version else "", identity=found.identity + printed
-        )
+    def program(self) -> Program:
+        return self.find_program()
+
+    def version(self) -> str:
+        return self.program.version
+
+    def origin(self) -> str:
+        return self.program.origin
 
     def setting_files(self) -> frozenset[str]:
         return self._config_files.names()
 
-    def version(self) -> str:
-        return self._program.version
-
-    def origin(self) -> str:
-        return self._program.origin
+    def setting_paths(self) -> list[str]:
+        return self._config_files.everywhere
 
     def settings(self, path: str) -> object:
         meanings = [self._config_files.meaning(file) for file in self._config_files.of(path)]
-        return sorted(self._own.requires), self._command, meanings
+        return self._how.release, self._how.command, self._how.pattern, meanings
 
     def settings_origin(self, path: str) -> str:
         return ", ".join(self._config_files.of(path)) or "no config file"
 
+    def extras(self) -> list[str]:
+        return extras.find(self._snapshot, self._how.reads or (), named_paths(self._how.command))
+
+    def depends(self) -> Depends:
+        how, preset = self._how, self._preset
+        says_what_it_reads = how.reads is not None and how.role != "hook"
+        if self.always_runs or preset.depends is Depends.ANYTHING or self._own_extras:
+            return Depends.ANYTHING
+        if not self.program.is_isolated and not says_what_it_reads:
+            return Depends.ANYTHING
+        if how.preset is None and not says_what_it_reads:
+            return Depends.REPOSITORY
+        texts = map(self._config_files.text, self.setting_paths())
+        loads_code = preset.local_code and any(re.search(preset.local_code, one) for one in texts)
+        return Depends.TREE if self.is_project_wide or loads_code else preset.depends
+
+    @functools.cached_property
+    def _own_extras(self) -> list[str]:
+        """Those of its command. A hook's `reads` is shared by all, whether they read it or not."""
+        reads = () if self._how.role == "hook" else self._how.reads or ()
+        return extras.find(self._snapshot, reads, named_paths(self._how.command))
+
     def cache_key(self, path: str) -> str:
-        how = self._config_key, self._command, self._own.in_place, path
-        return f"{how!r}{self._view.key(path)}{self._program.identity}"
+        return f"{self._identity} {path}"
 
-    def run(self, file: File) -> process.Finished:
-        """Runs the command with `file` on its standard input, and at `{path}` too.
+    @functools.cached_property
+    def _identity(self) -> str:
+        prefixes = self._preset.variables if self._how.preset else None
+        variables = deciding_variables(self._context, prefixes)
+        folder = os.path.basename(self._snapshot.repo.root)
+        return _digest(self._how, self.program.identity, variables, folder)
 
-        What an in-place formatter leaves in the file counts as its output.
-        """
-        with self._lock:
-            program = self._program
-        # So that no name is read as an option, or as a file of options.
-        path = f"./{file.path}" if file.path[0] in "-@" else file.path
-        arguments = [word.replace("{path}", path) for word in self._command[1:]]
-        with self._copies.holding(file) as root:
-            env = {
-                **self._context.processes.environ,
-                **home_variables(root),
-                **_VARIABLES, "PATH": program.search_path
-            }
-            command = [os.path.join(root, program.path), *arguments]
-            done = self._context.processes.run(command, file.text, self._timeout, str(root), env)
-            if self._own.in_place and not done.status:
-                done = done._replace(stdout=(root / file.path).read_bytes())
-        # What it says must not depend on where the copy was. Formatted text is left as it is.
-        inside = os.fsencode(os.path.join(root, ""))
-        done = done._replace(stderr=done.stderr.replace(inside, b""))
-        if self._own.lint:
-            done = done._replace(stdout=done.stdout.replace(inside, b""))
-        return done
-
-    def failure(self, done: process.Finished, detail: str = "") -> Refusal:
-        return Refusal(
-            f"{self._config_key} ended with status {done.status}{detail}:\n"
-            f"{done.complaint()}"
+    def inputs(self, tree: Tree) -> str:
+        paths, preset = tree.paths(), self._preset
+        read = {*self.setting_paths(), *self._config_files.among(paths)}
+        read.update(
+            path for path in paths if "/" not in path and re.fullmatch(_PLUG_IN_SETTINGS, path)
         )
+        read.update(Patterns(self._how.reads or ()).select(paths))
+        if preset.reads:
+            read.update(path for path in paths if path.endswith(preset.reads))
+        read.update(
+            [self._snapshot.resolve(path) or path for path in read if path in tree.listing.links]
+        )
+        names: set[str] = set()
+        if preset.finds_modules:
+            names = {path if path.endswith(_MODULES) else posixpath.dirname(path) for path in paths}
+            names.update(tree.listing.submodules, tree.listing.links)
+        return _digest([(path, tree.entry(path)) for path in sorted(read)], sorted(names))
+
+    def duration(self, files: int) -> float:
+        """In starts of a program."""
+        return 1 + files / min(self._preset.files_per_start, 20)
+
+    def batches(self, tree: Tree, paths: Sequence[str], cores: int) -> list[Sequence[str]]:
+        calls = self._how.calls
+        if calls is Calls.FILE and paths:
+            return [[path] for path in paths]
+        if "{paths}" not in self._how.command:
+            return [paths]
+        if suffix := self._preset.shadowed_by:
+            stubs = {path.removesuffix(suffix) for path in paths if path.endswith(suffix)}
+            paths = [
+                path for path in paths
+                if path.endswith(suffix) or posixpath.splitext(path)[0] not in stubs
+            ]
+        count = math.ceil(
+            sum(len(os.fsencode(path)) + 11 for path in paths) / system.longest_command()
+        )
+        if calls is Calls.BATCHES:
+            worthwhile = min(cores, len(paths) // self._preset.files_per_start)
+            count = max(count, worthwhile, math.ceil(len(paths) / _MOST_FILES))
+        # Dealt in turns, because neighbours tend to be alike in size.
+        return [paths[first::count] for first in range(count)] or [paths]
+
+    def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
+        assert workspace.checkout
+        stdin = workspace.tree.content(paths[0]) if self._how.calls is Calls.FILE and paths else b""
+        done = self.call(workspace.checkout, self.program.command, paths, stdin)
+        return meaning(self.name, self._how, done, workspace, paths)
+
+    def call(
+        self, checkout: Checkout, command: Sequence[str], paths: Sequence[str], stdin: bytes
+    ) -> Finished:
+        """Runs `command` with the names of `paths` in it."""
+        self._hide_settings_above(checkout.root)
+        # So that no name is read as an option, or as a file of options.
+        names = [f"./{path}" if path[0] in "-@" else path for path in paths]
+        first = "".join(names[:1]) if self._how.calls is Calls.FILE else "{path}"
+        arguments = (
+            names if word == "{paths}" else [word.replace("{path}", first)] for word in command[1:]
+        )
+        words = [os.path.join(checkout.root, command[0]), *itertools.chain(*arguments)]
+        own = {**self._preset.environment, **self.program.variables}
+        variables = tool_variables(self._context, checkout, own, self.program.is_isolated)
+        return self._context.processes.run(
+            words, stdin, self._how.timeout, checkout.root, variables
+        )
+
+    def _hide_settings_above(self, root: str) -> None:
+        """The cache is in the user's home, so a search upwards would find personal settings."""
+        parent, name = os.path.split(root)
+        boundaries = {".editorconfig": "root = true\n"}
+        if self._preset.boundary:
+            folders = itertools.accumulate(
+                parent.split(os.sep)[:-1], lambda a, b: f"{a}{os.sep}{b}"
+            )
+            names = [f"{up}{os.sep}{one}" for up in folders for one in self._preset.config_files]
+            if any(map(os.path.exists, names)):
+                boundaries[self._preset.boundary[0]] = self._preset.boundary[1]
+        for file_name, text in boundaries.items():
+            target = os.path.join(parent, file_name)
+            self._context.once(
+                ("boundary", target, os.stat(parent).st_ino),
+                functools.partial(_write, target, text.replace("{root}", name))
+            )
+
+
+def _write(name: str, text: str) -> None:
+    with open(name, "w", encoding="utf-8") as file:
+        file.write(text)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()

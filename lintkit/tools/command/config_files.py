@@ -4,55 +4,62 @@ import contextlib
 import functools
 import posixpath
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from lintkit.config.formats import parse_ini, parse_toml
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.paths import folders_above
-from lintkit.tools.command.known import Habits
+from lintkit.tools.presets.preset import Preset
 
 _SHARED_INI = ("setup.cfg", "tox.ini")
+
+
+def named_paths(command: Sequence[str]) -> list[str]:
+    """The words that may be paths, also as in `--config=ci/lint.toml` and `-Ibuild/include`."""
+    parts = (part for word in command for part in (word, *re.split(r"[=,\s]", word)))
+    return [posixpath.normpath(re.sub(r"^(-[A-Za-z](?=.)|@)", "", part)) for part in parts if part]
 
 
 class ConfigFiles:
     def __init__(
         self, snapshot: Snapshot, listed: Sequence[str], command: Sequence[str],
-        tool_names: Collection[str], habits: Habits
+        tool_names: Collection[str], preset: Preset
     ) -> None:
         """A bare name in `listed` counts in any folder, and a path counts for the whole tree."""
         self._snapshot = snapshot
         self._tool_names = tool_names
-        self._habits = habits
-        listed = [*habits.config_files, *listed]
+        self._preset = preset
+        listed = [*preset.config_files, *listed]
         self._anywhere = [name for name in dict.fromkeys(listed) if "/" not in name]
         # The command may name a script, or a config file as in --config=ci/lint.toml.
-        named = [part for word in command for part in (word, *re.split(r"[=\s]", word)) if part]
         paths = [name.lstrip("/") for name in listed if "/" in name]
-        self._fixed = list(dict.fromkeys(map(posixpath.normpath, paths + named)))
+        self._fixed = list(dict.fromkeys([*map(posixpath.normpath, paths), *named_paths(command)]))
+        self._of_folder = functools.cache(self._find)
         self._meanings: dict[str, object] = {}
 
     @functools.cached_property
     def everywhere(self) -> list[str]:
         """All that the snapshot has."""
+        paths = self._snapshot.paths() if self._anywhere else ()
+        return self._existing([*self.among(paths), *self._fixed])
+
+    def among(self, paths: Iterable[str]) -> list[str]:
+        """Those of `paths` that have the name of one."""
         endings = tuple(self._anywhere)
-        found = [
-            path for path in self._snapshot.paths()
-            if path.endswith(endings) and posixpath.basename(path) in endings
-        ]
-        return self._existing([*sorted(found), *self._fixed])
+        named = (path for path in paths if path.endswith(endings))
+        return sorted(path for path in named if posixpath.basename(path) in endings)
 
     def names(self) -> frozenset[str]:
         """The names of those that it has, and of those that would count if it had them."""
-        paths = *self._anywhere, *self._fixed, *(self.everywhere if self._habits.extends else ())
+        paths = *self._anywhere, *self._fixed, *(self.everywhere if self._preset.extends else ())
         return frozenset(map(posixpath.basename, paths))
 
     def of(self, path: str) -> list[str]:
         """Those that say something to this tool about `path`, nearest first."""
         return self._of_folder(posixpath.dirname(path))
 
-    @functools.cache  # noqa: B019 (a tool lives as long as the run)
-    def _of_folder(self, folder: str) -> list[str]:
+    def _find(self, folder: str) -> list[str]:
         near = [posixpath.join(up, name) for up in folders_above(folder) for name in self._anywhere]
         return [path for path in self._existing([*near, *self._fixed]) if self.meaning(path)]
 
@@ -63,10 +70,11 @@ class ConfigFiles:
         for path in todo:
             if path not in found and self._snapshot.resolve(path):
                 found[path] = None
-                if self._habits.extends:
+                if self._preset.extends:
                     todo += [
-                        posixpath.normpath(posixpath.join(posixpath.dirname(path), other))
-                        for other in re.findall(self._habits.extends, self.text(path))
+                        posixpath.normpath(posixpath.join(posixpath.dirname(path), other.strip()))
+                        for listed in re.findall(self._preset.extends, self.text(path))
+                        for other in listed.split(",")
                     ]
         return list(found)
 
@@ -86,7 +94,7 @@ class ConfigFiles:
             if name == "pyproject.toml":
                 tables = parse_toml(content, path)
                 own = self._own(tables.get("tool"), self._tool_names)
-                return own | self._own(tables.get("project"), self._habits.project_keys)
+                return own | self._own(tables.get("project"), self._preset.project_keys)
             if name.endswith(".toml"):
                 return [parse_toml(content, path)]  # even an empty one hides those above it
             if name in _SHARED_INI:

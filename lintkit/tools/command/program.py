@@ -6,22 +6,25 @@ import posixpath
 import re
 import shutil
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lintkit.execution.context import Context
-from lintkit.execution.packages import provide
+from lintkit.execution.packages import Environment, beside_lintkit, provide
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
-from lintkit.tools.command.known import program_name
+from lintkit.tools.presets.lookup import program_words
 
 
 class Program(NamedTuple):
-    path: str  # relative for a script in the snapshot
-    search_path: str  # its PATH
+    #: The whole command. Its first word is a full name, or the path of a script in the snapshot.
+    command: Sequence[str]
+    variables: Mapping[str, str]
     origin: str
     version: str  # empty if no package tells it
     identity: str
+    #: It has an environment of its own, which `identity` describes in full.
+    is_isolated: bool
 
 
 def find_program(
@@ -29,38 +32,70 @@ def find_program(
 ) -> Program:
     """Installs `requires` first, if need be. `key` is the command's place in the config."""
     # A hook's PATH may lack the folder that lintkit and its neighbours are in.
-    folders = [*map(os.path.abspath, os.get_exec_path()), sysconfig.get_path("scripts")]
+    inherited = map(os.path.abspath, os.get_exec_path(context.environ))
+    folders = [*inherited, sysconfig.get_path("scripts")]
     origin = version = ""
     sites: list[str] = []
     if requires:
-        try:
-            environment = provide(context, requires)
-        except SetupError as error:
-            raise SetupError(f"{key.rpartition('.')[0]}.requires: {error}") from None
+        environment = _environment(context, key, requires)
         folders.insert(0, sysconfig.get_path("scripts", "venv", {"base": environment.prefix}))
-        names = program_name(command), re.split(r"[^\w.-]", requires[0])[0]
+        names = program_words(command)[0], re.split(r"[^\w.-]", requires[0])[0]
         version = next((found.version for found in map(environment.package, names) if found), "")
         origin, sites = environment.origin, list(environment.folders)
     search_path = os.pathsep.join(folders)
 
     name = command[0]
-    path: str | None
-    if "/" in name and snapshot.resolve(posixpath.normpath(name)):
+    path: str | None = None
+    if is_script(name, snapshot):
         path, origin = posixpath.normpath(name), f"{name} in the repository"
-    else:
+        # git may not have its executable bit, so it is started by its first line.
+        if interpreter := _interpreter(snapshot.read(path) or b""):
+            command = [*interpreter, f"./{path}", *command[1:]]
+            name = command[0]
+    if not is_script(name, snapshot):
         path = shutil.which(snapshot.repo.on_disk(name) if "/" in name else name, path=search_path)
-        if path is None:
-            raise SetupError(
-                f"{key}: there is no program {name}. Install it, or name its package in `requires`."
-            )
+    if path is None:
+        raise SetupError(
+            f"{key}: there is no program {name}. Install it, or give `version` or `requires`."
+        )
+    if os.path.isabs(path):
         prefix = os.path.dirname(os.path.dirname(path))
         sites += glob.glob(os.path.join(glob.escape(prefix), "lib", "python*", "*-packages"))
     outside = list(filter(os.path.isfile, filter(os.path.isabs, (path, *command[1:]))))
-    # A pinned install is made anew on each CI machine, and its packages say what it is.
-    if requires and os.path.dirname(path) == folders[0]:
+    # An install is made anew on each CI machine, and its packages say what it is.
+    if is_installed := bool(requires) and os.path.dirname(path) == folders[0]:
         outside.remove(path)
     stamps = [(word, os.path.getsize(word), os.path.getmtime(word)) for word in outside]
-    return Program(path, search_path, origin or path, version, repr((stamps, _packages(sites))))
+    runs_script = re.fullmatch(r"python[\d.]*", program_words(command)[0])
+    return Program(
+        (path, *command[1:]), {"PATH": search_path}, origin or path, version,
+        repr((stamps, _packages(sites))), is_installed and not runs_script
+    )
+
+
+def is_script(name: str, snapshot: Snapshot) -> bool:
+    return "/" in name and snapshot.resolve(posixpath.normpath(name)) is not None
+
+
+def _interpreter(script: bytes) -> list[str]:
+    words = os.fsdecode(script.partition(b"\n")[0][2:]).split() if script[:2] == b"#!" else []
+    if words[:1] == ["/usr/bin/env"] and words[1:] and not re.match(r"-|\w+=", words[1]):
+        return words[1:]
+    return words
+
+
+def _environment(context: Context, key: str, requires: Sequence[str]) -> Environment:
+    """One of their own, since a plug-in beside lintkit would change verdicts."""
+    beside = beside_lintkit(requires)
+    # Under pre-commit, what is beside lintkit was put there by the hook's own config.
+    if beside and "PRE_COMMIT" in context.environ:
+        return beside
+    try:
+        return provide(context, requires)
+    except SetupError as error:
+        if beside:  # with no network
+            return beside
+        raise SetupError(f"{key.rpartition('.')[0]}: {error}") from None
 
 
 def _packages(sites: Sequence[str]) -> list[str]:

@@ -5,21 +5,18 @@ import posixpath
 import sys
 
 from lintkit.attribution.align import line_map
-from lintkit.attribution.differences import Earlier
-from lintkit.attribution.languages.language import Language
 from lintkit.attribution.languages.python import Python
-from lintkit.attribution.proposal import propose
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.execution.context import Context
 from lintkit.execution.packages import Package, provide_package
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
-from lintkit.model.edits import Edit, split_lines
-from lintkit.model.errors import Refusal, SetupError, Unfinished
+from lintkit.model.edits import split_lines
+from lintkit.model.errors import Refusal, SetupError
 from lintkit.model.patterns import Scope
 from lintkit.tools.formatter import Formatter
 from lintkit.tools.style import Style
-from lintkit.tools.yapf.excerpt import excerpt
+from lintkit.tools.yapf.excerpt import Excerpt, excerpt
 from lintkit.tools.yapf.options import STYLE_FILES, YapfStyles
 from lintkit.tools.yapf.pool import pool_for
 
@@ -28,6 +25,7 @@ EXCERPT_VERSIONS = {"0.30.0", "0.31.0", "0.32.0", "0.33.0", "0.40.0", "0.40.1", 
 
 
 class Yapf(Formatter):
+    language = Python()
     keeps_meaning = True
     way_out = "Rewrite the statement, end it with `# yapf: disable`, or exclude the file."
     # yapf needs about 250 times a file's size in memory, and 10 s for each megabyte.
@@ -41,7 +39,8 @@ class Yapf(Formatter):
         )
         self._context = context
         self._own = own
-        self._timeout = config.timeout
+        self.level = own.level
+        self._timeout = own.timeout or config.timeout
         self._styles = YapfStyles(snapshot, own.style, own.version)
 
     def setting_files(self) -> frozenset[str]:
@@ -63,9 +62,6 @@ class Yapf(Formatter):
     def ignored_by(self, path: str) -> str | None:
         return self._styles.ignored_by(path)
 
-    def language(self, path: str) -> Language:
-        return Python()
-
     def style(self, path: str) -> Style:
         return self._styles.style(path)
 
@@ -83,10 +79,12 @@ class Yapf(Formatter):
         return "yapf", "-i", f"--style={self._own.style or 'pep8'}"
 
     def plain_program(self) -> str | None:
-        lacks_lib2to3 = sys.version_info >= (3, 13) and self.version() < "0.4"
+        needs_lib2to3 = tuple(map(int, self.version().split(".")[:2])) < (0, 40)
+        lacks_lib2to3 = needs_lib2to3 and sys.version_info >= (3, 13)
         return None if lacks_lib2to3 else self._installed[0].program("yapf")
 
-    def format(self, file: File, style: Style) -> bytes:
+    def format(self, file: File) -> bytes:
+        style = self.style(file.path)
         pool = pool_for(self._context, self._installed[0].folder)
         outcome, answer, line = pool.ask(file.text, dict(style.items), self._timeout)
         name = f"yapf {self.version()}"
@@ -96,31 +94,15 @@ class Yapf(Formatter):
             raise SetupError(f"{name} rejects the style: {answer}", style.path)
         if outcome == "bad source":
             raise Refusal(
-                f"{name} cannot read this ({answer}). Correct it, pin a yapf that knows the "
+                f"{name} cannot read this ({answer}). Correct it, choose a yapf that knows the "
                 "syntax, or exclude the file.", line
             )
         return bytes(answer)
 
-    def shortcut(self, file: File, base: File) -> list[Edit] | None:
-        """Formats an excerpt, so that the cost follows the change and not the file."""
-        style = self.style(file.path)
+    def excerpt(self, file: File, other: bytes) -> Excerpt | None:
         # A list of columns makes yapf align comments across any number of statements.
-        aligns_comments = not dict(style.items).get("spaces_before_comment", "0").isdigit()
-        if aligns_comments or self.version() not in EXCERPT_VERSIONS:
+        spaces = dict(self.style(file.path).items).get("spaces_before_comment", "0")
+        if not spaces.isdigit() or self.version() not in EXCERPT_VERSIONS:
             return None
-        lines, base_lines = split_lines(file.text), split_lines(base.text)
-        part = excerpt(lines, base_lines, line_map(lines, base_lines))
-        if part is None:
-            return None
-        try:
-            formatted = self.format(File(file.path, b"".join(part.lines)), style)
-            if part.is_clean(formatted):
-                return []
-            base_formatted = self.format(File(base.path, b"".join(part.base_lines)), style)
-            earlier = Earlier(part.base_lines, split_lines(base_formatted), part.line_map)
-            edits, whole = propose(part.lines, split_lines(formatted), Python(), [earlier], True)
-        except Unfinished:
-            raise
-        except Refusal:
-            return None  # the whole file will refuse too, at the right line
-        return None if whole else part.in_file(edits)
+        lines, other_lines = split_lines(file.text), split_lines(other)
+        return excerpt(lines, other_lines, line_map(lines, other_lines))

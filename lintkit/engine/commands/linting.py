@@ -1,0 +1,91 @@
+"""Keeps, of what tools said of the change, what they did not say of its bases."""
+
+import collections
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from lintkit.attribution.messages import new_messages, on_changed_lines, words
+from lintkit.engine.commands.before import Before
+from lintkit.engine.commands.executor import Calls
+from lintkit.execution.tree import Tree
+from lintkit.model.check import File
+from lintkit.model.errors import Unfinished, Unreadable
+from lintkit.model.findings import Finding
+from lintkit.tools.contract import Depends, Output, Tool
+
+_ALSO_FAILS = "\nIt fails on the base too, but gives no place, so nothing counts as old."
+
+
+def drop_old(outputs: Mapping[Tool, Output], calls: Calls, tree: Tree, before: Before) -> None:
+    """Takes from `outputs` what one base had too."""
+    wanted = {}
+    for tool, output in outputs.items():
+        if tool.tells_old_from_new and (output.complaints or output.leftovers):
+            wanted[tool] = calls[tool]
+        elif tool.tells_old_from_new and output.messages:
+            named = {message.path for message in output.messages}
+            is_by_file = tool.depends() is Depends.FILE and named <= set(calls[tool])
+            wanted[tool] = sorted(named) if is_by_file else calls[tool]
+    for tool, old in before.run(wanted).items():
+        _drop(outputs[tool], old, tree, before)
+
+    # A new file can bring to light the old problems of one that it imports or includes.
+    unnamed = {}
+    for tool in wanted:
+        paths = {message.path for message in outputs[tool].messages}.difference(wanted[tool])
+        if covered := sorted(path for path in paths if tree.entry(path) and tool.covers(path)):
+            unnamed[tool] = covered
+    for tool, old in before.run(unnamed).items():
+        named_now = [message for message in old.messages if message.path in unnamed[tool]]
+        _drop(outputs[tool], Output(messages=named_now), tree, before)
+
+
+def _drop(output: Output, old: Output, tree: Tree, before: Before) -> None:
+    output.refusals |= {
+        path if tree.entry(path) else "": Unfinished(f"on the base: {error}")
+        for path, error in old.refusals.items() if isinstance(error, Unfinished)
+    }
+    had, has = _by_path(old), _by_path(output)
+    output.messages = []
+    for path, messages in has.items():
+        earlier = before.base.earlier_path(path) if path else ""
+        if earlier is not None and (earlier in had or earlier in old.refusals):
+            file = File(path, tree.content(path) if path else b"")
+            base = File(earlier, before.tree.content(earlier) if path else b"")
+            if isinstance(old.refusals.get(earlier), Unreadable):
+                messages = on_changed_lines(messages, file, base)
+            else:
+                messages = new_messages(messages, file, had[earlier], base)
+        output.messages += messages
+
+    printed = {words(line) for leftover in old.leftovers for line in leftover.lines}
+    output.leftovers = [
+        one for one in output.leftovers if not printed.issuperset(map(words, one.lines))
+    ]
+    if old.complaints:
+        output.complaints = [
+            replace(one, message=one.message.removesuffix(_ALSO_FAILS) + _ALSO_FAILS)
+            for one in output.complaints
+        ]
+
+
+def _by_path(output: Output) -> dict[str, list[Finding]]:
+    by_path = collections.defaultdict(list)
+    for message in output.messages:
+        by_path[message.path].append(message)
+    return by_path
+
+
+def findings_of(tool: Tool, output: Output) -> list[Finding]:
+    findings = list(output.messages)
+    if not any(one.level == "error" for one in findings):
+        findings += [leftover.finding for leftover in output.leftovers]
+    findings += output.complaints
+    # Line 0 means the whole file, but a report can only point at a line.
+    findings = [
+        replace(one, line=1, end_line=1) if one.path and not one.line else one for one in findings
+    ]
+    return findings if tool.level == "error" else [
+        replace(one, level="warning") for one in findings
+    ]

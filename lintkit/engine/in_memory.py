@@ -1,0 +1,176 @@
+"""Judges files by the checks that take text: the rules, and each built-in formatter by itself."""
+
+import contextlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lintkit.engine.base import Base
+from lintkit.engine.failures import failure, refuse_stray_nul
+from lintkit.engine.passes import Passes, Request, Step
+from lintkit.engine.state import Run
+from lintkit.git.repository import Repository
+from lintkit.git.snapshot import Snapshot, WideText
+from lintkit.model.check import File, FileCheck
+from lintkit.model.errors import LintkitError, Refusal, SetupError
+from lintkit.model.findings import Failure, Verdict
+from lintkit.tools.formatter import Formatter
+
+
+class Job(NamedTuple):
+    check: FileCheck | Formatter
+    path: str
+
+
+class _Version(NamedTuple):
+    """The file in a base."""
+
+    snapshot: Snapshot
+    path: str
+    #: The base's own formatter, where it had other settings for the file.
+    formatter: Formatter | None = None
+
+
+def judge_in_memory(run: Run, jobs: Sequence[Job]) -> dict[Job, Verdict | Failure]:
+    snapshot, scheduler, cache_folder = run.selection.snapshot, run.scheduler, run.cache_folder
+    outcomes: dict[Job, Verdict | Failure] = {}
+    versions = {job: _versions(job, run.excuses) for job in jobs}
+    keys: dict[Job, bytes] = {}
+    if cache_folder and jobs:
+        from lintkit.engine import cache
+
+        for job in jobs:
+            # It fails again when the job runs, and is reported then.
+            with contextlib.suppress(LintkitError):
+                keys[job] = cache.key_of(*_key_parts(job, snapshot, versions[job]))
+        known = cache.load(cache_folder, list(keys.values()), Verdict)
+        outcomes = {job: _at(known[key], job.path) for job, key in keys.items() if key in known}
+
+    todo = [job for job in jobs if job not in outcomes]
+    if sum(isinstance(job.check, Formatter) for job in todo) > scheduler.cores:
+        sizes = snapshot.sizes({job.path for job in todo})
+        todo.sort(key=lambda job: -sizes[job.path] * _cost(job, bool(versions[job])))
+
+    def work(job: Job) -> None:
+        try:
+            outcomes[job] = _judge(job, snapshot, versions[job])
+        except Exception as error:  # one file must never hide the results of the others
+            outcomes[job] = failure(job.check.name, job.path, error)
+
+    try:
+        scheduler.each(todo, work)
+    finally:
+        # Also on Ctrl-C, so that the next run goes on from here.
+        if cache_folder and keys and todo:
+            fresh = {}
+            for job in keys.keys() & todo:
+                if isinstance(outcome := outcomes.get(job), Verdict) and outcome.cacheable:
+                    fresh[keys[job]] = outcome
+            cache.store(cache_folder, fresh)
+    return {job: outcomes[job] for job in jobs}
+
+
+def _versions(job: Job, bases: Sequence[Base]) -> list[_Version]:
+    check, versions = job.check, []
+    for base in bases:
+        if old := base.earlier_path(job.path):
+            if isinstance(check, Formatter):
+                own = base.own(check) if base.differs(check, job.path, old) else None
+                versions.append(
+                    _Version(base.snapshot, old, own if isinstance(own, Formatter) else None)
+                )
+            elif check.covers(old):
+                versions.append(_Version(base.snapshot, old))
+    return versions
+
+
+def _cost(job: Job, has_base: bool) -> int:
+    return job.check.cost(has_base) if isinstance(job.check, Formatter) else 1
+
+
+def _judge(job: Job, snapshot: Snapshot, versions: Sequence[_Version]) -> Verdict:
+    check, path = job
+    try:
+        text = snapshot.text(path, check.size_limit)
+    except WideText:
+        if isinstance(check, Formatter):
+            raise
+        text = None
+    if text is None:
+        if isinstance(check, Formatter):
+            refuse_stray_nul(snapshot, path)
+        return Verdict(skipped=True)
+    earlier = []
+    for version in versions:
+        with contextlib.suppress(Refusal):
+            if (old := version.snapshot.text(version.path, check.size_limit)) is not None:
+                earlier.append((File(version.path, old), version.formatter))
+    if isinstance(check, Formatter):
+        return judge_formatting(check, File(path, text), earlier, snapshot.repo)
+    return check.judge(File(path, text), [old for old, _ in earlier])
+
+
+def judge_formatting(
+    formatter: Formatter, file: File, earlier: Sequence[tuple[File, Formatter | None]],
+    repo: Repository
+) -> Verdict:
+    """Each earlier version comes with its own formatter, if that had other settings."""
+    asked_git = False
+
+    def answer(request: Request) -> list[Step]:
+        nonlocal asked_git
+        old, own = (file, None) if request.base is None else earlier[request.base]
+        text = None
+        if own:
+            with contextlib.suppress(SetupError):  # settings that no longer run: the new stand in
+                text = own.format(File(old.path, request.text))
+        if text is None:
+            text = formatter.format(File(file.path, request.text))
+        if request.text.strip() and not text.strip():
+            raise Refusal(f"{formatter.name} printed nothing for it. Exclude the file.")
+        asked_git |= gains_crlf(request.text, text)
+        text = as_stored(request.text, text, file.path, repo)
+        return [Step(formatter, text)] if text != request.text else []
+
+    by_excerpt = len(earlier) == 1 and earlier[0][1] is None
+    asking = Passes(file, [formatter], [old.text for old, _ in earlier], by_excerpt).verdict()
+    try:
+        request = next(asking)
+        while True:
+            try:
+                steps = answer(request)
+            except Refusal as refusal:
+                request = asking.throw(refusal)
+            else:
+                request = asking.send(steps)
+    except StopIteration as end:
+        verdict: Verdict = end.value
+        return replace(verdict, cacheable=not asked_git)  # git's attributes are not in the key
+
+
+def gains_crlf(text: bytes, rewritten: bytes) -> bool:
+    return b"\r\n" in rewritten and b"\r\n" not in text
+
+
+def as_stored(text: bytes, rewritten: bytes, path: str, repo: Repository) -> bytes:
+    """A style may ask for CRLF in a file that has it on the disk, but never in git."""
+    if gains_crlf(text, rewritten) and repo.stores_lf(path):
+        return rewritten.replace(b"\r\n", b"\n")
+    return rewritten
+
+
+def _key_parts(job: Job, snapshot: Snapshot, versions: Sequence[_Version]) -> list[str]:
+    check, path = job
+    level = check.level if isinstance(check, Formatter) else ""
+    parts = [check.name, level, check.cache_key(path), snapshot.blob_id(path)]
+    for base, old, own in versions:
+        parts += base.blob_id(old), "" if old == path else old, repr(own and own.settings(old))
+    return parts
+
+
+def _at(verdict: Verdict, path: str) -> Verdict:
+    """A cached verdict may be that of the same text at another path."""
+    if not verdict.findings:
+        return verdict
+    return replace(verdict, findings=tuple(replace(one, path=path) for one in verdict.findings))

@@ -1,0 +1,230 @@
+"""A private git checkout for tools to run in. It moves from tree to tree by their difference."""
+
+import contextlib
+import hashlib
+import os
+import posixpath
+import stat
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from lintkit.execution.tree import Tree
+from lintkit.git.private import Origin, PrivateGit, remove
+from lintkit.git.repository import GitError
+from lintkit.git.snapshot import Commit, Listing
+from lintkit.git.submodule import open_submodule
+from lintkit.model.paths import folders_above
+
+
+class Writes(NamedTuple):
+    """What tools did to the checkout."""
+
+    #: The new content of files. None for one that was deleted or got another mode.
+    changed: dict[str, bytes | None]
+    #: Every file that was written to, if only with the same bytes. `.git` counts as one.
+    touched: set[str]
+
+
+class _State(msgspec.Struct):
+    """What a checkout holds. It is on the disk only while that is true."""
+
+    listing: Listing = msgspec.field(default_factory=Listing.of)
+    unwritten: set[str] = set()  # as in the user's sparse checkout
+    extras: list[str] = []
+
+
+class Checkout:
+    def __init__(self, origin: Origin, home: str, root: str, extras: Sequence[str] = ()) -> None:
+        """`home` keeps what is known of `root`. `extras` are ignored paths and submodules."""
+        self.root = root
+        self.origin = origin
+        self._home = home
+        self._extras = list(extras)
+        self._git = PrivateGit(origin, os.path.join(home, "git"), root)
+        self._state = self._take_state()
+        self._tree: Tree | None = None
+        self._submodules: dict[str, Checkout] = {}
+        self._is_in_use = False
+
+    def move(self, tree: Tree, needed: Collection[str] = ()) -> None:
+        """Makes it hold `tree`, ready for tools. The `needed` files are there however sparse."""
+        try:
+            self._move(tree, needed)
+        except (OSError, GitError):
+            self._move(tree, needed)  # from nothing, as the state is gone
+        self._is_in_use = True
+
+    def take_writes(self) -> Writes:
+        """Finds what tools have written since `move`. The next `move` undoes it."""
+        state, tree = self._state, self._tree
+        assert state and tree
+        self._state = None
+        written, new = self._git.differences()
+        for path in new:
+            remove(self._name(path.rstrip("/")))
+        changed = {}
+        for path in written:
+            if (content := self._content(path, tree)) != tree.content(path):
+                changed[path] = content
+        files = {**state.listing.files, **dict.fromkeys(written, "")} if written else None
+        state.listing = state.listing._replace(files=files or state.listing.files)
+        touched = {*written, *([".git"] if self._git.was_changed() else ())}
+        for path, submodule in self._submodules.items():
+            touched.update(f"{path}/{inner}" for inner in submodule.take_writes().touched)
+        self._state, self._is_in_use = state, False
+        return Writes(changed, touched)
+
+    def put_back(self, paths: Iterable[str]) -> None:
+        """Undoes at once what a call that broke off did to its own files."""
+        assert self._tree
+        for path in paths:
+            if not self.is_untouched(path):
+                self._write(path, self._tree)
+                os.utime(self._name(path), follow_symlinks=False)  # it still counts as touched
+
+    def is_untouched(self, path: str) -> bool:
+        assert self._tree
+        blob = self._tree.listing.files.get(path)
+        try:
+            return blob is None or os.lstat(self._name(path)).st_mtime == _time_of(blob)
+        except OSError:
+            return False
+
+    def close(self) -> None:
+        for submodule in self._submodules.values():
+            submodule.close()
+        # Without its state, the next run builds it anew. That is also what a full disk leads to.
+        if self._state and not self._is_in_use:
+            with contextlib.suppress(OSError, UnicodeEncodeError):
+                packed = msgspec.msgpack.encode(self._state)
+                with open(os.path.join(self._home, "state"), "wb") as file:
+                    file.write(packed)
+
+    def _take_state(self) -> _State | None:
+        name = os.path.join(self._home, "state")
+        try:
+            with open(name, "rb") as file:
+                packed = file.read()
+            os.remove(name)
+            state = msgspec.msgpack.decode(packed, type=_State)
+        except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
+            return None
+        is_whole = os.path.isdir(self.root
+                                ) and os.path.exists(os.path.join(self._home, "git/index"))
+        return state if is_whole and state.extras == self._extras else None
+
+    def _move(self, tree: Tree, needed: Collection[str]) -> None:
+        old, self._state = None if self._is_in_use else self._state, None
+        if old is None or self._tree is None:
+            if old is None:
+                for name in (self.root, os.path.join(self._home, "git")):
+                    remove(name)
+                os.makedirs(self.root)
+                self._submodules.clear()
+            self._git.prepare(self._extras)
+        old = old or _State()
+        new = _State(tree.listing, self.origin.sparse.difference(needed), self._extras)
+        differing = _differing(old.listing, new.listing) | (old.unwritten ^ new.unwritten)
+        wanted = {path: tree.entry(path) for path in differing if _stays_inside(path)}
+        written = [path for path, entry in wanted.items() if entry and path not in new.unwritten]
+        others = {path: wanted[path] for path in wanted.keys() - written}
+        self._remove(others, tree, new.unwritten)
+        for path in written:
+            self._write(path, tree)
+        for path in others.keys() & new.listing.submodules.keys():
+            others[path] = f"160000 {new.listing.submodules[path]}"
+            self._make_folder(path)
+        # An entry that was left out keeps its flag unless it is dropped first.
+        self._git.record(written, others | dict.fromkeys(old.unwritten.intersection(written), ""))
+        self._git.show(tree.head)
+        for path in self._extras:
+            self._add_extra(path, tree)
+        self._state, self._tree = new, tree
+
+    def _remove(self, paths: Collection[str], tree: Tree, unwritten: set[str]) -> None:
+        """With the folders that they leave empty, or with only a tool's cache in them."""
+        if not paths:
+            return
+        kept = {*tree.listing.submodules, *self._extras}.intersection(self._extras)
+        kept.update(path for path in tree.paths() if path not in unwritten)
+        kept.update(tree.listing.submodules)
+        folders = {up for one in set(map(posixpath.dirname, kept)) for up in folders_above(one)}
+        for path in paths:
+            outermost = path
+            for folder in folders_above(posixpath.dirname(path)):
+                if folder and (folder not in folders or os.path.islink(self._name(folder))):
+                    outermost = folder
+            if path not in tree.listing.submodules or path not in self._extras:
+                remove(self._name(outermost))
+
+    def _write(self, path: str, tree: Tree) -> None:
+        self._make_folder(posixpath.dirname(path))
+        name, content = self._name(path), tree.content(path)
+        remove(name)
+        if path in tree.listing.links:
+            os.symlink(os.fsdecode(content), name)
+            return
+        mode = 0o755 if path in tree.listing.executables else 0o644
+        with open(name, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content)
+        time = _time_of(tree.listing.files[path])
+        os.utime(name, (time, time))
+
+    def _make_folder(self, folder: str) -> None:
+        """In place of any file or link: nothing is ever written through a link."""
+        for path in reversed(list(folders_above(folder))[:-1]):
+            name = self._name(path)
+            if os.path.islink(name) or not os.path.isdir(name):
+                remove(name)
+                os.mkdir(name)
+
+    def _add_extra(self, path: str, tree: Tree) -> None:
+        if commit := tree.listing.submodules.get(path):
+            # git refuses a link in the place of a submodule.
+            if path not in self._submodules:
+                origin = Origin(open_submodule(self.origin.repo, path))
+                home = os.path.join(self._home, hashlib.sha256(os.fsencode(path)).hexdigest()[:12])
+                self._submodules[path] = Checkout(origin, home, self._name(path))
+            submodule = self._submodules[path]
+            submodule.move(Tree(Commit(submodule.origin.repo, commit), commit))
+        elif self._submodules.pop(path, None) is None and not os.path.lexists(self._name(path)):
+            self._make_folder(posixpath.dirname(path))
+            os.symlink(self.origin.repo.on_disk(path), self._name(path))
+
+    def _content(self, path: str, tree: Tree) -> bytes | None:
+        name = self._name(path)
+        try:
+            mode = os.lstat(name).st_mode
+        except OSError:
+            return None
+        if path in tree.listing.links:
+            return tree.content(path) if stat.S_ISLNK(mode) else None
+        is_executable = path in tree.listing.executables
+        if not stat.S_ISREG(mode) or (os.name == "posix" and bool(mode & 0o100) != is_executable):
+            return None
+        with open(name, "rb") as file:
+            return file.read()
+
+    def _name(self, path: str) -> str:
+        return os.path.join(self.root, path)
+
+
+def _differing(old: Listing, new: Listing) -> set[str]:
+    paths = old.executables ^ new.executables
+    for before, after in zip(old[:3], new[:3], strict=True):
+        paths.update(path for path, blob in after.items() if before.get(path) != blob)
+        paths.update(before.keys() - after.keys())
+    return paths
+
+
+def _time_of(blob: str) -> int:
+    """A time of change in the past that follows the content: tools' own caches go by it."""
+    return 2**29 + int(blob[:8], 16) % 2**29
+
+
+def _stays_inside(path: str) -> bool:
+    """git checks out no other path, but a commit can hold one."""
+    parts = path.replace(os.sep, "/").lower().split("/")
+    return ".." not in parts and ".git" not in parts and not os.path.isabs(path)

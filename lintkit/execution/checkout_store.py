@@ -1,0 +1,67 @@
+"""Keeps private checkouts in the cache from run to run, and lends each to one run at a time."""
+
+import contextlib
+import hashlib
+import itertools
+import os
+import shutil
+import time
+from collections.abc import Iterator, Sequence
+
+from lintkit.execution import system
+from lintkit.execution.checkout import Checkout
+from lintkit.execution.context import Context
+from lintkit.git.private import Origin
+
+_MOST_CHECKOUTS = 16
+_LONGEST_UNUSED = 30 * 86400
+
+
+@contextlib.contextmanager
+def borrow(context: Context, origin: Origin, extras: Sequence[str]) -> Iterator[Checkout]:
+    """Where the cache cannot be written, the checkout lasts for this run only."""
+    with contextlib.ExitStack() as stack:
+        try:
+            home = stack.enter_context(_free_home(context, origin.repo.root))
+        except OSError:
+            home = context.scratch_folder()
+        # Tools such as cpplint go by the name of the folder.
+        name = os.path.basename(origin.repo.root) or "repository"
+        checkout = Checkout(origin, home, os.path.join(home, "work", name), extras)
+        stack.callback(checkout.close)
+        yield checkout
+
+
+@contextlib.contextmanager
+def _free_home(context: Context, root: str) -> Iterator[str]:
+    store = os.path.join(os.path.realpath(context.cache_folder), "checkouts")
+    os.makedirs(store, exist_ok=True)
+    label = hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
+    for number in itertools.count():
+        home = os.path.join(store, f"{label}-{number}")
+        with open(f"{home}.lock", "ab") as lock:
+            if system.try_lock(lock):
+                if not os.path.isdir(home):
+                    _evict(store)
+                    os.mkdir(home)
+                # The tools of a killed run may still be at work, in the folder that this removes.
+                if not os.path.exists(os.path.join(home, "state")):
+                    shutil.rmtree(home)
+                    os.mkdir(home)
+                os.utime(home)
+                yield home
+                return
+
+
+def _evict(store: str) -> None:
+    with open(os.path.join(store, ".gitignore"), "w", encoding="ascii") as file:
+        file.write("/*\n")  # CI often keeps the cache inside the repository
+    with contextlib.suppress(OSError):  # another run is doing the same
+        homes = [(one.stat().st_mtime, one.path) for one in os.scandir(store) if one.is_dir()]
+        for rank, (used, home) in enumerate(sorted(homes, reverse=True), 1):
+            if rank >= _MOST_CHECKOUTS or used < time.time() - _LONGEST_UNUSED:
+                with open(f"{home}.lock", "ab") as lock:
+                    if system.try_lock(lock):
+                        with contextlib.suppress(FileNotFoundError):
+                            os.remove(os.path.join(home, "state"))
+                        shutil.rmtree(home, ignore_errors=True)

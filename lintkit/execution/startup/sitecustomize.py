@@ -1,0 +1,56 @@
+"""Runs when a tool's Python starts, which may be an old one. It imports nothing of lintkit.
+
+An editable install leads back to the user's files, so the base would be judged with the change's
+code. This sends such imports to the private checkout.
+"""
+
+import os
+import sys
+
+_USER = os.environ.get("LINTKIT_USER_ROOT", "")
+_CHECKOUT = os.environ.get("LINTKIT_CHECKOUT", "")
+
+
+def _in_checkout(name: str) -> str:
+    """What git does not track, such as a virtual environment, stays where it is."""
+    real = os.path.realpath(name) + os.sep
+    if name and real.startswith(_USER + os.sep) and not real.startswith(_CHECKOUT + os.sep):
+        moved = os.path.normpath(_CHECKOUT + real[len(_USER):])
+        if os.path.exists(moved):
+            return moved
+    return name
+
+
+class _Redirect:
+    """Stands for an import hook, which is how some build tools make an install editable."""
+    def __init__(self, finder: object) -> None:
+        self._finder = finder
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._finder, name)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> object:
+        spec = self._finder.find_spec(name, path, target)  # type: ignore[attr-defined]
+        if spec and spec.has_location and _in_checkout(spec.origin) != spec.origin:
+            import importlib.util
+
+            return importlib.util.spec_from_file_location(name, _in_checkout(spec.origin))
+        return spec
+
+
+def _start() -> None:
+    here = os.path.dirname(__file__)
+    sys.path[:] = [_in_checkout(folder) for folder in sys.path if folder != here]
+    for place, finder in enumerate(sys.meta_path):
+        if not finder.__module__.startswith("_frozen") and hasattr(finder, "find_spec"):
+            sys.meta_path[place] = _Redirect(finder)  # type: ignore[call-overload]
+    # The one that this hides still runs.
+    own = sys.modules.pop("sitecustomize")
+    try:
+        __import__("sitecustomize")
+    except ImportError:
+        sys.modules["sitecustomize"] = own
+
+
+if __name__ == "sitecustomize" and _USER:
+    _start()

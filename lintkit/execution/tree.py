@@ -1,0 +1,113 @@
+"""The files that a tool is given: a snapshot, perhaps with other texts in some of them."""
+
+import functools
+import os
+import sys
+from collections.abc import Iterable, Mapping
+
+from lintkit.git.objects import READ_LIMIT, blob_id
+from lintkit.git.snapshot import Listing, Snapshot
+from lintkit.model.errors import LintkitError, Refusal
+
+
+class Tree:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        head: str | None,
+        texts: Mapping[str, bytes | None] | None = None,
+        executables: Iterable[str] = ()
+    ) -> None:
+        """`head` is the commit that git gives a tool as HEAD. A text of None removes its file."""
+        self.snapshot = snapshot
+        self.head = head
+        self._texts = dict(texts or {})
+        self._executables = set(executables)
+        self._unsaved_ids: dict[str, str] = {}
+
+    def with_texts(
+        self, texts: Mapping[str, bytes | None], executables: Iterable[str] = ()
+    ) -> "Tree":
+        if not texts:
+            return self
+        both = {**self._texts, **texts}
+        tree = Tree(self.snapshot, self.head, both, {*self._executables, *executables})
+        tree._unsaved_ids = self._unsaved_ids
+        return tree
+
+    @functools.cached_property
+    def listing(self) -> Listing:
+        """Every id is known. A working file that is too large or unreadable is left out."""
+        own = self.snapshot.listing
+        files, links = dict(own.files), dict(own.links)
+        for ids in (files, links):
+            for path in [path for path, blob in ids.items() if not blob]:
+                try:
+                    ids[path] = self._unsaved_id(path)
+                except Refusal:
+                    del ids[path]
+        for path, text in self._texts.items():
+            links.pop(path, None)
+            if text is None:
+                files.pop(path, None)
+            else:
+                files[path] = self._hash(text)
+        return Listing(files, links, own.submodules, own.executables | self._executables)
+
+    def entry(self, path: str) -> str:
+        """The mode and id of a file or a link. Empty if there is none."""
+        listing = self.listing
+        if path in listing.files:
+            return f"{listing.mode(path)} {listing.files[path]}"
+        return f"120000 {listing.links[path]}" if path in listing.links else ""
+
+    def paths(self) -> list[str]:
+        return [*self.listing.files, *self.listing.links]
+
+    @functools.cached_property
+    def digest(self) -> str:
+        files, links, submodules, executables = self.listing
+        entries = sorted(map(" ".join, (*files.items(), *links.items(), *submodules.items())))
+        return self._hash(os.fsencode("\0".join((*entries, *sorted(executables), *sorted(links)))))
+
+    def text(self, path: str, limit: int = READ_LIMIT) -> bytes | None:
+        """As `Snapshot.text`."""
+        return self._texts[path] if path in self._texts else self.snapshot.text(path, limit)
+
+    def content(self, path: str) -> bytes:
+        """All the bytes of any file, or the target of a link."""
+        if (text := self._texts.get(path)) is not None:
+            return text
+        snapshot = self.snapshot
+        if not (blob := snapshot.files.get(path) or snapshot.links.get(path)):
+            return self._unsaved(path)
+        if (found := snapshot.repo.objects.read(blob, sys.maxsize)) is None:
+            raise LintkitError(f"git has lost the content of {path}. Try `git fsck`.")
+        return found.content
+
+    def _unsaved_id(self, path: str) -> str:
+        if path not in self._unsaved_ids:
+            self._unsaved(path)
+        return self._unsaved_ids[path]
+
+    def _unsaved(self, path: str) -> bytes:
+        name = self.snapshot.repo.on_disk(path)
+        try:
+            if path in self.snapshot.links:
+                content = os.fsencode(os.readlink(name))
+            elif os.path.getsize(name) <= READ_LIMIT:
+                content = self.snapshot.read(path) or b""
+            else:
+                raise Refusal(
+                    f"it is past the limit of {READ_LIMIT // 2**20} MiB. Have git ignore it, or "
+                    "add it to `exclude` in the config."
+                )
+        except OSError as error:
+            raise Refusal(f"cannot read {path}: {error.strerror}") from None
+        # A result is cached under the id, so it must be the id of what the tool was given.
+        if self._unsaved_ids.setdefault(path, blob := self._hash(content)) != blob:
+            raise Refusal(f"{path} changed while lintkit was reading it. Run lintkit again.")
+        return content
+
+    def _hash(self, content: bytes) -> str:
+        return blob_id(content, self.snapshot.repo.hash_name)

@@ -1,0 +1,187 @@
+"""git's side of a private checkout: lintkit's own index of it, and the `.git` that tools see.
+
+The two are apart, so that no `git add` or `git commit` of a tool can hide what the tool wrote.
+"""
+
+import contextlib
+import functools
+import os
+import shutil
+from collections.abc import Collection, Mapping, Sequence
+
+from lintkit.git.repository import Call, Repository, branch_of
+
+# The files are written as git stores them, so git must not convert them again.
+_ATTRIBUTES = "* -text -eol -ident -working-tree-encoding\n"
+_TOOL_CACHES = ".*cache\n"
+_MERGE_FILES = ("MERGE_HEAD", "MERGE_MSG")
+_REBASE_FOLDERS = ("rebase-apply", "rebase-merge")
+
+
+class Origin:
+    """What a private checkout takes over from the user's repository, besides files."""
+    def __init__(self, repo: Repository) -> None:
+        self.repo = repo
+        self._refs = repo.start(
+            "for-each-ref", "--format=%(HEAD)%(objectname) %(refname)", "refs/heads", "refs/tags",
+            "refs/remotes"
+        )
+
+    @functools.cached_property
+    def refs(self) -> dict[str, str]:
+        """Ids by full name. `HEAD` gives the name of the current branch."""
+        refs = {}
+        for line in self._refs.output().split("\n")[:-1]:
+            commit, name = line[1:].split(" ", 1)
+            refs[name] = commit
+            if line[0] == "*":
+                refs["HEAD"] = name
+        if "HEAD" not in refs and not self.repo.heads() and (new := self.repo.current_branch()):
+            refs["HEAD"] = f"refs/heads/{new}"
+        return refs
+
+    @functools.cached_property
+    def merge_state(self) -> dict[str, str]:
+        """The files in `.git` that tell of a merge or a rebase in progress."""
+        folder = self.repo.git_dir
+        state = {name: _read(folder, name) for name in _MERGE_FILES}
+        state |= {f"{name}/head-name": _read(folder, name, "head-name") for name in _REBASE_FOLDERS}
+        return {name: text for name, text in state.items() if text}
+
+    @property
+    def state(self) -> str:
+        """What a tool can learn from git here that no tree tells."""
+        return repr((branch_of(self.refs.get("HEAD", "")), self.merge_state))
+
+    @functools.cached_property
+    def common_folder(self) -> str:
+        """What linked worktrees share."""
+        return os.path.join(self.repo.git_dir, _read(self.repo.git_dir, "commondir").strip())
+
+    @functools.cached_property
+    def sparse(self) -> set[str]:
+        """The paths that a sparse checkout leaves out."""
+        if not os.path.exists(os.path.join(self.repo.git_dir, "info", "sparse-checkout")):
+            return set()
+        records = self.repo.git("ls-files", "-t", "-z").split("\0")
+        return {record[2:] for record in records if record.startswith("S")}
+
+
+class PrivateGit:
+    def __init__(self, origin: Origin, folder: str, root: str) -> None:
+        """`folder` keeps the index and the objects of the checkout at `root`."""
+        self._origin = origin
+        self._folder = folder
+        self._root = root
+        self._shown = os.path.join(root, ".git")
+        self._as_shown: list[object] = []
+        self._env = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
+        self._env |= {"GIT_DIR": folder, "GIT_WORK_TREE": root, "GIT_CONFIG_NOSYSTEM": "1"}
+        self._env |= dict.fromkeys(("HOME", "XDG_CONFIG_HOME"), folder)
+
+    def prepare(self, linked: Sequence[str]) -> None:
+        """`linked` paths count as ignored, though a pattern for a folder matches no link."""
+        escaped = ("/" + "".join(f"\\{letter}" for letter in path) + "\n" for path in linked)
+        self._common = {
+            "config": self._config(),
+            "info/attributes": _ATTRIBUTES,
+            "info/exclude": _TOOL_CACHES + "".join(escaped).replace("\\/", "/"),
+        }
+        objects = os.path.join(self._origin.common_folder, "objects")
+        own = {"HEAD": "ref: refs/heads/none\n", "objects/info/alternates": f"{objects}\n"}
+        _write_git_folder(self._folder, self._common | own)
+
+    def _config(self) -> str:
+        config = "[core]\nrepositoryformatversion = 1\n"
+        config += "" if os.name == "posix" else "filemode = false\nsymlinks = false\n"
+        config += "sparseCheckout = true\n" if self._origin.sparse else ""
+        return f"{config}[extensions]\nobjectformat = {self._origin.repo.hash_name}\n"
+
+    def record(self, written: Collection[str], entries: Mapping[str, str]) -> None:
+        """Updates the index: from the disk for `written`, else from a mode and id, or ""."""
+        zero = "0 " + "0" * (40 if self._origin.repo.hash_name == "sha1" else 64)
+        self._update_index(
+            [f"{entry or zero}\t{path}" for path, entry in entries.items()], "--index-info"
+        )
+        unwritten = [path for path, entry in entries.items() if entry and entry[:2] != "16"]
+        self._update_index(unwritten, "--skip-worktree", "--stdin")
+        self._update_index(written, "--add", "--replace", "--stdin")
+
+    def _update_index(self, records: Collection[str], *options: str) -> None:
+        if records:
+            listed = os.fsencode("".join(f"{record}\0" for record in records))
+            self._start("update-index", "-z", *options).output(listed)
+
+    def differences(self) -> tuple[list[str], list[str]]:
+        """The files that were written to, if only with the same bytes, and the new ones."""
+        written = self._start("diff-files", "--name-only", "-z", "--ignore-submodules=all")
+        new = self._start("ls-files", "-z", "--others", "--exclude-standard", "--directory",
+                          "--no-empty-directory")  # yapf: disable
+        return written.output().split("\0")[:-1], new.output().split("\0")[:-1]
+
+    def show(self, head: str | None) -> None:
+        """Makes the checkout's `.git` anew: the user's refs and state, with `head` checked out."""
+        origin = self._origin
+        refs = dict(origin.refs)
+        branch = refs.pop("HEAD", None if head else "refs/heads/master")
+        refs.pop(branch or "", None)
+        if branch and head:
+            refs[branch] = head
+        copied = {
+            "shallow": _read(origin.common_folder, "shallow"),
+            "info/sparse-checkout": _read(origin.repo.git_dir, "info", "sparse-checkout"),
+        }
+        files = self._common | origin.merge_state | {
+            "HEAD": f"ref: {branch}\n" if branch else f"{head}\n",
+            "packed-refs": "".join(f"{commit} {name}\n" for name, commit in refs.items()),
+            "objects/info/alternates": os.path.join(self._folder, "objects\n"),
+        }
+        remove(self._shown)
+        _write_git_folder(
+            self._shown, files | {
+                name: text
+                for name, text in copied.items() if text
+            }
+        )
+        with contextlib.suppress(FileNotFoundError):  # an empty tree has none
+            shutil.copyfile(os.path.join(self._folder, "index"), os.path.join(self._shown, "index"))
+        self._as_shown = self._look()
+
+    def was_changed(self) -> bool:
+        """Whether a tool changed `.git` since `show`."""
+        return self._look() != self._as_shown
+
+    def _look(self) -> list[object]:
+        names = (
+            os.path.join(folder, name) for folder, _, names in os.walk(self._shown)
+            for name in names
+        )
+        return [(name, os.lstat(name).st_mtime_ns) for name in sorted(names)]
+
+    def _start(self, *args: str) -> Call:
+        return Call(args, self._root, self._env)
+
+
+def remove(name: str) -> None:
+    """Removes a file, a link or a folder, if it is there. It follows no link."""
+    if os.path.isdir(name) and not os.path.islink(name):
+        shutil.rmtree(name)
+    else:
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            os.remove(name)
+
+
+def _write_git_folder(folder: str, files: Mapping[str, str]) -> None:
+    for inner in {"refs", *map(os.path.dirname, files)}:
+        os.makedirs(os.path.join(folder, inner), exist_ok=True)
+    for name, text in files.items():
+        with open(os.path.join(folder, name), "wb") as file:
+            file.write(os.fsencode(text))
+
+
+def _read(*parts: str) -> str:
+    try:
+        with open(os.path.join(*parts), "rb") as file:
+            return os.fsdecode(file.read())
+    except FileNotFoundError:
+        return ""

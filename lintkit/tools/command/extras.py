@@ -1,0 +1,71 @@
+"""The ignored paths and submodules that a tool needs. A checkout has none unless asked."""
+
+import glob
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from lintkit.execution.checkout import Checkout
+from lintkit.git.snapshot import Snapshot
+from lintkit.model.paths import folders_above
+
+
+def find(snapshot: Snapshot, reads: Sequence[str], named: Iterable[str]) -> list[str]:
+    """Those that the patterns of `reads`, taken from the root, or a command's paths lead into."""
+    repo, submodules = snapshot.repo, snapshot.listing.submodules
+    read = {
+        path.replace(os.sep, "/")
+        for pattern in reads
+        for path in glob.glob(pattern.strip("/").removesuffix("/**"), root_dir=repo.root)
+    }
+    wanted = [
+        path
+        for path in sorted({*read, *named}) if path != "." and not path.startswith(("/", ".."))
+        and not snapshot.resolve(path) and os.path.lexists(repo.on_disk(path))
+    ]
+    found = {
+        one
+        for one in submodules
+        for path in wanted
+        if one in folders_above(path) or (path in read and path in folders_above(one))
+    }
+    if others := [path for path in wanted if found.isdisjoint(folders_above(path))]:
+        found.update(_ignored(snapshot, others, read))
+    return sorted(found)
+
+
+def _ignored(snapshot: Snapshot, paths: list[str], read: set[str]) -> Iterator[str]:
+    repo = snapshot.repo
+    options = "--porcelain", "-z", "--ignored=matching", "--untracked-files=all"
+    tops = {f":(literal){path.partition('/')[0]}" for path in paths}
+    for record in repo.git("status", *options, "--ignore-submodules", "--", *tops).split("\0"):
+        ignored = record[3:].rstrip("/")
+        if not record.startswith("!! "):
+            continue
+        # A program in a virtual environment runs from where it is.
+        is_environment = os.path.exists(repo.on_disk(f"{ignored}/pyvenv.cfg"))
+        for path in paths:
+            is_inside = ignored in folders_above(path) and (path in read or not is_environment)
+            if is_inside or (path in read and path in folders_above(ignored)):
+                yield ignored
+
+
+def advice(output: str, checkout: Checkout) -> str:
+    """For a tool that failed and spoke of a path that only the user's folder has."""
+    repo = checkout.origin.repo
+    for word in dict.fromkeys(re.findall(r"[\w.+-]+(?:/[\w.+-]+)*", output[:20_000])):
+        for path in reversed(list(folders_above(posixpath.normpath(word)))[:-1]):
+            if path.startswith("..") or not os.path.lexists(repo.on_disk(path)):
+                break
+            there = os.path.join(checkout.root, path)
+            is_empty = os.path.isdir(there) and not os.listdir(there)
+            is_submodule = is_empty and os.path.exists(repo.on_disk(f"{path}/.git"))
+            if is_submodule or not os.path.lexists(there):
+                if is_submodule or repo.ask("check-ignore", "--", path):
+                    return (
+                        f"\nTools run in a checkout without ignored files and submodules. If this "
+                        f'one needs {path}, add `reads = ["{path}"]` to its table.'
+                    )
+                break
+    return ""

@@ -1,0 +1,87 @@
+"""What one call of a command means, by its status and what it printed."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from lintkit.execution.process import Finished
+from lintkit.model.errors import Refusal, Unreadable
+from lintkit.model.findings import Finding
+from lintkit.tools.command import extras
+from lintkit.tools.command.invocation import Calls, Invocation
+from lintkit.tools.command.messages import Reader, locator, plain_text
+from lintkit.tools.contract import Leftover, Output, Workspace
+from lintkit.tools.presets.preset import Preset
+
+_TRACEBACK = "Traceback (most recent call last):"
+_CANNOT_RUN = (126, 127)
+_LONGEST_OUTPUT = 20_000
+
+
+def meaning(
+    tool: str, how: Invocation, done: Finished, workspace: Workspace, paths: Sequence[str]
+) -> Output:
+    """Raises `Refusal` where it judged nothing."""
+    tree, checkout = workspace
+    assert checkout
+    preset = how.preset or Preset()
+    if not done.status and (how.role in ("format", "fix") or how.after_success is None):
+        return Output()
+    text = plain_text(b"\n".join(filter(None, (done.stdout, done.stderr))), checkout.root)
+    reader = Reader(tool, how.pattern, how.preset)
+    messages, rest = reader.read(text, paths, locator(checkout.root, tree.entry))
+    advice = extras.advice(text, checkout) if done.status else ""
+
+    stopped = [one for one in messages if re.search(preset.fatal, one.message)]
+    output = Output(refusals={one.path: _stop(one, advice) for one in reversed(stopped)})
+    has_traceback = done.status and _TRACEBACK in text and not preset.traceback_is_finding
+    if how.exit_codes is None:
+        has_crashed = done.status in _CANNOT_RUN
+    else:
+        has_crashed = bool(has_traceback) or done.status not in (0, *how.exit_codes)
+    if has_crashed and not (stopped and how.calls is Calls.PROJECT):
+        raise crash(how, done, checkout.root, advice)
+    if has_crashed or how.role == "fix":
+        return output
+
+    whole = Finding(tool, _named_in(text, paths), 0, 0, _shortened(text, done.status) + advice)
+    is_odd = how.exit_codes is None and (has_traceback or done.status > 1)
+    if done.status and (is_odd or not messages or how.role == "format"):
+        return Output(complaints=[whole])
+    level = "error" if done.status else how.after_success or "warning"
+    output.messages = [
+        replace(one, level=level) for one in messages if one.path not in output.refusals
+    ]
+    if how.pattern or how.preset:  # its other lines are known to say nothing, unless of a file
+        rest = [line for line in rest if _named_in(line, paths)]
+    if done.status and rest:
+        output.leftovers.append(Leftover(tuple(rest), whole))
+    return output
+
+
+def crash(how: Invocation, done: Finished, root: str, advice: str = "") -> Refusal:
+    text = plain_text(done.complaint().encode(errors="replace"), root)
+    return Refusal(f"{how.label} ended with status {done.status}:\n{text}{advice}")
+
+
+def _stop(message: Finding, advice: str) -> Unreadable:
+    return Unreadable(f"it stopped at this: {message.message}{advice}", message.line or None)
+
+
+def _named_in(text: str, paths: Sequence[str]) -> str:
+    """The path that `text` names first. Empty if it names none."""
+    places = {
+        found.start(): path
+        for path in paths if path in text and
+        (found := re.search(rf"(?<![\w/.-])(\./)?{re.escape(path)}(?![\w/-]|\.\w)", text))
+    }
+    return places[min(places)] if places else ""
+
+
+def _shortened(text: str, status: int) -> str:
+    text = text.strip() or f"It ended with status {status}, and printed nothing."
+    if len(text) <= _LONGEST_OUTPUT:
+        return text
+    half = _LONGEST_OUTPUT // 2
+    return f"{text[:half]}\n[{len(text) - 2 * half} characters are left out]\n{text[-half:]}"

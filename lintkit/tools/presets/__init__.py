@@ -1,0 +1,1 @@
+"""What lintkit knows of common tools, as data. Any tool works without it, only more slowly."""
