@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lintkit.config.formats import parse_toml, tool_table
-from lintkit.config.settings import Config
+from lintkit.config.hook_file import names_own_hook, read_hook_file
+from lintkit.config.settings import Config, PreCommitSettings
 from lintkit.config.validate import validated
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
@@ -35,7 +36,15 @@ def load(snapshot: Snapshot, chosen: str | None = None) -> ConfigFile:
     if on_disk := _first(lambda name: _read_file(snapshot.repo.on_disk(name))):
         return on_disk
     _refuse_config_below(snapshot.repo.root)
-    return ConfigFile(Config(), None)
+    return ConfigFile(_default(snapshot), None)
+
+
+def _default(snapshot: Snapshot) -> Config:
+    """Runs a pre-commit config, unless lintkit is one of its hooks, by name or in a script."""
+    hooks = read_hook_file(snapshot)
+    if hooks is None or names_own_hook(hooks) or "PRE_COMMIT" in os.environ:
+        return Config()
+    return Config(pre_commit=PreCommitSettings())
 
 
 def _refuse_config_below(root: str) -> None:

@@ -7,6 +7,9 @@ from lintkit.tools.clang_format.clang_format import ClangFormat
 from lintkit.tools.contract import Tool
 from lintkit.tools.yapf.yapf import Yapf
 
+# The last two are for a git hook that a runner found in its place, and goes on running.
+_RUNNER_VARIABLES = {"PRE_COMMIT", "PRE_COMMIT_RUNNING_LEGACY", "PREK_RUNNING_LEGACY"}
+
 
 def build_tools(
     context: Context,
@@ -19,7 +22,13 @@ def build_tools(
 
     `stages` and `only` choose among the hooks of a pre-commit config.
     """
-    return [_build(context, name, own, config, snapshot) for name, own in config.tables().items()]
+    tools = [_build(context, name, own, config, snapshot) for name, own in config.tables().items()]
+    # A hook may be a script that starts lintkit, which must not run the hooks again.
+    if config.pre_commit and stages and _RUNNER_VARIABLES.isdisjoint(context.environ):
+        from lintkit.tools.pre_commit.build import hook_tools
+
+        tools += hook_tools(context, config, snapshot, stages, only)
+    return tools
 
 
 def _build(

@@ -1,0 +1,1 @@
+"""Runs the hooks of `.pre-commit-config.yaml` as tools."""

@@ -1,0 +1,84 @@
+"""Hooks that are yapf or clang-format run as the built-in tools, from the hook's environment."""
+
+import functools
+import os
+import re
+
+from lintkit.config.hook_file import HOOK_FILE
+from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
+from lintkit.execution.context import Context
+from lintkit.execution.packages import Package
+from lintkit.git.snapshot import Snapshot
+from lintkit.model.errors import SetupError
+from lintkit.model.patterns import Scope
+from lintkit.tools.clang_format.clang_format import ClangFormat, _Program
+from lintkit.tools.pre_commit.hook import Hook
+from lintkit.tools.pre_commit.program import origin_of, python_packages
+from lintkit.tools.yapf.yapf import Yapf
+
+_IN_PLACE = ("-i", "--in-place")
+_WITHOUT_EFFECT = (
+    "-p", "--parallel", "-r", "--recursive", "-vv", "--verbose", "-Werror", "--Werror"
+)
+
+
+def built_in(
+    context: Context, name: str, hook: Hook, scope: Scope, config: Config, snapshot: Snapshot
+) -> "_YapfHook | _ClangFormatHook | None":
+    """None unless the hook is one of them, and does no more than rewrite files in some style."""
+    program = "".join(hook.command[:1])
+    is_plain = hook.language == "python" and hook.pass_filenames and not hook.always_run
+    if program not in BUILT_IN_TOOLS or not is_plain:
+        return None
+    options = re.sub(r"(?<=-style)\0", "=", "\0".join(hook.command[1:])).split("\0")
+    styles = [word.partition("=")[2] for word in options if re.match("--?style=", word)]
+    others = {word for word in options if not re.match("--?style=", word)}
+    if others.isdisjoint(_IN_PLACE) or others.difference(_IN_PLACE, _WITHOUT_EFFECT):
+        return None
+    style = styles[-1] if styles and styles[-1] != "file" else None
+    kind = _YapfHook if program == "yapf" else _ClangFormatHook
+    tool: _YapfHook | _ClangFormatHook = kind(context, ToolSettings(style=style), config, snapshot)
+    tool.name, tool.scope, tool.hook = name, scope, hook
+    return tool
+
+
+def _package(context: Context, hook: Hook) -> Package:
+    package = python_packages(context, hook).package(hook.command[0])
+    if package is None:
+        raise SetupError(f"its environment has no {hook.command[0]}. Add it as a dependency.")
+    return package
+
+
+class _YapfHook(Yapf):
+    hook: Hook
+    aliases: tuple[str, ...] = ()
+
+    @functools.cached_property
+    def _installed(self) -> tuple[Package, str]:
+        return _package(self._context, self.hook), origin_of(self.hook)
+
+    def setting_files(self) -> frozenset[str]:
+        return super().setting_files() | {HOOK_FILE}
+
+    def settings(self, path: str) -> object:
+        return self.hook.release, super().settings(path)
+
+
+class _ClangFormatHook(ClangFormat):
+    hook: Hook
+    aliases: tuple[str, ...] = ()
+
+    @functools.cached_property
+    def _program(self) -> _Program:
+        package = _package(self._context, self.hook)
+        name = "clang-format.exe" if os.name == "nt" else "clang-format"
+        path = os.path.join(package.folder, "clang_format", "data", "bin", name)
+        return _Program(
+            path, package.version, origin_of(self.hook), package.program("clang-format")
+        )
+
+    def setting_files(self) -> frozenset[str]:
+        return super().setting_files() | {HOOK_FILE}
+
+    def settings(self, path: str) -> object:
+        return self.hook.release, super().settings(path)

@@ -1,0 +1,73 @@
+"""Finds the program that a hook starts, as pre-commit would."""
+
+import glob
+import io
+import os
+import posixpath
+import re
+import shutil
+
+from identify import identify
+
+from lintkit.execution import packages
+from lintkit.execution.context import Context
+from lintkit.git.snapshot import Snapshot
+from lintkit.model.errors import SetupError
+from lintkit.tools.command.program import Program, is_script
+from lintkit.tools.pre_commit import store
+from lintkit.tools.pre_commit.hook import Hook, without_password
+from lintkit.tools.presets.lookup import program_words
+
+
+def hook_program(context: Context, hook: Hook, snapshot: Snapshot) -> Program:
+    """Installs the hook's environment first, if need be."""
+    variables = {"PRE_COMMIT": "1"}
+    folder = identity = version = ""
+    if hook.runtime:
+        environment = store.install(context, hook)
+        variables |= environment.activation(context.processes.environ)
+        installed = python_packages(context, hook)
+        package = installed.package(program_words(hook.command)[0])
+        folder, version = environment.folder, package.version if package else ""
+        identity = repr([environment.folder, *map(store.stamp, store.marks_of(environment))])
+    search_path = variables.get("PATH", context.environ.get("PATH", os.defpath))
+    program, start = _locate(hook.command[0], search_path, snapshot)
+    command = [program, *hook.command[1:]]
+    is_installed = bool(folder) and program.startswith(folder + os.sep)
+    # pre-commit reads `#!` itself, so a line that the system would refuse works in a hook.
+    if not is_installed and (shebang := identify.parse_shebang(io.BytesIO(start))):
+        command = [_locate(shebang[0], search_path, snapshot)[0], *shebang[1:], *command]
+    is_isolated = is_installed and not re.fullmatch(
+        r"python[\d.]*|node",
+        program_words(hook.command)[0]
+    )
+    return Program(command, variables, origin_of(hook), version or hook.rev, identity, is_isolated)
+
+
+def _locate(name: str, search_path: str, snapshot: Snapshot) -> tuple[str, bytes]:
+    """The program's full name, or its path in the snapshot, and how it starts."""
+    if is_script(name, snapshot):
+        path = posixpath.normpath(name)
+        if snapshot.resolve(path) not in snapshot.listing.executables:
+            raise SetupError(f"its script is not executable. Run: git add --chmod=+x {path}")
+        return f"./{path}", snapshot.read(path) or b""
+    found = shutil.which(snapshot.repo.on_disk(name) if "/" in name else name, path=search_path)
+    if found is None:
+        raise SetupError(f"there is no program {name}. Install it, or skip the hook.")
+    with open(found, "rb") as file:
+        return os.path.abspath(found), file.read(1024)
+
+
+def python_packages(context: Context, hook: Hook) -> packages.Environment:
+    """Those of a hook that has a runtime."""
+    folder = store.install(context, hook).folder
+    sites = (
+        os.path.join(folder, site) for pattern in ("lib/*/site-packages", "Lib/site-packages")
+        for site in glob.glob(pattern, root_dir=folder)
+    )
+    return packages.Environment(folder, tuple(sites), origin_of(hook))
+
+
+def origin_of(hook: Hook) -> str:
+    source = f"from {without_password(hook.repo)}" if hook.rev else f"({hook.repo})"
+    return f"a {hook.language} hook {source}"

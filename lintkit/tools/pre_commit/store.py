@@ -1,0 +1,122 @@
+"""Asks pre-commit about hooks, and keeps its answers: importing it takes longer than a check."""
+
+import contextlib
+import hashlib
+import importlib.util
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
+
+import msgspec
+
+from lintkit.config.hook_file import HOOK_FILE
+from lintkit.execution.context import Context
+from lintkit.model.errors import SetupError, Unfinished
+from lintkit.tools.pre_commit.hook import Environment, Hook, HookConfig
+
+Answer = TypeVar("Answer", HookConfig, Environment)
+_INTERNALS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "internals.py")
+# Some hooks compile their tool, and one install waits for another's lock on the store.
+_TIMEOUT = 3600
+
+
+def describe(context: Context, root: str, content: bytes, skip: Sequence[str] = ()) -> HookConfig:
+    """The hooks of the config `content`, less lintkit's own and those named in `skip`."""
+    def make() -> HookConfig:
+        file = _answer_file(context, root, content, skip)
+        if config := _recall(file, HookConfig):
+            return config
+        # Cloning runs none of a hook's code, and needs the user's ways to reach a repository.
+        config = _ask(context, "describe", (content, skip), HookConfig, root, context.environ)
+        if not any(hook.error for hook in config.hooks):
+            _keep(file, config, filter(None, map(_clone_mark, config.hooks)))
+        return config
+
+    return context.once(("hooks", root, content, *skip), make)
+
+
+def install(context: Context, hook: Hook) -> Environment:
+    """The environment of a hook that has a runtime, installed first if need be."""
+    runtime = hook.runtime
+    assert runtime
+
+    def make() -> Environment:
+        file = _answer_file(context, runtime)
+        if environment := _recall(file, Environment):
+            return environment
+        environment = _ask(
+            context, "install", (runtime, hook.id), Environment, runtime.prefix,
+            context.processes.environ
+        )
+        _keep(file, environment, marks_of(environment))
+        return environment
+
+    return context.once(runtime, make)
+
+
+def marks_of(environment: Environment) -> list[str]:
+    """Files that change when it is built again, or when the interpreter under it is replaced."""
+    names = ".install_state_v2", "bin/python", "bin/node"
+    return [os.path.join(environment.folder, name) for name in names]
+
+
+def stamp(path: str) -> int | None:
+    try:
+        return int(os.stat(path).st_mtime)  # a CI cache may keep only whole seconds
+    except OSError:
+        return None
+
+
+def _clone_mark(hook: Hook) -> str | None:
+    return hook.clone and os.path.join(
+        hook.clone, "setup.py" if hook.repo == "local" else ".git/HEAD"
+    )
+
+
+def _ask(
+    context: Context, question: str, request: object, shape: type[Answer], folder: str,
+    environ: Mapping[str, str]
+) -> Answer:
+    processes = context.processes
+    # It shares lintkit's standard error, to show progress.
+    process = processes.start(
+        [sys.executable, "-P", _INTERNALS, question], folder, environ, stderr=2
+    )
+    try:
+        done = processes.finish(process, "pre-commit", msgspec.json.encode(request), _TIMEOUT)
+    except Unfinished:
+        raise SetupError(f"pre-commit was killed, or took more than {_TIMEOUT} s") from None
+    if done.status:
+        raise SetupError(done.stdout.decode() or "pre-commit could not be started", HOOK_FILE)
+    return msgspec.json.decode(done.stdout, type=shape)
+
+
+def _answer_file(context: Context, *request: object) -> str:
+    """Named for all that decides an answer: the request, the store, and the code that answers."""
+    store = [context.environ.get(name) for name in ("PRE_COMMIT_HOME", "XDG_CACHE_HOME", "HOME")]
+    package = importlib.util.find_spec("pre_commit")
+    code = sys.executable, stamp(_INTERNALS), package and package.origin and stamp(package.origin)
+    name = hashlib.sha256(repr((request, store, code)).encode()).hexdigest()[:32]
+    return os.path.join(context.cache_folder, "hooks", f"{name}.json")
+
+
+def _recall(file: str, shape: type[Answer]) -> Answer | None:
+    """A kept answer, unless the store has changed under it, as after `pre-commit clean`."""
+    try:
+        with open(file, "rb") as kept:
+            stamps, answer = msgspec.json.decode(
+                kept.read(), type=tuple[dict[str, int | None], msgspec.Raw]
+            )
+        is_current = all(stamp(path) == then for path, then in stamps.items())
+        return msgspec.json.decode(answer, type=shape) if is_current else None
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+def _keep(file: str, answer: Answer, marks: Iterable[str]) -> None:
+    """Half a file is no JSON, so a reader that meets one just asks again."""
+    with contextlib.suppress(OSError):
+        os.makedirs(os.path.dirname(file), exist_ok=True)
+        with open(file, "wb") as kept:
+            kept.write(msgspec.json.encode(({path: stamp(path) for path in marks}, answer)))
