@@ -4,13 +4,17 @@ import argparse
 import os
 
 from lintkit.cli.output import write
+from lintkit.config.load import load
 from lintkit.execution.context import Context
 from lintkit.git.hooks import hooks_path_scope, record_command
 from lintkit.git.repository import Repository
+from lintkit.git.work_tree import WorkTree
+from lintkit.hooks.runners import can_replace, stages_left
 from lintkit.hooks.scripts import NAMES, Hook, Owner
 from lintkit.model.errors import LintkitError
 from lintkit.report.commands import own_program
 from lintkit.report.escape import shell_command, visible
+from lintkit.tools.pre_commit.build import hook_config
 
 _RUNNER_LINES = """\
 {runner} manages the hooks here, so lintkit installed none of its own.
@@ -36,8 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(context: Context, args: argparse.Namespace) -> int:
     repo = Repository()
     hooks = [Hook(repo, name) for name in NAMES]
-    runner = next(filter(None, (hook.runner for hook in hooks)), None)
-    if runner and all(hook.owner is not Owner.LINTKIT for hook in hooks):
+    replaced, stages = _runners_work(context, repo, hooks)
+    runner = next(filter(None, (hook.started_by for hook in hooks)), None)
+    if runner and not replaced and all(hook.owner is not Owner.LINTKIT for hook in hooks):
         write(_RUNNER_LINES.format(runner=runner))
         return 0
     require_own_folder(repo, hooks[0], args)
@@ -45,7 +50,9 @@ def run(context: Context, args: argparse.Namespace) -> int:
     record_command(repo, command)
     status = 0
     for hook in hooks:
-        if hook.runner:
+        if hook in replaced:
+            outcome = hook.take_over()
+        elif hook.runner:
             outcome = f"left to {hook.runner}"
         elif obstacle := hook.obstacle():
             status = 2
@@ -57,7 +64,21 @@ def run(context: Context, args: argparse.Namespace) -> int:
         else:
             outcome = hook.install()
         write(f"{visible(os.path.relpath(hook.path))}: {outcome}\n")
+    for stage, names in stages.items():
+        write(f"The {stage} stage stays with {runner}: {visible(', '.join(names))}\n")
     return status
+
+
+def _runners_work(context: Context, repo: Repository,
+                  hooks: list[Hook]) -> tuple[list[Hook], dict[str, list[str]]]:
+    """The hooks that lintkit can take from pre-commit or prek, and the stages that it cannot."""
+    if not any(hook.started_by for hook in hooks):
+        return [], {}
+    snapshot = WorkTree(repo)
+    config = load(snapshot).config
+    replaced = [hook for hook in hooks if config.pre_commit and can_replace(hook, snapshot)]
+    # Read before any change, so that a config that only prek understands is refused.
+    return replaced, stages_left(hook_config(context, config, snapshot).hooks) if replaced else {}
 
 
 def require_own_folder(repo: Repository, hook: Hook, args: argparse.Namespace) -> None:

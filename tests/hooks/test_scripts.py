@@ -124,7 +124,7 @@ def test_a_later_pre_commit_install_keeps_the_hook_running_and_removable(
     repo, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "home"))
-    repo.commit({".pre-commit-config.yaml": "repos: []\n"})
+    repo.commit({".pre-commit-config.yaml": "repos: []\n", "lintkit.toml": ""})
     repo.lintkit("install")
     repo.run(str(BIN / "pre-commit"), "install")
     assert is_guarded(repo)
