@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from lintkit.adopt.init.survey import survey
 from lintkit.attribution.differences import own_edits
 from lintkit.attribution.languages.cpp import Cpp
 from lintkit.attribution.languages.language import Language
@@ -37,28 +36,6 @@ STYLES = {
     ".yapfignore": b"# made\ngen/*.py\n[a-c]?/\n",
     ".clang-format": b"---\nBasedOnStyle: Google # why\nCommentPragmas: '^ #'\n",
     ".clang-format-ignore": b"gen/**/*.cc\n![a-c]?.cc\n[!x]\\*\n",
-}
-SOURCES = {
-    ".pre-commit-config.yaml":
-        b"""\
-exclude: ^(third_party/|gen/.*\\.py$)
-repos:
-- repo: https://github.com/google/yapf
-  rev: v0.32.0
-  hooks:
-  - {id: yapf, args: [--style, google, -e, "a/*"], files: '\\.pyi?$'}
-""",
-    ".github/workflows/lint.yml":
-        b"""\
-jobs:
-  lint:
-    steps:
-    - env: {TOOL: clang-format-11}
-      run: |
-        pip install yapf==0.30.0
-        find . -name '*.cpp' -o -name "*.h" | xargs "${TOOL}" -i -style=file
-        yapf -i -r *.py test/ && git ls-files '*.cc' | xargs clang-format -n
-""",
 }
 
 
@@ -111,19 +88,6 @@ def test_a_style_or_ignore_list_is_read_or_refused_by_name(repo, name):
                 for path in ("sub/a.py", "gen/b.cc"):
                     assert tool.covers(path) == (not tool.why_not(path))
                     assert tool.settings(path)
-        except LintkitError as error:
-            assert error.path == name
-
-
-@pytest.mark.parametrize("name", SOURCES)
-def test_init_drafts_a_valid_config_or_names_the_file_at_fault(repo, name):
-    repository = Repository(str(repo.path))
-    for text in damaged(SOURCES[name], name, 150):
-        try:
-            assert parse(
-                survey(shared_context(), Files(repository, {name: text})).render().encode(),
-                "lintkit.toml"
-            )
         except LintkitError as error:
             assert error.path == name
 

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 
+from lintkit.adopt.doctor.coverage import uncovered_languages
 from lintkit.adopt.init.survey import survey
 from lintkit.cli.output import write
 from lintkit.config.load import CONFIG_FILES, load, parse
@@ -12,6 +13,8 @@ from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.model.errors import LintkitError
 from lintkit.report.escape import visible_lines
+from lintkit.report.text import plural
+from lintkit.tools.registry import build_tools
 
 _NAME = CONFIG_FILES[0]
 
@@ -30,7 +33,12 @@ def run(context: Context, args: argparse.Namespace) -> int:
         )
     draft = survey(context, snapshot)
     content = draft.render().encode(errors="replace")
-    parse(content, _NAME)
+    config = parse(content, _NAME)
+    assert config
+    for language, count in uncovered_languages(
+        build_tools(context, config, snapshot), snapshot.files
+    ):
+        draft.leave(language, f"no tool is meant for its {plural(count, 'file')}")
     write(visible_lines(content.decode()))
     if draft.left_out:
         print("\nNot carried over:", *draft.left_out, sep="\n  ", file=sys.stderr)

@@ -1,6 +1,8 @@
 import os
 from importlib.metadata import version
 
+from tests.support.hooks import config, local, published
+
 YAPF = f'[tools.yapf]\nversion = "{version("yapf")}"\n'
 
 
@@ -101,3 +103,24 @@ def test_for_a_path_it_names_the_style_file_or_the_line_that_excludes_it(repo):
     assert "1 file: excluded by 'gen/'" in about(".")["yapf"]
     assert about(".torch_pin")["pins"] == "src/.torch_pin is a pin"
     assert repo.lintkit("doctor", "missing.py").status == 2
+
+
+def test_it_lists_hooks_and_the_stages_that_stay_with_pre_commit(repo):
+    hooks = config(
+        published("no-todo"),
+        local("slow", "true", stages=["manual"], types=["python"], exclude="^gen/"),
+        local("subject", "true", stages=["commit-msg"]),
+    )
+    repo.commit(hooks | {"a.txt": "", "a.py": "", "gen/b.py": "", "a.cc": ""})
+    done = repo.lintkit("doctor")
+    shown = facts(done)
+    assert done.status == 0 and shown["config"] == "none, so .pre-commit-config.yaml runs"
+    assert shown["no-todo"].startswith("v1, 1 file; a script hook from file://")
+    assert shown["slow"] == "1 file; a system hook (local), stage manual"
+    assert shown["commit-msg"] == "stays with pre-commit: subject"
+    assert "pre-commit install -t commit-msg" in done.out
+    assert "No tool covers 1 .cc file" in done.out and ".py file" not in done.out
+    assert facts(repo.lintkit("doctor", "a.py"))["no-todo"] == "not matched by the hook's `files`"
+    repo.write(config(published("no-such-id")))
+    broken = repo.lintkit("doctor")
+    assert broken.status == 2 and "is not present in repository" in facts(broken)["no-such-id"]

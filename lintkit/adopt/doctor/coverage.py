@@ -9,14 +9,32 @@ from lintkit.config.settings import BidiSettings, Config, Rule, ToolSettings
 from lintkit.model.patterns import Patterns
 from lintkit.report.text import plural
 from lintkit.tools.contract import Tool
+from lintkit.tools.pre_commit.file_types import HookScope
 
 _SOURCE_SUFFIXES = (".py", *CPP_SUFFIXES)
+_LANGUAGES = {"Python": (".py", ), "C and C++": CPP_SUFFIXES}
 _MOST_FOLDERS = 5
 
 
 def coverage_advice(config: Config, tools: Sequence[Tool], paths: Collection[str]) -> list[str]:
-    uncovered = list(_uncovered_sources(tools, paths))
+    uncovered = list(_uncovered_sources(list(filter(_knows_a_language, tools)), paths))
     return [*_idle_patterns(config, paths, allow_spares=not uncovered), *uncovered]
+
+
+def uncovered_languages(tools: Sequence[Tool], paths: Collection[str]) -> Iterator[tuple[str, int]]:
+    """Each language of which no file is covered, and how many it has."""
+    tools = list(filter(_knows_a_language, tools))
+    for language, suffixes in _LANGUAGES.items():
+        sources = [path for path in paths if path.lower().endswith(suffixes)]
+        if sources and not any(path in tool.scope for tool in tools for path in sources):
+            yield language, len(sources)
+
+
+def _knows_a_language(tool: Tool) -> bool:
+    """A tool for any text, as a spelling checker is, does not make a source checked."""
+    if isinstance(tool.scope, HookScope):
+        return tool.scope.is_choosy
+    return "any.txt" not in tool.scope
 
 
 def _idle_patterns(config: Config, paths: Collection[str], allow_spares: bool) -> Iterator[str]:
@@ -58,4 +76,6 @@ def _uncovered_sources(tools: Sequence[Tool], paths: Collection[str]) -> Iterato
 
 def _decides(tool: Tool, path: str) -> bool:
     """Whether `tool` covers `path`, or leaves it out by an exclusion of any kind."""
+    if isinstance(tool.scope, HookScope) and tool.scope.excludes_by_name(path):
+        return True
     return path in tool.scope or any(lines.matches(path) for lines in tool.scope.excludes)

@@ -3,7 +3,7 @@
 import collections
 import os
 
-from lintkit.adopt.doctor.overview import Diagnosis
+from lintkit.adopt.doctor.overview import Diagnosis, config_source
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import PathRule
 from lintkit.execution.context import Context
@@ -29,12 +29,12 @@ def explain(context: Context, path: str, snapshot: WorkTree, config_file: Config
         raise LintkitError(
             f"{path} {'holds no file that git sees' if exists else 'does not exist'}"
         )
-    found.facts.append(("config", config_file.path or "none, so the defaults hold"))
+    found.facts.append(("config", config_source(config_file)))
     with found.examining("file"):
         if path in snapshot.links:
-            found.facts.append(("file", "a symbolic link, so no tool reads it"))
+            found.facts.append(("file", "a symbolic link, so only hooks get it"))
         elif is_file and snapshot.text(path) is None:
-            found.facts.append(("file", "binary or an LFS pointer, so no tool reads it"))
+            found.facts.append(("file", "binary or an LFS pointer, so only hooks get it"))
 
     rules = build_rules(config, compare.whole(snapshot, None))
     for check in (*build_tools(context, config, snapshot), *rules):

@@ -7,21 +7,25 @@ import shutil
 from collections.abc import Iterator, Sequence
 
 from lintkit.adopt.doctor.coverage import coverage_advice
+from lintkit.config.hook_file import HOOK_FILE
 from lintkit.config.load import ConfigFile
+from lintkit.config.settings import Config
 from lintkit.engine import cache
 from lintkit.execution.context import Context
-from lintkit.git.hooks import recorded_command
+from lintkit.git.hooks import hooks_folder, recorded_command
 from lintkit.git.snapshot import Snapshot
 from lintkit.git.work_tree import WorkTree
+from lintkit.hooks.runners import RUNNER_CONFIGS, can_replace, stages_left
 from lintkit.hooks.scripts import NAMES, Hook, Owner
 from lintkit.model.errors import LintkitError, SetupError
 from lintkit.report.text import plural
 from lintkit.rules.build import build_rules
 from lintkit.selection import compare
 from lintkit.tools.contract import Tool
+from lintkit.tools.pre_commit.build import hook_config
+from lintkit.tools.pre_commit.file_types import HookScope
+from lintkit.tools.pre_commit.hook import HookConfig
 from lintkit.tools.registry import build_tools
-
-_RUNNER_CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
 
 
 class Diagnosis:
@@ -45,12 +49,12 @@ def overview(context: Context, snapshot: WorkTree, config_file: ConfigFile) -> D
     found = Diagnosis()
     files = list(snapshot.files)
     config = config_file.config
-    found.facts.append(("config", config_file.path or "none, so the defaults hold"))
-    if config_file.path is None:
+    found.facts.append(("config", config_source(config_file)))
+    if config_file.path is None and not config.pre_commit:
         found.advice.append("Nothing is pinned. To write a config: lintkit init")
     with found.examining("base"):
         found.facts.append(("base", compare.since(snapshot, config.base).base_name))
-    tools = build_tools(context, config, snapshot)
+    tools = build_tools(context, config, snapshot, (*NAMES, "manual"))
     for tool in tools:
         with found.examining(tool.name):
             _describe_tool(found, tool, files, config_file)
@@ -58,11 +62,21 @@ def overview(context: Context, snapshot: WorkTree, config_file: ConfigFile) -> D
         rules = build_rules(config, compare.whole(snapshot, None))
         found.facts.append(("rules", ", ".join(rule.name for rule in rules) or "none"))
     for name in NAMES:
-        _describe_hook(found, Hook(snapshot.repo, name), snapshot)
+        _describe_hook(found, Hook(snapshot.repo, name), snapshot, config)
+    if config.pre_commit:
+        with contextlib.suppress(LintkitError):  # shown above, as a tool
+            _describe_other_stages(found, hook_config(context, config, snapshot), snapshot)
     found.facts.append(("cache", _cache_state(context.cache_folder)))
     with found.examining("paths"):
         found.advice += coverage_advice(config, tools, files)
     return found
+
+
+def config_source(config_file: ConfigFile) -> str:
+    if config_file.path:
+        return config_file.path
+    instead = f"{HOOK_FILE} runs" if config_file.config.pre_commit else "the defaults hold"
+    return f"none, so {instead}"
 
 
 def _describe_tool(
@@ -71,6 +85,12 @@ def _describe_tool(
     covered = [path for path in files if tool.covers(path)]
     for path in {os.path.dirname(path): path for path in covered}.values():
         tool.settings(path)  # so that a broken style shows
+    if isinstance(tool.scope, HookScope):
+        stages = tool.scope.hook.stages
+        when = "" if "pre-commit" in stages else f", stage {' and '.join(stages)}"
+        facts = filter(None, (tool.version(), plural(len(covered), "file")))
+        found.facts.append((tool.name, f"{', '.join(facts)}; {tool.origin()}{when}"))
+        return
     own = config_file.config.tools.get(tool.name)
     pinned = own and (own.version or own.requires)
     version = f"{tool.version() or 'version unknown'} ({'pinned' if pinned else 'not pinned'})"
@@ -79,13 +99,23 @@ def _describe_tool(
         found.advice.append(f"Pin {tool.name}, or two machines may disagree about a file.")
 
 
-def _describe_hook(found: Diagnosis, hook: Hook, snapshot: Snapshot) -> None:
+def _describe_other_stages(found: Diagnosis, hooks: HookConfig, snapshot: Snapshot) -> None:
+    for stage, names in stages_left(hooks.hooks).items():
+        found.facts.append((stage, f"stays with pre-commit: {', '.join(names)}"))
+        if not os.path.exists(os.path.join(hooks_folder(snapshot.repo), stage)):
+            found.advice.append(f"Nothing runs the {stage} stage: pre-commit install -t {stage}")
+
+
+def _describe_hook(found: Diagnosis, hook: Hook, snapshot: Snapshot, config: Config) -> None:
     state = "not installed"
     advice: str | None = "To guard commits and pushes: lintkit install"
     if hook.owner is Owner.RUNNER:
-        listed = any(b"lintkit" in (snapshot.read(name) or b"") for name in _RUNNER_CONFIGS)
+        listed = any(b"lintkit" in (snapshot.read(name) or b"") for name in RUNNER_CONFIGS)
         state = f"run by {hook.runner}, {'with' if listed else 'without'} lintkit"
-        advice = None if listed else advice
+        if config.pre_commit and can_replace(hook, snapshot):
+            advice = f"To have lintkit run the hooks in place of {hook.runner}: lintkit install"
+        elif listed:
+            advice = None
     elif hook.owner is Owner.OTHER:
         state = "another hook, which does not call lintkit"
     elif hook.owner is not Owner.NOBODY and not hook.runs:

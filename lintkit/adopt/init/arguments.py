@@ -1,10 +1,11 @@
-"""Reads the command line of yapf or clang-format."""
+"""Reads the command line of a tool."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 
 from lintkit.adopt.init.draft import Draft
-from lintkit.adopt.init.globs import translate
+from lintkit.git.snapshot import Snapshot
 
 # These say how to report or to write, which is now lintkit's business.
 _HARMLESS = re.compile(
@@ -12,6 +13,12 @@ _HARMLESS = re.compile(
     r"|Werror|ferror-limit=\d+|version|no-diff)|--"
 )
 _WITH_VALUE = ("style", "exclude", "e")
+_REPORTING = re.compile(
+    r"--(check|check-only|diff|fix|show-fixes|exit-non-zero-on-\w+|quiet|verbose|color|count"
+    r"|statistics|show-source|recursive|in-place|write-changes|(output-)?format=.*)|-[qv]|\{\}|\+"
+)
+# What follows one of these is its value, even if it is the name of a file.
+_TAKES_A_PATH = re.compile(r"-[cIx]|--[\w-]*(config|exclude|ignore|skip|file|path|src|dir)[\w-]*")
 
 
 def carry_options(draft: Draft, tool: str, words: Sequence[str], origin: str) -> list[str]:
@@ -30,20 +37,48 @@ def carry_options(draft: Draft, tool: str, words: Sequence[str], origin: str) ->
                 draft.leave(origin, f"the style of {tool} is in a variable: {value}")
             elif value and value != "file":
                 draft.offer(tool, "style", value, origin)
-        elif name == "version" and re.fullmatch(r"\d+(\.\d+)*", value):  # of a wrapper hook
-            draft.offer(tool, "version", value, origin)
         elif not _HARMLESS.fullmatch(word):
             draft.leave(origin, f"the option {word} of {tool}")
     return paths
 
 
+def carry_preset_options(
+    draft: Draft, tool: str, words: Sequence[str], origin: str, snapshot: Snapshot
+) -> list[str]:
+    """As `carry_options`. Any word that names no file of the repository is part of an option."""
+    paths, options = [], []
+    words = re.sub(r"(--(?:output-)?format)\0", r"\1=", "\0".join(words)).split("\0")
+    for before, word in zip(["", *words], words, strict=False):
+        if not word or _REPORTING.fullmatch(word):
+            continue
+        is_value = _TAKES_A_PATH.fullmatch(before) and not before.endswith("-imports")
+        if not word.startswith("-") and not is_value and _is_path(word, snapshot):
+            paths.append(word)
+        else:
+            options.append(word)
+    if any("$" in word for word in options):
+        draft.leave(origin, f"the options of {tool}, which hold a variable: {' '.join(options)}")
+    elif options:
+        draft.offer(tool, "args", options, origin)
+    return paths
+
+
+def _is_path(word: str, snapshot: Snapshot) -> bool:
+    name = f"/{posixpath.normpath(word)}/"
+    return name == "/./" or bool(re.search("[*$]", word)
+                                ) or any(name in f"/{path}/" for path in snapshot.files)
+
+
 def wildcard_patterns(wildcard: str) -> list[str] | None:
     """Patterns for a wildcard of `yapf --exclude` or `find -path`, whose `*` takes slashes too."""
-    if re.search(r"[?\[$]", wildcard):
+    if not wildcard or re.search(r"[?\[$\\\s]", wildcard):
         return None
-    expression = ".*".join(map(re.escape, wildcard.removeprefix("./").split("*")))
-    patterns, complete = translate(f"^{expression}$", ())
-    return patterns if complete else None
+    pattern = "/" + re.sub(r"\*+", "*", wildcard.removeprefix("./"))
+    if pattern.endswith("/*"):
+        pattern = pattern[:-1]  # a folder takes all that is in it
+    pattern = re.sub(r"/\*", "/**/*", pattern)
+    in_any_folder = re.fullmatch(r"/\*\*/([^/]+)", pattern)
+    return [in_any_folder[1] if in_any_folder else pattern if pattern != "/" else "*"]
 
 
 def _carry_exclude(draft: Draft, tool: str, wildcard: str, origin: str) -> None:

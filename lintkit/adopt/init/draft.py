@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import tomlkit
 
+from lintkit.config.hook_file import HOOK_FILE
 from lintkit.execution.packages import is_release_of
 from lintkit.report.escape import visible
 
 Value = str | bool | list[str]
-_ORDER = ("enabled", "version", "requires", "format", "in-place", "lint", "style", "include")
+_ORDER = ("enabled", "version", "args", "style", "include")
 _WIDTH = 100
 
 
@@ -21,7 +22,11 @@ class Draft:
     def __init__(self) -> None:
         #: By the name of the tool; the top level is under the empty name.
         self.tables: dict[str, dict[str, Entry]] = {"": {}}
+        self.runs_hooks = False
         self.left_out: list[str] = []
+        #: How many runs of known tools the scripts have had so far.
+        self.runs_seen = 0
+        self._covering_all: set[str] = set()
 
     def has(self, tool: str, key: str) -> bool:
         return key in self.tables.get(tool, {})
@@ -39,11 +44,18 @@ class Draft:
 
     def extend(self, tool: str, key: str, patterns: list[str], origin: str) -> None:
         """As `offer`, but what one file says in several places adds up."""
+        if key == "include" and tool in self._covering_all:
+            return
         first = self.tables.get(tool, {}).get(key)
         if first and first.remark == f"From {origin}." and isinstance(first.value, list):
             self.put(tool, key, list(dict.fromkeys(first.value + patterns)), first.remark)
         elif patterns:
             self.offer(tool, key, list(dict.fromkeys(patterns)), origin)
+
+    def cover_all(self, tool: str) -> None:
+        """A run on the whole tree makes any narrower `include` wrong."""
+        self._covering_all.add(tool)
+        self.tables[tool].pop("include", None)
 
     def leave(self, origin: str, what: str) -> None:
         if (line := visible(f"{origin}: {what}")) not in self.left_out:
@@ -59,6 +71,8 @@ class Draft:
                 if remark != said:
                     lines.append(f"# {visible(said := remark)}")
                 lines.append(_assignment(key, value))
+            if self.runs_hooks and not tool:
+                lines += ["", f"# Runs the hooks of {HOOK_FILE}.", "[pre-commit]"]
         return "\n".join(lines) + "\n"
 
 
@@ -68,6 +82,6 @@ def _narrows(version: Value, other: Value) -> bool:
 
 def _assignment(key: str, value: Value) -> str:
     line = f"{key} = {tomlkit.item(value).as_string()}"
-    if len(line) > _WIDTH and isinstance(value, list) and key in ("include", "exclude", "requires"):
+    if len(line) > _WIDTH and isinstance(value, list) and key in ("include", "exclude"):
         return f"{key} = {tomlkit.item(value).multiline(True).as_string()}"
     return line

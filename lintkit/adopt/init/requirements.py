@@ -14,6 +14,9 @@ _FILES = Patterns([
 ])  # yapf: disable
 
 
+_LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock")
+
+
 def pinned_versions(package: str, text: str) -> list[str]:
     pin = rf"(?im)^[^#\n]*?(?<![\w.-]){package}(?:\[[\w,]+\])? *== *(\d+(?:\.\d+)*)(?!\.?\w)"
     return re.findall(pin, text)
@@ -24,4 +27,12 @@ def required_versions(package: str, snapshot: Snapshot) -> Iterator[tuple[str, s
     for path in sorted(_FILES.select(snapshot.files), key=lambda path: path.count("/")):
         text = (snapshot.read(path) or b"").decode(errors="replace")
         for version in pinned_versions(package, text):
+            yield version, path
+
+
+def locked_versions(package: str, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+    """As `required_versions`. A lock file also lists what only other packages need."""
+    for path in _LOCK_FILES:
+        text = (snapshot.read(path) or b"").decode(errors="replace")
+        for version in re.findall(rf'(?m)^name = "{package}"\s+version = "([\d.]+)"', text):
             yield version, path

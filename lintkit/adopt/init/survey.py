@@ -1,19 +1,31 @@
 """Reads every source in turn, then settles what none of them says."""
 
+import itertools
 import posixpath
+import re
 
 from lintkit.adopt.init.draft import Draft
-from lintkit.adopt.init.pre_commit import carry_pre_commit
-from lintkit.adopt.init.requirements import required_versions
+from lintkit.adopt.init.makefiles import carry_makefile
+from lintkit.adopt.init.programs import PACKAGES
+from lintkit.adopt.init.requirements import locked_versions, required_versions
+from lintkit.adopt.init.scripts import LINT_WORDS, ScriptReader
 from lintkit.adopt.init.workflows import carry_workflows
 from lintkit.config.formats import tool_table
+from lintkit.config.hook_file import HOOK_FILE
 from lintkit.config.settings import BUILT_IN_TOOLS
 from lintkit.execution.context import Context
 from lintkit.execution.packages import provide_package
 from lintkit.git.base import default_branch
 from lintkit.git.snapshot import Snapshot
+from lintkit.hooks.runners import stages_left
 from lintkit.tools.clang_format.style_files import STYLE_FILES
+from lintkit.tools.pre_commit.store import describe
 from lintkit.tools.yapf.options import YapfStyles
+
+_UNREAD = (
+    "tox.ini", "noxfile.py", "justfile", ".gitlab-ci.yml", ".circleci/config.yml", "Jenkinsfile",
+    "azure-pipelines.yml", ".travis.yml", ".lintrunner.toml", "prek.toml", "lefthook.yml"
+)
 
 
 def survey(context: Context, snapshot: Snapshot) -> Draft:
@@ -22,18 +34,80 @@ def survey(context: Context, snapshot: Snapshot) -> Draft:
         draft.put("", "base", branch, "From git: the default branch.")
     else:
         draft.leave("git", 'the default branch, which this clone does not name. Set base = "…".')
-    carry_pre_commit(draft, snapshot)
-    carry_workflows(draft, snapshot)
-    rival = _other_python_formatter(draft, snapshot)
-    for tool in BUILT_IN_TOOLS:
-        if tool != "yapf" or not rival:
-            for version, path in required_versions(tool, snapshot):
-                draft.offer(tool, "version", version, path)
-            if _has_style(tool, snapshot):
-                draft.tables.setdefault(tool, {})
+    reader = ScriptReader(draft, snapshot, _carry_hooks(context, draft, snapshot))
+    carry_workflows(draft, reader, snapshot)
+    carry_makefile(reader, snapshot)
+    _name_unread_files(draft, snapshot)
+    if not draft.runs_hooks:
+        _add_configured_tools(draft, reader, snapshot)
+    _carry_versions(draft, reader, snapshot)
+    _settle_built_in_tools(context, draft, snapshot)
+    return draft
 
+
+def _carry_hooks(context: Context, draft: Draft, snapshot: Snapshot) -> set[str]:
+    """Returns the known tools that the hooks run."""
+    content = snapshot.read(HOOK_FILE)
+    if content is None:
+        return set()
+    hooks = describe(context, snapshot.repo.root, content).hooks
+    draft.runs_hooks = bool(hooks)
+    for hook in hooks:
+        if hook.error:
+            draft.leave(
+                HOOK_FILE, f"the hook {hook.id} cannot be loaded. `lintkit doctor` says why."
+            )
+    for name in itertools.chain(*stages_left(hooks).values()):
+        draft.leave(HOOK_FILE, f"the hook {name}, whose stage stays with pre-commit")
+    names = " ".join(f"{hook.id} {hook.entry}" for hook in hooks if hook.stages != ("manual", ))
+    return {tool for tool in PACKAGES if re.search(rf"\b{tool}\b", names)}
+
+
+def _name_unread_files(draft: Draft, snapshot: Snapshot) -> None:
+    for path in _UNREAD:
+        words = re.findall(r"[\w-]+", (snapshot.read(path) or b"").decode(errors="replace"))
+        if any(word in PACKAGES or LINT_WORDS.search(word) for word in words):
+            draft.leave(path, "any lint steps in it: init does not read this kind of file")
+
+
+def _add_configured_tools(draft: Draft, reader: ScriptReader, snapshot: Snapshot) -> None:
+    """A tool that the project pins or has a style for is in use, even if no script runs it."""
+    pinned = {tool for tool, _, _ in reader.installed}
+    pinned.update(tool for tool in PACKAGES if any(required_versions(PACKAGES[tool], snapshot)))
+    pinned.update(tool for tool in BUILT_IN_TOOLS if _has_style(tool, snapshot))
+    if "format" not in _project_table(snapshot, "ruff"):
+        pinned.discard("ruff-format")
+    # It cannot run without a compile database, which only the project knows how to make.
+    pinned.discard("clang-tidy")
+    for tool in PACKAGES:
+        if tool in pinned and tool != "yapf":
+            draft.tables.setdefault(tool, {})
+    if "yapf" in pinned and not _other_python_formatter(draft, snapshot):
+        draft.tables.setdefault("yapf", {})
+
+
+def _carry_versions(draft: Draft, reader: ScriptReader, snapshot: Snapshot) -> None:
+    for tool in list(filter(None, draft.tables)):
+        sources = [(version, origin) for name, version, origin in reader.installed if name == tool]
+        sources += required_versions(PACKAGES[tool], snapshot)
+        for version, origin in sources or locked_versions(PACKAGES[tool], snapshot):
+            draft.offer(tool, "version", version, origin)
+        if tool == "clang-tidy":
+            del draft.tables[tool]
+            draft.leave(tool, "its table needs `build`, the folder of the compile database")
+        elif tool not in BUILT_IN_TOOLS and not draft.has(tool, "version"):
+            del draft.tables[tool]
+            draft.leave(
+                tool, f"it runs here, but nothing pins it. Add [tools.{tool}] with a version."
+            )
+
+
+def _settle_built_in_tools(context: Context, draft: Draft, snapshot: Snapshot) -> None:
+    rival = _other_python_formatter(draft, snapshot)
     uses_any = len(draft.tables) > 1
     for tool in BUILT_IN_TOOLS:
+        if tool not in draft.tables and draft.runs_hooks:
+            continue  # `[pre-commit]` turns it off
         if tool == "yapf" and rival:
             draft.put(tool, "enabled", False, f"{rival} formats the Python files here.")
         elif uses_any and tool not in draft.tables:
@@ -44,18 +118,23 @@ def survey(context: Context, snapshot: Snapshot) -> Draft:
             draft.put(tool, "version", version, remark)
             if uses_any:
                 draft.leave(tool, f"no version was found, so check that {version} is the right one")
-    return draft
 
 
 def _other_python_formatter(draft: Draft, snapshot: Snapshot) -> str | None:
     if "yapf" in draft.tables:
         return None
-    for name in draft.tables.keys() & {"black", "ruff-format"}:
-        return name
-    project = snapshot.read("pyproject.toml") or b""
-    if tool_table(project, "pyproject.toml", "black") is not None:
+    if "black" in draft.tables or tool_table(*_project(snapshot), "black") is not None:
         return "black"
-    return "ruff" if "format" in (tool_table(project, "pyproject.toml", "ruff") or {}) else None
+    formats = "ruff-format" in draft.tables or "format" in _project_table(snapshot, "ruff")
+    return "ruff" if formats else None
+
+
+def _project(snapshot: Snapshot) -> tuple[bytes, str]:
+    return snapshot.read("pyproject.toml") or b"", "pyproject.toml"
+
+
+def _project_table(snapshot: Snapshot, tool: str) -> dict[str, object]:
+    return tool_table(*_project(snapshot), tool) or {}
 
 
 def _has_style(tool: str, snapshot: Snapshot) -> bool:

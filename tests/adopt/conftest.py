@@ -1,0 +1,3 @@
+from tests.support.hooks import store
+
+__all__ = ["store"]
