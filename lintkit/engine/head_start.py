@@ -3,13 +3,12 @@
 from lintkit.config.settings import Config
 from lintkit.execution.context import Context
 from lintkit.execution.packages import find_package
-from lintkit.execution.system import can_fork
 from lintkit.selection.selection import Selection
 from lintkit.tools.yapf.pool import pool_for
 
 
 def head_start(context: Context, selection: Selection, config: Config) -> None:
-    """Starts one worker if a Python file has changed. A wrong guess costs only that worker."""
+    """Starts it if a Python file has changed. A wrong guess costs only one idle process."""
     own = config.tables().get("yapf")
     if own is None or not selection.bases:
         return
@@ -17,4 +16,4 @@ def head_start(context: Context, selection: Selection, config: Config) -> None:
     changed = (path for path, blob in after.items() if before.get(path) != blob)
     if any(path.endswith(".py")
            for path in changed) and (yapf := find_package(context, "yapf", own.version)):
-        pool_for(context, yapf.folder).warm_up(fork=can_fork())
+        pool_for(context, yapf.folder)

@@ -33,8 +33,9 @@ class Planner:
 
     def _covered(self, check: Check, paths: Sequence[str]) -> list[str]:
         snapshot = self._selection.snapshot
-        links = snapshot.links if isinstance(check, Tool) and check.takes_any_file else ()
-        present = (path for path in paths if path in snapshot.files or path in links)
+        takes_any = isinstance(check, Tool) and check.takes_any_file
+        others = snapshot.links.keys() | snapshot.listing.submodules.keys() if takes_any else ()
+        present = (path for path in paths if path in snapshot.files or path in others)
         return list(filter(check.covers, present))
 
     def _affected(self, tool: Tool) -> list[str]:
@@ -66,7 +67,8 @@ class Planner:
 
     @functools.cached_property
     def _all(self) -> list[str]:
-        return within(self._selection.snapshot.paths(), self._selection.paths)
+        snapshot = self._selection.snapshot
+        return within([*snapshot.paths(), *snapshot.listing.submodules], self._selection.paths)
 
     @functools.cached_property
     def _changed(self) -> list[str]:

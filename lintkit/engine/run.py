@@ -24,7 +24,7 @@ from lintkit.git.snapshot import Commit
 from lintkit.model.check import Check, Skipped, TreeCheck
 from lintkit.model.errors import LintkitError
 from lintkit.rules.build import build_rules
-from lintkit.selection.selection import Selection, is_chosen
+from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Tool
 from lintkit.tools.registry import build_tools
 
@@ -89,14 +89,21 @@ def _fetch_changed(bases: Sequence[Base]) -> None:
 
 
 def _chosen(checks: list[AnyCheck], config: Config, options: Options) -> list[AnyCheck]:
-    names = [check.name for check in checks]
-    known = [*BUILT_IN_TOOLS, *config.tools, *BUILT_IN_RULES, *config.rules, *names]
+    def names(check: AnyCheck) -> set[str]:
+        return {check.name, *(check.aliases if isinstance(check, Tool) else ())}
+
+    enabled = set().union(*map(names, checks))
+    known = [*BUILT_IN_TOOLS, *config.tools, *BUILT_IN_RULES, *config.rules, *sorted(enabled)]
     for name in (*options.only, *options.skip):
+        # A hook of another stage is not built, and may be skipped all the same.
         if name not in known and not (config.pre_commit and name in options.skip):
             raise LintkitError(f"there is no check named {name!r}. {suggestion(name, known)}")
-        if name in options.only and name not in names:
+        if name in options.only and name not in enabled:
             raise LintkitError(f"--only {name} would judge nothing: the config does not enable it.")
-    chosen = [check for check in checks if is_chosen(check.name, options.only, options.skip)]
+    chosen = [
+        check for check in checks if names(check).isdisjoint(options.skip) and
+        (not options.only or not names(check).isdisjoint(options.only))
+    ]
     if not chosen:
         raise LintkitError("no check is left to run")
     return chosen

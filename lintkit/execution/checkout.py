@@ -128,13 +128,15 @@ class Checkout:
         new = _State(tree.listing, self.origin.sparse.difference(needed), self._extras)
         differing = _differing(old.listing, new.listing) | (old.unwritten ^ new.unwritten)
         wanted = {path: tree.entry(path) for path in differing if _stays_inside(path)}
-        written = [path for path, entry in wanted.items() if entry and path not in new.unwritten]
+        written = [
+            path for path, entry in wanted.items()
+            if entry[:2] in ("10", "12") and path not in new.unwritten
+        ]
         others = {path: wanted[path] for path in wanted.keys() - written}
         self._remove(others, tree, new.unwritten)
         for path in written:
             self._write(path, tree)
         for path in others.keys() & new.listing.submodules.keys():
-            others[path] = f"160000 {new.listing.submodules[path]}"
             self._make_folder(path)
         # An entry that was left out keeps its flag unless it is dropped first.
         self._git.record(written, others | dict.fromkeys(old.unwritten.intersection(written), ""))
@@ -147,9 +149,7 @@ class Checkout:
         """With the folders that they leave empty, or with only a tool's cache in them."""
         if not paths:
             return
-        kept = {*tree.listing.submodules, *self._extras}.intersection(self._extras)
-        kept.update(path for path in tree.paths() if path not in unwritten)
-        kept.update(tree.listing.submodules)
+        kept = {*tree.paths(), *tree.listing.submodules, *self._extras} - unwritten
         folders = {up for one in set(map(posixpath.dirname, kept)) for up in folders_above(one)}
         for path in paths:
             outermost = path

@@ -59,6 +59,7 @@ class Processes:
         command: Sequence[str],
         cwd: str | None = None,
         env: Mapping[str, str] | None = None,
+        stdin: int = subprocess.PIPE,
         stderr: int = subprocess.PIPE
     ) -> Process:
         """`env` is the whole environment. By default it is `environ`."""
@@ -67,7 +68,7 @@ class Processes:
                 command,
                 cwd=cwd,
                 env=self.environ if env is None else env,
-                stdin=subprocess.PIPE,
+                stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
                 start_new_session=True,  # so that `stop` reaches its children too
@@ -76,9 +77,9 @@ class Processes:
             raise SetupError(f"cannot run {command[0]}: {error.strerror}") from None
         return self.adopt(process)
 
-    def fork(self, work: Callable[[], None]) -> Process:
+    def fork(self, work: Callable[[], None], stdin: int) -> Process:
         """As `start`, but runs `work` in a copy of this process, which need not start Python."""
-        return self.adopt(_Fork(work, self.environ))
+        return self.adopt(_Fork(work, stdin, self.environ))
 
     def adopt(self, process: Process) -> Process:
         """Makes sure that `process` ends when the others do."""
@@ -173,21 +174,19 @@ def _in_thread(work: Callable[[], None]) -> threading.Thread:
 
 
 class _Fork:
-    def __init__(self, work: Callable[[], None], environ: Mapping[str, str]) -> None:
-        (their_input, our_output), (our_input, their_output) = os.pipe(), os.pipe()
+    stdin: IO[bytes] | None = None
+    stdout: IO[bytes] | None = None
+    stderr: IO[bytes] | None = None
+
+    def __init__(self, work: Callable[[], None], stdin: int, environ: Mapping[str, str]) -> None:
+        self.returncode: int | None = None
         self.pid = os.fork()
         if not self.pid:
             try:
-                _detach(their_input, their_output, environ)
+                _detach(stdin, environ)
                 work()
             finally:
                 os._exit(1)
-        os.close(their_input)
-        os.close(their_output)
-        self.stdin: IO[bytes] | None = os.fdopen(our_output, "wb")
-        self.stdout: IO[bytes] | None = os.fdopen(our_input, "rb")
-        self.stderr: IO[bytes] | None = None
-        self.returncode: int | None = None
 
     def wait(self) -> int:
         if self.returncode is None:
@@ -195,9 +194,10 @@ class _Fork:
         return self.returncode
 
 
-def _detach(stdin: int, stdout: int, environ: Mapping[str, str]) -> None:
+def _detach(stdin: int, environ: Mapping[str, str]) -> None:
     os.setsid()
-    for number, source in enumerate((stdin, stdout, os.open(os.devnull, os.O_WRONLY))):
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for number, source in enumerate((stdin, nowhere, nowhere)):
         os.dup2(source, number)
     os.closerange(3, os.sysconf("SC_OPEN_MAX"))
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -7,6 +7,9 @@ import sys
 import threading
 from typing import IO
 
+#: Elsewhere, a copy of a process may not be able to run.
+HAS_FORK = sys.platform == "linux"
+
 
 def core_count() -> int:
     if sys.platform == "linux":
@@ -15,8 +18,8 @@ def core_count() -> int:
 
 
 def can_fork() -> bool:
-    """Elsewhere, or beside other threads, a copy of a process may not be able to run."""
-    return sys.platform == "linux" and threading.active_count() == 1
+    """Whether this process can be copied now. Another thread could hold a lock."""
+    return HAS_FORK and threading.active_count() == 1
 
 
 def kill_with_children(pid: int) -> None:

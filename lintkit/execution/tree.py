@@ -55,10 +55,12 @@ class Tree:
         return Listing(files, links, own.submodules, own.executables | self._executables)
 
     def entry(self, path: str) -> str:
-        """The mode and id of a file or a link. Empty if there is none."""
+        """The mode and id of a file, a link or a submodule. Empty if there is none."""
         listing = self.listing
         if path in listing.files:
             return f"{listing.mode(path)} {listing.files[path]}"
+        if path in listing.submodules:
+            return f"160000 {listing.submodules[path]}"
         return f"120000 {listing.links[path]}" if path in listing.links else ""
 
     def paths(self) -> list[str]:

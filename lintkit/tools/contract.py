@@ -70,6 +70,8 @@ class Workspace(NamedTuple):
 class Tool(Check):
     """Another program, with the settings of one snapshot."""
 
+    #: Other names that `--only` and `--skip` know it by.
+    aliases: tuple[str, ...] = ()
     level: Level = "error"
     #: It reads and rewrites files in the private checkout.
     needs_checkout = False
@@ -83,7 +85,7 @@ class Tool(Check):
     is_project_wide = False
     #: It runs even when nothing that it covers changed.
     always_runs = False
-    #: It is given links and binary files too.
+    #: It is given links, submodules and binary files too.
     takes_any_file = False
     #: A batch that crashes may be run again in halves.
     can_be_halved = True

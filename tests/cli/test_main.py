@@ -79,9 +79,8 @@ def busy_run(repo, tmp_path, timeout=60):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     env = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
     run = psutil.Popen([LINTKIT, "fix", "--jobs=1"], cwd=repo.path, env=env, **pipes)
-    wait_for(lambda: list((tmp_path / "tmp").rglob("source.py")))
-    [worker] = [child for child in run.children() if child.name() != "git"]
-    return run, worker
+    [source] = wait_for(lambda: list((tmp_path / "tmp").rglob("source-*.py")))
+    return run, psutil.Process(int(source.stem.removeprefix("source-")))
 
 
 def has_ended(process):

@@ -10,7 +10,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from lintkit.execution import system
+from lintkit.execution import system, warm
 from lintkit.execution.checkout import Checkout
 from lintkit.execution.context import Context
 from lintkit.execution.process import Finished
@@ -178,9 +178,14 @@ class CommandTool(Tool):
         words = [os.path.join(checkout.root, command[0]), *itertools.chain(*arguments)]
         own = {**self._preset.environment, **self.program.variables}
         variables = tool_variables(self._context, checkout, own, self.program.is_isolated)
-        return self._context.processes.run(
-            words, stdin, self._how.timeout, checkout.root, variables
-        )
+        context, root = self._context, checkout.root
+        if self.program.is_isolated:
+            process = warm.start(
+                context, words, root, variables, import_ahead=bool(self._how.preset)
+            )
+        else:
+            process = context.processes.start(words, root, variables)
+        return context.processes.finish(process, words[0], stdin, self._how.timeout)
 
     def _hide_settings_above(self, root: str) -> None:
         """The cache is in the user's home, so a search upwards would find personal settings."""

@@ -1,16 +1,17 @@
-"""The program that runs yapf. It imports nothing of lintkit, so that it starts quickly.
+"""The program that runs yapf. It imports little of lintkit, so that it starts quickly.
 
-It runs in a fork, or as: python -I -S yapf_worker.py SCRATCH_FOLDER IMPORT_FOLDER...
+It runs in a fork, or as: python -I -S worker.py SCRATCH_FOLDER IMPORT_FOLDER...
 
-It writes one byte when it is ready. Then it reads (source, style, timeout) and answers (outcome,
-bytes or message, line), each marshalled. The source goes through a file, so that encodings and line
-ends are exactly those of `yapf -i`.
+It reads (source, style, timeout) and answers (outcome, bytes or message, line), each marshalled.
+With a socket for standard input, it is a fork server, and each fork does that. The source goes
+through a file, so that encodings and line ends are exactly those of `yapf -i`.
 """
 
 import faulthandler
 import gc
 import marshal
 import os
+import stat
 import sys
 
 Answer = tuple[str, bytes | str, int | None]
@@ -78,7 +79,7 @@ def describe(error: BaseException, path: str) -> tuple[str, int | None]:
     return f"{type(error).__name__}: {error}".replace(f" for {path!r}", "").replace(path, ""), None
 
 
-def serve(scratch: str, folders: list[str]) -> None:
+def main(scratch: str, folders: list[str]) -> None:
     # yapf's trees are full of cycles, which take long to collect. lintkit replaces this process
     # before it grows.
     gc.disable()
@@ -86,20 +87,23 @@ def serve(scratch: str, folders: list[str]) -> None:
         library = os.path.dirname(os.__file__)
         sys.path = [one for one in sys.path if one.startswith(library) and one not in folders]
     sys.path += folders
-    requests, answers = os.fdopen(0, "rb"), os.fdopen(1, "wb")
-    sys.stdout = sys.stderr = os.fdopen(2, "w")
-    failure = None
+    sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+    failure: Answer | None = None
     try:
         import_yapf(scratch)
     except Exception as error:
         failure = "bad install", f"{type(error).__name__}: {error}", None
-    answers.write(b".")
-    answers.flush()
+    if stat.S_ISSOCK(os.fstat(0).st_mode):
+        from lintkit.execution.startup.fork_server import serve
+
+        serve()
+    requests, answers = os.fdopen(0, "rb"), os.fdopen(1, "wb")
+    path = os.path.join(scratch, f"source-{os.getpid()}.py")
     while requests.peek(1):
         source, style, timeout = marshal.load(requests)
         # Ends this process at the timeout even if lintkit itself has been killed.
         faulthandler.dump_traceback_later(timeout, exit=True)
-        answer = failure or format_source(source, style, os.path.join(scratch, "source.py"))
+        answer = failure or format_source(source, style, path)
         faulthandler.cancel_dump_traceback_later()
         marshal.dump(answer, answers)
         answers.flush()
@@ -107,4 +111,4 @@ def serve(scratch: str, folders: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1], sys.argv[2:])
+    main(sys.argv[1], [*sys.argv[2:], os.path.join(os.path.dirname(__file__), "..", "..", "..")])

@@ -1,0 +1,1 @@
+"""Code that runs in a tool's own Python, which may be older than lintkit's."""

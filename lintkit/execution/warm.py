@@ -1,0 +1,121 @@
+"""Starts Python programs as forks of one that is warm, which spares each its start and imports.
+
+One server for each interpreter has the standard library imported. A tool that is known to be safe
+to import ahead of its arguments gets a server of its own, forked from that one.
+"""
+
+import contextlib
+import functools
+import marshal
+import os
+import re
+import socket
+from collections.abc import Callable, Mapping, Sequence
+from typing import IO, Any
+
+from lintkit.execution import system
+from lintkit.execution.context import Context
+from lintkit.execution.process import Process
+from lintkit.execution.startup import fork_server
+
+_OLDEST_PYTHON = (3, 9)
+_KILLED = -9
+
+
+class Server:
+    def __init__(self, context: Context, launch: Callable[[int], object]) -> None:
+        """`launch` starts `fork_server.serve` with a descriptor as its standard input."""
+        self._context = context
+        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            launch(theirs.fileno())
+
+    def fork(self, request: dict[str, Any] | None, stdin: int | None = None) -> Process:
+        """Waits until the server is ready. Raises `OSError` if it is gone."""
+        theirs, ours = [], []
+        for writes in (False, True, True, True):
+            reading, writing = os.pipe()
+            theirs.append(writing if writes else reading)
+            ours.append(os.fdopen(reading, "rb") if writes else os.fdopen(writing, "wb"))
+        try:
+            streams = theirs if stdin is None else [stdin, *theirs[1:]]
+            socket.send_fds(self._socket, [marshal.dumps(request)], streams)
+        finally:
+            for descriptor in theirs:
+                os.close(descriptor)
+        return self._context.processes.adopt(_Forked(*ours))
+
+
+class _Forked:
+    def __init__(
+        self, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes], report: IO[bytes]
+    ) -> None:
+        self.stdin: IO[bytes] | None = stdin
+        self.stdout: IO[bytes] | None = stdout
+        self.stderr: IO[bytes] | None = stderr
+        self.returncode: int | None = None
+        self._report = report
+        if not (pid := report.readline()):
+            raise ConnectionResetError("the warm Python is gone")
+        self.pid = int(pid)
+
+    def wait(self) -> int:
+        if self.returncode is None:
+            with self._report:
+                self.returncode = int(self._report.readline() or _KILLED)
+        return self.returncode
+
+
+def start(
+    context: Context, command: Sequence[str], cwd: str, variables: Mapping[str, str],
+    import_ahead: bool
+) -> Process:
+    """As `Processes.start`, which it falls back on for all but a virtual environment's Python."""
+    found = context.once(("python of", *command[:2]), lambda: _python_program(command))
+    # These act while Python starts, so they are the server's too.
+    own = {name: value for name, value in variables.items() if name.startswith(("PYTHON", "L"))}
+    fits = sum(
+        map(len, (*command, *variables, *variables.values()))
+    ) < fork_server.LONGEST_REQUEST // 8
+    if found and fits:
+        python, module = found
+        request = {"python": python, "variables": dict(variables), "cwd": cwd}
+        with contextlib.suppress(OSError):
+            server = _interpreter_server(context, os.path.realpath(python), own)
+            if import_ahead and module:
+                launch = functools.partial(server.fork, {**request, "imports": module})
+                key = "warm", module, repr(request)
+                server = context.once(key, lambda: Server(context, launch))
+            argv = command[1:] if command[0] == python else command
+            return server.fork({**request, "argv": list(argv)})
+    return context.processes.start(command, cwd, variables)
+
+
+def _interpreter_server(context: Context, python: str, variables: Mapping[str, str]) -> Server:
+    def launch(stdin: int) -> None:
+        context.processes.start([python, "-S", fork_server.__file__], "/", variables, stdin=stdin)
+
+    return context.once(("warm", python, *variables.items()), lambda: Server(context, launch))
+
+
+def _python_program(command: Sequence[str]) -> tuple[str, str] | None:
+    """The Python that runs `command`, and the module that its script starts, if it tells."""
+    if not system.HAS_FORK:
+        return None
+    with contextlib.suppress(OSError):
+        python, module = command[0], ""
+        if not re.fullmatch(r"python[\d.]*", os.path.basename(python)):
+            with open(command[0], "rb") as file:
+                script = os.fsdecode(file.read(2000))
+            if not (first := re.match(r"#!(/\S+/python[\d.]*)\n", script)):
+                return None
+            named = re.search(r"(?m)^from ([\w.]+) import \w+\n+if __name__ ==", script)
+            python, module = first[1], named[1] if named else ""
+        elif not re.fullmatch(r"-m|[^-].*\.py", "".join(command[1:2])):
+            return None
+        with open(os.path.join(os.path.dirname(python), "..", "pyvenv.cfg"), "rb") as file:
+            version = re.search(rb"(?m)^version(?:_info)? = (\d+)\.(\d+)", file.read())
+        if version and (int(version[1]), int(version[2]
+                                            )) >= _OLDEST_PYTHON and os.path.islink(python):
+            return python, module
+    return None
