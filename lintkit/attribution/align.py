@@ -27,7 +27,7 @@ def pairs(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
     todo = [(0, len(a), 0, len(b))]
     while todo:
         i, i_end, j, j_end = todo.pop()
-        head, tail = _common_ends(a[i:i_end], b[j:j_end])
+        head, tail = common_ends(a[i:i_end], b[j:j_end])
         found += zip(range(i, i + head), range(j, j + head), strict=True)
         found += zip(range(i_end - tail, i_end), range(j_end - tail, j_end), strict=True)
         i, i_end, j, j_end = i + head, i_end - tail, j + head, j_end - tail
@@ -63,7 +63,7 @@ def anchors(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
     return run[::-1]
 
 
-def _common_ends(a: Sequence[bytes], b: Sequence[bytes]) -> tuple[int, int]:
+def common_ends(a: Sequence[bytes], b: Sequence[bytes]) -> tuple[int, int]:
     """How many items the two share at their start, and at their end."""
     most = min(len(a), len(b))
     head = next((n for n in range(most) if a[n] != b[n]), most)

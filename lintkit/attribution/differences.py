@@ -11,7 +11,8 @@ from typing import NamedTuple
 from lintkit.attribution.align import Pair
 from lintkit.attribution.indentation import Indentation
 from lintkit.attribution.languages.language import Language
-from lintkit.attribution.pieces import Piece, cut, links
+from lintkit.attribution.links import Group, brackets, join, tie_by_content
+from lintkit.attribution.pieces import Piece, cut
 from lintkit.model.edits import Edit
 
 
@@ -29,7 +30,7 @@ def own_edits(
     language: Language,
     earlier: Iterable[Earlier] = ()
 ) -> list[Edit]:
-    """Edits towards `formatted`, in order. Any subset of them leaves a valid file."""
+    """Edits towards `formatted`, in order. None of them needs another."""
     pieces = cut(lines, formatted, language)
     indentation = Indentation(pieces)
     own = {index for index, piece in enumerate(pieces) if piece.text != piece.replacement}
@@ -42,16 +43,42 @@ def own_edits(
             indentation.learn(Indentation(base_pieces), base.line_map)
     indentation.decide(language.indentation_matters)
     own = {index for index in own if indentation.replacement(index) != pieces[index].text}
+    if not own:
+        return []
 
-    linked = list(links(pieces))
+    groups = tie_by_content(_blocks(pieces, indentation, language), pieces, language)
+    texts: dict[int, bytes] = {}  # of the pieces that change
+    spans = []
+    for group in groups:
+        if not own.isdisjoint(group):
+            replacements = zip(group, map(indentation.replacement, group), strict=True)
+            if changed := {n: text for n, text in replacements if text != pieces[n].text}:
+                texts |= changed
+                spans.append((min(changed), max(changed)))
+    return [
+        Edit(
+            pieces[run[0]].start, pieces[run[-1]].end,
+            b"".join(texts.get(n, pieces[n].text) for n in run)
+        ) for run in _runs(len(pieces), spans) if run[0] in texts
+    ]
+
+
+def _blocks(pieces: Sequence[Piece], indentation: Indentation, language: Language) -> list[Group]:
+    """The pieces, in the groups that brackets and indentation hold together."""
+    linked = list(brackets(pieces))
+    rigid = []
     if language.indentation_matters:
         linked += indentation.moving_blocks()
-    edits = []
-    for group in _groups(len(pieces), linked):
-        if not own.isdisjoint(group):
-            text = b"".join(map(indentation.replacement, group))
-            edits.append(Edit(pieces[group[0]].start, pieces[group[-1]].end, text))
-    return edits
+        rigid = list(indentation.rigid_sections(language))
+    for section in rigid:
+        indentation.release(section)
+        # The blank lines after it are no part of it.
+        linked.append((section[0], section[-1] - pieces[section[-1]].is_gap))
+    runs: list[Group] = list(_runs(len(pieces), linked))
+    if language.margin_ends_blocks:
+        return runs
+    starts = {section[0] for section in rigid}
+    return join(runs, [[n for n, run in enumerate(runs) if not starts.isdisjoint(run)]])
 
 
 def _marks(piece: Piece, line_map: Mapping[int, int] | None = None) -> list[object]:
@@ -76,7 +103,7 @@ def _with_plain_ends(text: bytes) -> bytes:
     return text + b"\n" if text and not text.endswith(b"\n") else text
 
 
-def _groups(count: int, linked: Iterable[Pair]) -> Iterator[range]:
+def _runs(count: int, linked: Iterable[Pair]) -> Iterator[range]:
     """Splits `range(count)` everywhere but between linked pieces."""
     reach = list(range(count))
     for first, last in linked:

@@ -4,12 +4,16 @@ That is the formatter's, except in a block that was already indented wrongly: a 
 can only follow its neighbours, so the block keeps what it has.
 """
 
+import collections
+import itertools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
 from lintkit.attribution.align import Pair
-from lintkit.attribution.pieces import Piece
+from lintkit.attribution.languages.language import Language
+from lintkit.attribution.pieces import Piece, leading_space
 from lintkit.model.edits import split_lines
 
 
@@ -31,37 +35,49 @@ class Indentation:
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self._pieces = pieces
         self._indents: list[Indent] = []
-        self._old: dict[tuple[int, bytes], list[bytes]] = {}  # what the base had in each block
-        self._old_nearby: set[object] = set()  # the same for the blocks under one block
+        self._old: dict[int, list[bytes]] = {}  # the base's habits that each piece may follow
+        self._old_nearby: set[object] = set()  # the habits of the blocks under one block
         self._held: dict[int, bytes] = {}
-        open_blocks: list[Indent] = []
-        for index, piece in enumerate(pieces):
-            if piece.structural:
-                wanted = _leading(piece.formatted[0])
-                while open_blocks and _width(open_blocks[-1].wanted) >= _width(wanted):
-                    open_blocks.pop()
-                header = open_blocks[-1] if open_blocks else None
-                open_blocks.append(Indent(index, _leading(piece.text), wanted, wanted, header))
-                self._indents.append(open_blocks[-1])
+        code = [index for index, piece in enumerate(pieces) if piece.structural]
+        spaces = [leading_space(pieces[index].formatted[0]) for index in code]
+        for index, wanted, above in zip(code, spaces, _headers(spaces), strict=True):
+            header = None if above is None else self._indents[above]
+            has = leading_space(pieces[index].text)
+            self._indents.append(Indent(index, has, wanted, wanted, header))
 
     def learn(self, base: "Indentation", line_map: Mapping[int, int]) -> None:
-        """Notes the indentation that each block had in `base`, by its lines or by its header."""
+        """Notes the habits of `base`: those of each piece's old neighbours, or of its block."""
+        habits = base._habits()
         at_line = {base._line(indent): indent for indent in base._indents}
-        under_line = {
-            base._line(indent.header): indent
-            for indent in reversed(base._indents) if indent.header
-        }
-        for indent in self._indents:
-            earlier = [at_line.get(line_map.get(self._line(indent), -1))]
-            if indent.header:
-                earlier.append(under_line.get(line_map.get(self._line(indent.header), -1)))
-            for old in earlier:
+        first_under = {base._line(one.header): one for one in reversed(habits) if one.header}
+        is_habit = {indent.index for indent in habits}
+        for indents in (self._indents, self._indents[::-1]):
+            neighbours: dict[tuple[int, bytes], Indent] = {}  # the last old piece of each block
+            for indent in indents:
+                same = at_line.get(line_map.get(self._line(indent), -1))
+                if same and same.wanted == indent.wanted:
+                    self._old.setdefault(indent.index, []).append(same.has)
+                    if same.index in is_habit:
+                        neighbours[indent.block] = same
+                old = neighbours.get(indent.block)
+                if indent.header and not old:
+                    old = first_under.get(line_map.get(self._line(indent.header), -1))
                 if old and old.wanted == indent.wanted:
-                    known = self._old.setdefault(indent.block, [])
-                    if old.has not in known:
-                        known.append(old.has)
+                    self._old.setdefault(indent.index, []).append(old.has)
                     if indent.header:
                         self._old_nearby.add((indent.header.block, indent.wanted, old.has))
+
+    def _habits(self) -> list[Indent]:
+        """All but the strays. One line is no habit, except as a whole inner block or a label."""
+        alike = collections.Counter((indent.block, indent.has) for indent in self._indents)
+        sizes = collections.Counter(indent.block for indent in self._indents)
+
+        def is_habit(indent: Indent) -> bool:
+            is_label = self._pieces[indent.index].text.rstrip().endswith(b":")
+            stands_alone = is_label or (indent.header is not None and sizes[indent.block] == 1)
+            return stands_alone or alike[indent.block, indent.has] > 1
+
+        return list(filter(is_habit, self._indents))
 
     def decide(self, indentation_matters: bool) -> None:
         for indent in self._indents:
@@ -74,7 +90,7 @@ class Indentation:
         under_header = header.held + indent.wanted[len(header.wanted):] if header else indent.wanted
         if indentation_matters and header and header.held != header.has:
             return under_header
-        old = self._old.get(indent.block, [])
+        old = self._old.get(indent.index, [])
         if indent.has == indent.wanted or indent.has in old:
             return indent.has
         if old and not indentation_matters:
@@ -97,16 +113,16 @@ class Indentation:
                 last[after.wanted] = after.held
                 after = next(following, None)
             elif not piece.is_gap and piece.formatted:
-                wanted = _leading(piece.formatted[0])
+                wanted = leading_space(piece.formatted[0])
                 held = after.held if after and after.wanted == wanted else last.get(wanted, wanted)
-                self._held[index] = wanted if _leading(piece.text) == wanted else held
+                self._held[index] = wanted if leading_space(piece.text) == wanted else held
 
     def replacement(self, index: int) -> bytes:
         """The formatted text of a piece, moved to the indentation that it is held to."""
         piece = self._pieces[index]
         if index not in self._held:
             return piece.replacement
-        wanted, held = _leading(piece.formatted[0]), self._held[index]
+        wanted, held = leading_space(piece.formatted[0]), self._held[index]
         # Not a line that the formatter passed through: it would move again on every pass.
         as_it_was = set(split_lines(piece.text)[1:])
         lines = list(piece.formatted)
@@ -129,12 +145,50 @@ class Indentation:
                 outermost = indent if moves else None
             last = indent
 
+    def rigid_sections(self, language: Language) -> Iterator[range]:
+        """Top-level sections that can be re-indented only whole, and only as the tool does it."""
+        starts = [n for n, one in enumerate(self._indents) if n and self._starts_section(one)]
+        for first, end in itertools.pairwise([0, *starts, len(self._indents)]):
+            indents = self._indents[first:end]
+            if any(indent.has != indent.wanted for indent in indents):
+                stop = self._indents[end].index if end < len(self._indents) else None
+                section = range(len(self._pieces))[indents[0].index if first else 1:stop]
+                if not (language.has_plain_blocks and self._keeps_blocks(section, indents)):
+                    yield section
+
+    def _starts_section(self, indent: Indent) -> bool:
+        """Only a word that stays at the margin does: a sign may start a comment, in any block."""
+        piece = self._pieces[indent.index]
+        start = rb"""(?:- +)?["']?(\w+)"""
+        before, after = (re.match(start, text) for text in (piece.text, piece.formatted[0]))
+        return bool(before and after and before[1] == after[1])
+
+    def _keeps_blocks(self, section: range, indents: Sequence[Indent]) -> bool:
+        """Whether the tool leaves every piece in the block where it was."""
+        pieces = self._pieces[section.start:section.stop]
+        return all(
+            piece.same_tokens or piece.one_level for piece in pieces
+        ) and (_headers([one.has for one in indents]) == _headers([one.wanted for one in indents]))
+
+    def release(self, section: range) -> None:
+        """Gives these pieces the tool's own indentation."""
+        for index in section:
+            self._held.pop(index, None)
+
     def _line(self, indent: Indent) -> int:
         return self._pieces[indent.index].start
 
 
-def _leading(text: bytes) -> bytes:
-    return text[:len(text) - len(text.lstrip(b" \t"))]
+def _headers(spaces: Sequence[bytes]) -> list[int | None]:
+    """For each indentation, the place of the last one before it that is less."""
+    headers: list[int | None] = []
+    open_blocks: list[int] = []
+    for place, space in enumerate(spaces):
+        while open_blocks and _width(spaces[open_blocks[-1]]) >= _width(space):
+            open_blocks.pop()
+        headers.append(open_blocks[-1] if open_blocks else None)
+        open_blocks.append(place)
+    return headers
 
 
 def _width(space: bytes) -> int:

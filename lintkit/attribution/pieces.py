@@ -2,12 +2,10 @@
 
 A plain line diff pairs unrelated lines, and half of such a hunk can drop code. Here a cut is
 made only where both texts have used up the same tokens, so either side of a piece fits between
-either side of its neighbours. Pieces that are only right together are reported by `links`.
+either side of its neighbours. Pieces that are only right together are found in `links`.
 """
 
-import collections
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -23,10 +21,12 @@ class Piece(Struct):
     end: int
     text: bytes
     formatted: Sequence[bytes]
+    formatted_start: int
     is_gap: bool = False
     structural: bool = False
     verbatim: frozenset[int] = frozenset()  # indices into `formatted`
     same_tokens: bool = True
+    one_level: bool = True  # in each text, its units are all indented alike
 
     @property
     def replacement(self) -> bytes:
@@ -37,14 +37,14 @@ def cut(lines: Sequence[bytes], formatted: Sequence[bytes], language: Language) 
     """Gaps and code in turn, from a gap to a gap. Together they are the whole of both texts."""
     ours, theirs = language.units(lines), language.units(formatted)
     if not ours or not theirs:
-        return [Piece(0, len(lines), b"".join(lines), formatted, is_gap=not ours)]
+        return [Piece(0, len(lines), b"".join(lines), formatted, 0, is_gap=not ours)]
     our_tokens, their_tokens = _tokens(lines, ours, language), _tokens(formatted, theirs, language)
     pieces = []
     at = their_at = 0
     for (i, j), (i_end, j_end) in itertools.pairwise(_cuts(our_tokens, their_tokens)):
         start, their_start = ours[i].start, theirs[j].start
         gap = b"".join(lines[at:start])
-        pieces.append(Piece(at, start, gap, formatted[their_at:their_start], is_gap=True))
+        pieces.append(Piece(at, start, gap, formatted[their_at:their_start], their_at, is_gap=True))
         at, their_at = ours[i_end - 1].end, theirs[j_end - 1].end
         pieces.append(
             Piece(
@@ -52,37 +52,24 @@ def cut(lines: Sequence[bytes], formatted: Sequence[bytes], language: Language) 
                 at,
                 b"".join(lines[start:at]),
                 formatted[their_start:their_at],
+                their_start,
                 structural=ours[i].structural and theirs[j].structural,
                 verbatim=frozenset(n - their_start for u in theirs[j:j_end] for n in u.verbatim),
                 same_tokens=b"".join(our_tokens[i:i_end]) == b"".join(their_tokens[j:j_end]),
+                one_level=_one_level(lines, ours[i:i_end])
+                and _one_level(formatted, theirs[j:j_end]),
             )
         )
-    last = Piece(at, len(lines), b"".join(lines[at:]), formatted[their_at:], is_gap=True)
+    last = Piece(at, len(lines), b"".join(lines[at:]), formatted[their_at:], their_at, is_gap=True)
     return [*pieces, last]
 
 
-def links(pieces: Sequence[Piece]) -> Iterator[Pair]:
-    """Pairs of pieces that belong together: the ends of a move, or of a new pair of brackets."""
-    moved: dict[tuple[bytes, bool], int] = {}  # (word, gained) -> the last piece that did so
-    depth = opened = 0
-    for index, piece in enumerate(pieces):
-        if piece.same_tokens:
-            continue
-        words = collections.Counter(re.findall(rb"[\w\x80-\xff]+", piece.replacement))
-        words.subtract(re.findall(rb"[\w\x80-\xff]+", piece.text))
-        for word, gain in words.items():
-            if gain:
-                if (word, gain < 0) in moved:
-                    yield moved[word, gain < 0], index
-                moved[word, gain > 0] = index
-        if depth:
-            yield opened, index
-        depth += _nesting(piece.replacement) - _nesting(piece.text)
-        opened = index
+def leading_space(text: bytes) -> bytes:
+    return text[:len(text) - len(text.lstrip(b" \t"))]
 
 
-def _nesting(text: bytes) -> int:
-    return sum(map(text.count, b"([{")) - sum(map(text.count, b")]}"))
+def _one_level(lines: Sequence[bytes], units: Sequence[Unit]) -> bool:
+    return len(units) == 1 or len({leading_space(lines[unit.start]) for unit in units}) == 1
 
 
 def _tokens(lines: Sequence[bytes], units: Sequence[Unit], language: Language) -> list[bytes]:
@@ -114,7 +101,7 @@ def _reversed(units: Sequence[bytes]) -> list[bytes]:
 
 
 def _agreement(a: Sequence[bytes], b: Sequence[bytes], i: int, j: int) -> Iterator[Pair]:
-    """The places from (i, j) on where both lists end a unit, as long as their tokens agrees."""
+    """The places from (i, j) on where both lists end a unit, as long as their tokens agree."""
     x = y = 0  # how much of a[i] and of b[j] is used up
     while i < len(a) and j < len(b):
         size = min(len(a[i]) - x, len(b[j]) - y)

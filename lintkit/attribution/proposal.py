@@ -4,9 +4,10 @@ import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lintkit.attribution.align import common_ends
 from lintkit.attribution.differences import Earlier, own_edits
 from lintkit.attribution.languages.language import Language
-from lintkit.model.edits import Edit, apply
+from lintkit.model.edits import Edit, apply, split_lines
 from lintkit.model.errors import Refusal
 
 
@@ -29,17 +30,28 @@ def propose(
 ) -> Proposal:
     """Your edits towards `formatted`. With `keeps_meaning`, the syntax tree must stay the same."""
     edits = own_edits(lines, formatted, language, earlier)
-    before = b"".join(lines)
+    if not edits:
+        return Proposal([])
+    from lintkit.attribution.guard.guard import Guard  # a clean check needs none of its parsers
+
+    whole = b"".join(formatted)
+    guard = Guard(lines, whole, language.name, keeps_meaning)
+    if guard.accepts(edits):
+        return Proposal(edits)
+    for text in (apply(lines, edits), whole):
+        if guard.accepts(in_one := [_difference(lines, split_lines(text))]):
+            return Proposal(in_one, whole=text != apply(lines, edits))
 
     def damage(count: int) -> str | None:
-        try:
-            return language.damage(before, apply(lines, edits[:count]), keeps_meaning)
-        except Refusal:
-            if keeps_meaning:
-                raise
-            return None  # syntax newer than this Python; the next pass has the tool parse it
+        return guard.damage(apply(lines, edits[:count]))
 
-    if edits and (harm := damage(len(edits))):
-        first = bisect.bisect_left(range(len(edits)), True, key=lambda n: bool(damage(n + 1)))
-        raise Damage(harm, edits[first].start + 1)
-    return Proposal(edits)
+    # The first edit that does harm. If only the whole output does, the first of all.
+    first = bisect.bisect_left(range(len(edits)), True, key=lambda n: bool(damage(n + 1)))
+    harm = damage(len(edits)) or guard.damage(whole)
+    raise Damage(str(harm), edits[first % len(edits)].start + 1)
+
+
+def _difference(lines: Sequence[bytes], other: Sequence[bytes]) -> Edit:
+    """One edit, from the first line that differs to the last."""
+    head, tail = common_ends(lines, other)
+    return Edit(head, len(lines) - tail, b"".join(other[head:len(other) - tail]))

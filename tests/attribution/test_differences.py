@@ -114,3 +114,16 @@ def test_a_new_case_may_copy_the_wrong_indentation_of_the_one_beside_it(repo):
     case = b"        case %d:\n            g();\n            break;\n"
     llvm = Bench(ClangFormat, repo.path)
     assert llvm.findings(start + case % 1 + case % 2 + end, start + case % 1 + end) == ()
+
+
+@pytest.mark.parametrize(
+    "base", [
+        b"       int stray;\n",
+        b"int a;\nint b;\n       int stray;\n",
+        b"       int stray;\n       int other;\nint a;\nint b;\n",
+    ]
+)
+def test_a_stray_line_is_no_habit_for_a_new_function_to_follow(cpp, base):
+    added = b"void f() {\n  g();\n  h();\n}\n"
+    indented = b"".join(b" " * 7 + line for line in added.splitlines(keepends=True))
+    assert cpp.fixed(base + indented, base) == base + added

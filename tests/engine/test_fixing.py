@@ -170,3 +170,15 @@ def test_the_working_file_keeps_an_include_that_only_the_index_repeats(repo, nam
     repo.write({"x.cc": "".join(lines[1:])})
     assert repo.lintkit("fix", "--staged").status == 0
     assert sorted(repo.read("x.cc").splitlines(keepends=True)) == sorted(lines[1:])
+
+
+def test_only_a_person_gets_a_tools_whole_output_written(repo):
+    trim = '["sed", "s/ *$//"]'
+    base = "a: |\n  x \nb: |\n"
+    repo.commit({"lintkit.toml": f'[tools.trim]\nformat = {trim}\ninclude = ["*.yaml"]'})
+    repo.commit({"a.yaml": base})
+    repo.stage({"a.yaml": base + "  y \n"})
+    assert repo.lintkit("hook", "fix", "a.yaml", env={"PRE_COMMIT": "1"}).status == 1
+    assert repo.read("a.yaml") == base + "  y \n"
+    assert repo.lintkit("fix", "--staged").status == 0
+    assert repo.read("a.yaml") == "a: |\n  x\nb: |\n  y\n"

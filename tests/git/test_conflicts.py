@@ -29,6 +29,13 @@ def test_a_conflict_is_refused_in_every_selection_until_its_markers_are_gone(rep
     assert repo.read("a.cc") == '#include "b.h"\n#include "c.h"\n'
 
 
+def test_markers_that_were_staged_are_not_mangled_either(repo):
+    conflict = '#include "a.h"\n<<<<<<< HEAD\n#include "c.h"\n=======\n#include "b.h"\n>>>>>>> b\n'
+    repo.stage({"a.cc": conflict})
+    done = repo.lintkit("fix", "--staged")
+    assert done.status == 2 and "merge conflict" in done.out and repo.read("a.cc") == conflict
+
+
 @pytest.mark.parametrize("order", [1, -1], ids=["they deleted", "we deleted"])
 def test_a_file_that_one_side_deleted_is_judged_while_it_is_there(repo, order):
     repo.commit({"a.py": GOOD_PY, ".torch_pin": "#1\n"})

@@ -9,9 +9,16 @@ CPP_SUFFIXES = (
     ".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx", ".h++", ".cu", ".cuh"
 )
 _RAW_STRING = rb'\b(?:u8|[uUL])?R"([^()\\\s"]{0,16})\('
+_COMMENT_OR_LITERAL = rb"""(?sx)
+    (?P<comment> //[^\n]* | /\*.*?\*/ )
+    | \b(?:u8|[uUL])?R"(?P<mark>[^()\\\s"]{0,16})\(.*?\)(?P=mark)"
+    | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])'
+    | (?P<number> \b\d[\w']* )
+"""
 
 
 class Cpp(Language):
+    name = "C++"
     indentation_matters = False
 
     def units(self, lines: Sequence[bytes]) -> list[Unit]:
@@ -29,11 +36,20 @@ class Cpp(Language):
     def tokens(self, text: bytes) -> bytes:
         return text.translate(None, WHITE_SPACE + b"\\") or super().tokens(text)
 
+    def code(self, text: bytes) -> bytes:
+        return re.sub(_COMMENT_OR_LITERAL, _as_code, text)
+
     def remark(self, before: bytes, after: bytes) -> str | None:
         include = re.compile(rb'^\s*#\s*include\s*([<"][^>"\n]*)', re.MULTILINE)
         if include.findall(before) != include.findall(after):
             return "#include lines are moved or dropped, so check that it still builds"
         return None
+
+
+def _as_code(found: re.Match[bytes]) -> bytes:
+    if found["comment"]:
+        return b" " + b"\n" * found[0].count(b"\n")
+    return found[0].lower().replace(b"'", b"") if found["number"] else found[0]
 
 
 def _end_of_unit(lines: Sequence[bytes], at: int) -> int:

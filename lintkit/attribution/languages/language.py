@@ -17,8 +17,13 @@ class Unit(Struct):
 
 
 class Language:
+    name = "text"
     #: Whether re-indenting part of a block can change its meaning.
     indentation_matters = True
+    #: Whether leading space alone says which block a unit is in. In YAML, `-   key:` does too.
+    has_plain_blocks = False
+    #: Whether no block goes on past a unit at the margin. A string might, in an unknown language.
+    margin_ends_blocks = False
 
     def units(self, lines: Sequence[bytes]) -> list[Unit]:
         """Everything but the blank lines between units."""
@@ -28,8 +33,11 @@ class Language:
         """What is left of a unit, never nothing, without what formatters add and remove."""
         return text.translate(None, WHITE_SPACE)
 
-    def damage(self, before: bytes, after: bytes, same_meaning: bool) -> str | None:
-        """What is wrong with turning `before` into `after`. Raises `Refusal` if it cannot tell."""
+    def code(self, text: bytes) -> bytes | None:
+        """A file less its comments, line for line, with one spelling for each literal.
+
+        None if lintkit cannot read the language, so that any character may count.
+        """
         return None
 
     def remark(self, before: bytes, after: bytes) -> str | None:

@@ -1,7 +1,7 @@
-"""Python: logical lines, and the guard that keeps a fix from changing what a file means."""
+"""Python: its logical lines, its comments and its literals."""
 
 import ast
-import sys
+import re
 import threading
 import tokenize
 import warnings
@@ -9,12 +9,18 @@ from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 from lintkit.attribution.languages.language import WHITE_SPACE, Language, Unit
-from lintkit.model.errors import Refusal
 
 # `catch_warnings` changes global state, and so does `ast.parse` in Python 3.11.
 _parsing = threading.Lock()
 _LAYOUT = (tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER)
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_COMMENT_OR_LITERAL = rb"""(?sxi)
+    (?P<comment> \#[^\n]* )
+    | (?P<prefix> \b[rbuft]{1,2} )?
+      (?P<string> (?P<triple>"{3}|'{3}) (?:\\.|[^\\])*? (?P=triple)
+                | (?P<quote>["']) (?:\\\r?.|[^\\\n])*? (?P=quote) )
+    | (?P<number> (?<!\w) (?: 0[xob]\w+ | \.?\d[\d_.]* (?:e[-+]?[\d_]+)? j? ) )
+"""
 
 
 def parse(text: bytes, version: tuple[int, int] | None = None) -> ast.Module:
@@ -24,6 +30,10 @@ def parse(text: bytes, version: tuple[int, int] | None = None) -> ast.Module:
 
 
 class Python(Language):
+    name = "Python"
+    has_plain_blocks = True
+    margin_ends_blocks = True
+
     def units(self, lines: Sequence[bytes]) -> list[Unit]:
         """Logical lines, and comments that stand alone."""
         try:
@@ -34,39 +44,18 @@ class Python(Language):
     def tokens(self, text: bytes) -> bytes:
         return text.translate(None, WHITE_SPACE + b"\\;,'\"()").lower() or b"()"
 
-    def damage(self, before: bytes, after: bytes, same_meaning: bool) -> str | None:
-        try:
-            tree = parse(before)
-        except UNPARSABLE as error:
-            python = "Python {}.{}".format(*sys.version_info)
-            raise Refusal(
-                f"{python} cannot parse this ({getattr(error, 'msg', error)}), so lintkit cannot "
-                "tell that reformatting is safe. Correct the line, run lintkit on a newer Python, "
-                "or exclude the file.", getattr(error, "lineno", None)
-            ) from None
-        try:
-            changed = parse(after)
-        except UNPARSABLE:
-            return "would no longer be valid Python"
-        if same_meaning and not _same_tree(tree, changed):
-            return "would change its meaning"
-        return None
+    def code(self, text: bytes) -> bytes:
+        return re.sub(_COMMENT_OR_LITERAL, _as_code, text)
 
 
-def _same_tree(first: ast.AST, second: ast.AST) -> bool:
-    """As comparing `ast.dump`s, but a long chain of operators cannot overflow the stack."""
-    todo: list[tuple[object, object]] = [(first, second)]
-    while todo:
-        a, b = todo.pop()
-        if type(a) is not type(b):
-            return False
-        if isinstance(a, ast.AST):
-            todo += [(getattr(a, name, None), getattr(b, name, None)) for name in a._fields]
-        elif isinstance(a, list) and isinstance(b, list) and len(a) == len(b):
-            todo += zip(a, b, strict=True)
-        elif a != b:
-            return False
-    return True
+def _as_code(found: re.Match[bytes]) -> bytes:
+    if string := found["string"]:
+        prefix = bytes(sorted((found["prefix"] or b"").lower().replace(b"u", b"")))
+        return prefix + re.sub(rb"\\[xuU][0-9a-fA-F]+", lambda escape: escape[0].lower(), string)
+    try:
+        return repr(complex(found[0].decode())).encode() if found["number"] else b""
+    except ValueError:
+        return found[0].lower()  # not decimal
 
 
 def _logical_lines(lines: Sequence[bytes]) -> list[Unit]:

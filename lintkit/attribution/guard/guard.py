@@ -1,0 +1,90 @@
+"""Tests edits against the two texts that can be trusted: the file, and the tool's whole output."""
+
+import collections
+import functools
+import re
+import sys
+from collections.abc import Iterator, Sequence
+
+from lintkit.attribution.guard.meaning import Unreadable, is_between, meaning
+from lintkit.model.edits import Edit, apply
+from lintkit.model.errors import Refusal
+
+_INVALID = object()
+# How many bytes may be parsed in order to try edits apart from each other.
+_PARSING_BUDGET = 100_000
+_CONFLICT_MARKER = rb"(?m)^(?:<{7}|={7}|>{7})(?=\s)"
+
+
+class Guard:
+    def __init__(
+        self, lines: Sequence[bytes], whole: bytes, language: str, keeps_meaning: bool
+    ) -> None:
+        self._lines = lines
+        self._before = b"".join(lines)
+        self._whole = whole
+        self._language = language
+        self._keeps_meaning = keeps_meaning
+        self._meaning = functools.lru_cache(maxsize=3)(self._read)
+
+    def accepts(self, edits: Sequence[Edit]) -> bool:
+        """Whether someone may apply any of these edits and leave out the others."""
+        return self._keeps_words(edits) and all(map(self._is_sound, self._trials(edits)))
+
+    def damage(self, text: bytes) -> str | None:
+        """What would harm the file even if the tool meant it."""
+        before, after = self._meaning(self._before), self._meaning(text)
+        if after is _INVALID and before is not _INVALID:
+            return f"would no longer be valid {self._language}"
+        if self._keeps_meaning and after != before:
+            return "would change its meaning"
+        markers = re.findall(_CONFLICT_MARKER, self._before)
+        if len(set(markers)) == 3 and re.findall(_CONFLICT_MARKER, text) != markers:
+            return "would lose the markers of a merge conflict, so resolve that first"
+        return None
+
+    def _keeps_words(self, edits: Sequence[Edit]) -> bool:
+        """No choice of edits may leave a word rarer, or commoner, than both texts have it."""
+        lost, gained = collections.Counter[bytes](), collections.Counter[bytes]()
+        for edit in edits:
+            old, new = _words(b"".join(self._lines[edit.start:edit.end])), _words(edit.text)
+            lost.update(old - new)
+            gained.update(new - old)
+        if not lost and not gained:
+            return True
+        before, whole = _words(self._before), _words(self._whole)
+        return lost <= before - whole and gained <= whole - before
+
+    def _trials(self, edits: Sequence[Edit]) -> Iterator[bytes]:
+        """All of the edits, then each alone. In a large file, each apart from its neighbours."""
+        yield apply(self._lines, edits)
+        if len(edits) > 1:
+            shares = min(len(edits), max(2, _PARSING_BUDGET // len(self._before)))
+            yield from (apply(self._lines, edits[n::shares]) for n in range(shares))
+
+    def _is_sound(self, text: bytes) -> bool:
+        if self.damage(text):
+            return False
+        part, before = self._meaning(text), self._meaning(self._before)
+        return part == before or is_between(part, before, self._meaning(self._whole))
+
+    def _read(self, text: bytes) -> object:
+        try:
+            return meaning(text, self._language)
+        except Unreadable as unreadable:
+            if self._keeps_meaning and text == self._before:
+                raise _cannot_parse(unreadable.__cause__) from None
+            return _INVALID
+
+
+def _words(text: bytes) -> collections.Counter[bytes]:
+    return collections.Counter(re.findall(rb"[\w\x80-\xff]+", text.removeprefix(b"\xef\xbb\xbf")))
+
+
+def _cannot_parse(error: BaseException | None) -> Refusal:
+    python = "Python {}.{}".format(*sys.version_info)
+    return Refusal(
+        f"{python} cannot parse this ({getattr(error, 'msg', error)}), so lintkit cannot "
+        "tell that reformatting is safe. Correct the line, run lintkit on a newer Python, "
+        "or exclude the file.", getattr(error, "lineno", None)
+    )

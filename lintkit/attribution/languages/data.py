@@ -1,0 +1,18 @@
+"""Data formats. The guard loads these, so the cutting needs to know only how they nest."""
+
+from lintkit.attribution.languages.language import Language
+
+
+class Json(Language):
+    name = "JSON"
+    indentation_matters = False
+
+
+class Toml(Language):
+    name = "TOML"
+    indentation_matters = False
+
+
+class Yaml(Language):
+    name = "YAML"
+    margin_ends_blocks = True
