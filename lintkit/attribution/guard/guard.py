@@ -11,8 +11,8 @@ from lintkit.model.edits import Edit, apply
 from lintkit.model.errors import Refusal
 
 _INVALID = object()
-# How many bytes may be parsed in order to try edits apart from each other.
-_PARSING_BUDGET = 100_000
+# Parsing once for each edit would cost more than the formatter does.
+_SHARES = 3
 _CONFLICT_MARKER = rb"(?m)^(?:<{7}|={7}|>{7})(?=\s)"
 
 
@@ -28,7 +28,7 @@ class Guard:
         self._meaning = functools.lru_cache(maxsize=3)(self._read)
 
     def accepts(self, edits: Sequence[Edit]) -> bool:
-        """Whether someone may apply any of these edits and leave out the others."""
+        """Whether the edits look safe, together and apart."""
         return self._keeps_words(edits) and all(map(self._is_sound, self._trials(edits)))
 
     def damage(self, text: bytes) -> str | None:
@@ -56,11 +56,12 @@ class Guard:
         return lost <= before - whole and gained <= whole - before
 
     def _trials(self, edits: Sequence[Edit]) -> Iterator[bytes]:
-        """All of the edits, then each alone. In a large file, each apart from its neighbours."""
+        """All of the edits, then shares in which each one is apart from its neighbours."""
         yield apply(self._lines, edits)
         if len(edits) > 1:
-            shares = min(len(edits), max(2, _PARSING_BUDGET // len(self._before)))
-            yield from (apply(self._lines, edits[n::shares]) for n in range(shares))
+            yield from (
+                apply(self._lines, edits[n::_SHARES]) for n in range(min(len(edits), _SHARES))
+            )
 
     def _is_sound(self, text: bytes) -> bool:
         if self.damage(text):
