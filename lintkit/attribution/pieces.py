@@ -6,6 +6,7 @@ either side of its neighbours. Pieces that are only right together are found in 
 """
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -93,7 +94,17 @@ def _cuts(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
     for i, j in found:
         if cuts[-1][0] < i < end[0] and cuts[-1][1] < j < end[1]:
             cuts.append((i, j))
-    return [*cuts, end]
+    finer = [(0, 0)]
+    for (i, j), (x, y) in itertools.pairwise([*cuts, end]):
+        if x - i == y - j > 1 and all(map(_is_respelt, a[i:x], b[j:y])):
+            finer += zip(range(i + 1, x), range(j + 1, y), strict=True)
+        finer.append((x, y))
+    return finer
+
+
+def _is_respelt(unit: bytes, other: bytes) -> bool:
+    """Whether only letters differ. Such units are old or new one by one, whatever lies beside."""
+    return re.sub(rb"\w", b"", unit) == re.sub(rb"\w", b"", other)
 
 
 def _reversed(units: Sequence[bytes]) -> list[bytes]:

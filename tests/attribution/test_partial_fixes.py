@@ -92,6 +92,21 @@ def test_a_key_is_corrected_everywhere_but_an_old_comment_is_not(repo):
     assert repo.read("a.py") == base.replace("recieve", "receive") + 'table["receive"]\n'
 
 
+def test_a_clean_line_between_two_old_misspellings_passes(repo):
+    use_tools(repo, ("codespell", "--write-changes"), include="*.md")
+    repo.branch({"a.md": "We recieve.\nWe seperate.\n"})
+    repo.write({"a.md": "We recieve.\nWe wait.\nWe seperate.\n"})
+    assert repo.check().status == 0
+
+
+def test_the_working_file_keeps_an_import_that_only_the_index_repeats(repo):
+    use_tools(repo, ("isort", "--quiet"), include="*.py")
+    repo.stage({"x.py": "import a\nimport b\nimport a\n"})
+    repo.write({"x.py": "import b\nimport a\n"})
+    assert repo.lintkit("fix", "--staged").status == 0
+    assert sorted(repo.read("x.py").splitlines()) == ["import a", "import b"]
+
+
 def test_quotes_commas_parentheses_numbers_and_comments_need_no_other_edit(repo):
     use_tools(repo, kinds.RUFF_FORMAT, include="*.py")
     old = "a = u'it\\'s'  #why\nb = (0XAB)\nc = [1E+5, .5, 1.]\nd = [2,]\ne = '\\xAB'\n"
