@@ -13,6 +13,7 @@ from lintkit.attribution.indentation import Indentation
 from lintkit.attribution.languages.language import Language
 from lintkit.attribution.links import Group, brackets, join, tie_by_content
 from lintkit.attribution.pieces import Piece, cut
+from lintkit.attribution.sections import rigid_sections
 from lintkit.model.edits import Edit
 
 
@@ -69,11 +70,10 @@ def _blocks(pieces: Sequence[Piece], indentation: Indentation, language: Languag
     rigid = []
     if language.indentation_matters:
         linked += indentation.moving_blocks()
-        rigid = list(indentation.rigid_sections(language))
+        rigid = list(rigid_sections(pieces, indentation.indents, language))
     for section in rigid:
         indentation.release(section)
-        # The blank lines after it are no part of it.
-        linked.append((section[0], section[-1] - pieces[section[-1]].is_gap))
+        linked.append((section[0], section[-1]))
     runs: list[Group] = list(_runs(len(pieces), linked))
     if language.margin_ends_blocks:
         return runs

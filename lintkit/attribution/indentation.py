@@ -5,14 +5,11 @@ can only follow its neighbours, so the block keeps what it has.
 """
 
 import collections
-import itertools
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
 from lintkit.attribution.align import Pair
-from lintkit.attribution.languages.language import Language
 from lintkit.attribution.pieces import Piece, leading_space
 from lintkit.model.edits import split_lines
 
@@ -34,24 +31,24 @@ class Indent(Struct):
 class Indentation:
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self._pieces = pieces
-        self._indents: list[Indent] = []
+        self.indents: list[Indent] = []
         self._old: dict[int, list[bytes]] = {}  # the base's habits that each piece may follow
         self._old_nearby: set[object] = set()  # the habits of the blocks under one block
         self._held: dict[int, bytes] = {}
         code = [index for index, piece in enumerate(pieces) if piece.structural]
         spaces = [leading_space(pieces[index].formatted[0]) for index in code]
-        for index, wanted, above in zip(code, spaces, _headers(spaces), strict=True):
-            header = None if above is None else self._indents[above]
+        for index, wanted, above in zip(code, spaces, headers_of(spaces), strict=True):
+            header = None if above is None else self.indents[above]
             has = leading_space(pieces[index].text)
-            self._indents.append(Indent(index, has, wanted, wanted, header))
+            self.indents.append(Indent(index, has, wanted, wanted, header))
 
     def learn(self, base: "Indentation", line_map: Mapping[int, int]) -> None:
         """Notes the habits of `base`: those of each piece's old neighbours, or of its block."""
         habits = base._habits()
-        at_line = {base._line(indent): indent for indent in base._indents}
+        at_line = {base._line(indent): indent for indent in base.indents}
         first_under = {base._line(one.header): one for one in reversed(habits) if one.header}
         is_habit = {indent.index for indent in habits}
-        for indents in (self._indents, self._indents[::-1]):
+        for indents in (self.indents, self.indents[::-1]):
             neighbours: dict[tuple[int, bytes], Indent] = {}  # the last old piece of each block
             for indent in indents:
                 same = at_line.get(line_map.get(self._line(indent), -1))
@@ -69,18 +66,18 @@ class Indentation:
 
     def _habits(self) -> list[Indent]:
         """All but the strays. One line is no habit, except as a whole inner block or a label."""
-        alike = collections.Counter((indent.block, indent.has) for indent in self._indents)
-        sizes = collections.Counter(indent.block for indent in self._indents)
+        alike = collections.Counter((indent.block, indent.has) for indent in self.indents)
+        sizes = collections.Counter(indent.block for indent in self.indents)
 
         def is_habit(indent: Indent) -> bool:
             is_label = self._pieces[indent.index].text.rstrip().endswith(b":")
             stands_alone = is_label or (indent.header is not None and sizes[indent.block] == 1)
             return stands_alone or alike[indent.block, indent.has] > 1
 
-        return list(filter(is_habit, self._indents))
+        return list(filter(is_habit, self.indents))
 
     def decide(self, indentation_matters: bool) -> None:
-        for indent in self._indents:
+        for indent in self.indents:
             indent.held = self._held_to(indent, indentation_matters)
             self._held[indent.index] = indent.held
         self._place_comments()
@@ -105,7 +102,7 @@ class Indentation:
 
     def _place_comments(self) -> None:
         """A comment is held to the same as the code at its depth: the next, else the last."""
-        following = iter(self._indents)
+        following = iter(self.indents)
         after = next(following, None)
         last: dict[bytes, bytes] = {}
         for index, piece in enumerate(self._pieces):
@@ -136,7 +133,7 @@ class Indentation:
         """Pairs of neighbouring pieces in a block that must be re-indented."""
         last: Indent | None = None
         outermost: Indent | None = None  # the first piece of the block that is moving
-        for indent in self._indents:
+        for indent in self.indents:
             moves = indent.held != indent.has
             inside = outermost and _width(indent.wanted) >= _width(outermost.wanted)
             if last and inside and (indent.wanted or moves):
@@ -144,31 +141,6 @@ class Indentation:
             else:
                 outermost = indent if moves else None
             last = indent
-
-    def rigid_sections(self, language: Language) -> Iterator[range]:
-        """Top-level sections that can be re-indented only whole, and only as the tool does it."""
-        starts = [n for n, one in enumerate(self._indents) if n and self._starts_section(one)]
-        for first, end in itertools.pairwise([0, *starts, len(self._indents)]):
-            indents = self._indents[first:end]
-            if any(indent.has != indent.wanted for indent in indents):
-                stop = self._indents[end].index if end < len(self._indents) else None
-                section = range(len(self._pieces))[indents[0].index if first else 1:stop]
-                if not (language.has_plain_blocks and self._keeps_blocks(section, indents)):
-                    yield section
-
-    def _starts_section(self, indent: Indent) -> bool:
-        """Only a word that stays at the margin does: a sign may start a comment, in any block."""
-        piece = self._pieces[indent.index]
-        start = rb"""(?:- +)?["']?(\w+)"""
-        before, after = (re.match(start, text) for text in (piece.text, piece.formatted[0]))
-        return bool(before and after and before[1] == after[1])
-
-    def _keeps_blocks(self, section: range, indents: Sequence[Indent]) -> bool:
-        """Whether the tool leaves every piece in the block where it was."""
-        pieces = self._pieces[section.start:section.stop]
-        return all(
-            piece.same_tokens or piece.one_level for piece in pieces
-        ) and (_headers([one.has for one in indents]) == _headers([one.wanted for one in indents]))
 
     def release(self, section: range) -> None:
         """Gives these pieces the tool's own indentation."""
@@ -179,7 +151,7 @@ class Indentation:
         return self._pieces[indent.index].start
 
 
-def _headers(spaces: Sequence[bytes]) -> list[int | None]:
+def headers_of(spaces: Sequence[bytes]) -> list[int | None]:
     """For each indentation, the place of the last one before it that is less."""
     headers: list[int | None] = []
     open_blocks: list[int] = []

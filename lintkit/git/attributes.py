@@ -1,6 +1,7 @@
-"""What git's attributes do to a working file on its way into the repository."""
+"""What git's attributes say of a working file: how it is stored, and how conflicts are marked."""
 
 import os
+import re
 from collections.abc import Collection
 
 from lintkit.git.repository import GitError, Repository
@@ -30,3 +31,11 @@ def filtered(repo: Repository, path: str, content: bytes) -> bytes:
         except GitError as error:
             raise Refusal(f"git could not add it: {str(error).partition(': ')[2]}") from None
         return os.fsencode(repo.start("cat-file", "blob", blob, env=env).output())
+
+
+def marker_line(repo: Repository, path: str, text: bytes) -> int | None:
+    """The line of the first conflict marker."""
+    setting = attributes(repo, [path], "conflict-marker-size").get(path, "")
+    size = int(setting) if setting.isdecimal() and int(setting) else 7
+    found = re.search(rb"(?m)^([<|=>])\1{%d,}(?!\S)" % (size - 1), text)
+    return text.count(b"\n", 0, found.start()) + 1 if found else None

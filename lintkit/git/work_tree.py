@@ -3,11 +3,10 @@
 import functools
 import os
 import posixpath
-import re
 import stat
 from collections.abc import Iterable
 
-from lintkit.git.attributes import attributes, filtered
+from lintkit.git.attributes import attributes, filtered, marker_line
 from lintkit.git.index import Entries
 from lintkit.git.objects import HEAD_SIZE, READ_LIMIT, blob_id
 from lintkit.git.repository import Repository
@@ -38,6 +37,7 @@ class WorkTree(Snapshot):
         self._unmerged: set[str] = set()
         self._on_disk: list[str] = []  # the regular files that are not read from git
         self._hashed: dict[str, str] = {}
+        self._filtered = functools.cache(functools.partial(filtered, repo))
         self._in_environment = functools.cache(self._is_in_environment)
 
     def _list(self) -> Listing:
@@ -114,20 +114,9 @@ class WorkTree(Snapshot):
         if not self.files[path] and self._is_large_binary(path):
             return None
         text = super().text(path, limit)
-        if text and path in self._unmerged:
-            self._refuse_markers(path, text)
+        if text and path in self._unmerged and (line := marker_line(self.repo, path, text)):
+            raise Refusal("it has a merge conflict. Resolve it, then `git add` it.", line)
         return text
-
-    def _refuse_markers(self, path: str, text: bytes) -> None:
-        size = attributes(self.repo, [path], "conflict-marker-size").get(path, "")
-        marker = rb"(?m)^(?:\xef\xbb\xbf)?([<|=>])\1{%d,}(?!\S)" % (
-            int(size) - 1 if size.isdigit() and int(size) else 6
-        )
-        if found := re.search(marker, text):
-            raise Refusal(
-                "it has a merge conflict. Resolve it, then `git add` it.",
-                text.count(b"\n", 0, found.start()) + 1
-            )
 
     def sizes(self, paths: Iterable[str]) -> dict[str, int]:
         paths = list(paths)
@@ -171,7 +160,7 @@ class WorkTree(Snapshot):
     def _as_stored(self, path: str, content: bytes) -> bytes:
         """Undoes what a checkout does: filters, and the CRLF of `core.autocrlf` or of `eol`."""
         if path in self._filters:
-            return filtered(self.repo, path, content)
+            return self._filtered(path, content)
         if b"\r\n" not in content:
             return content
         plain = content.replace(b"\r\n", b"\n")
