@@ -78,10 +78,10 @@ def test_a_yaml_key_stays_at_its_depth_and_other_sections_stay_as_they_are(repo)
 
 def test_a_dropped_import_takes_its_old_uses_along_but_not_the_old_layout(repo):
     use_tools(repo, kinds.RUFF_FIX, kinds.RUFF_FORMAT, include="*.py")
-    base = "from typing import List\n\nx=1\na: List[int] = []\ny='2'\n"
+    base = "from typing import List\n\nw = 0\nx=1\nz = 0\na: List[int] = []\ny='2'\n"
     repo.branch({"a.py": base}, {"a.py": base.replace("List", "Dict, List", 1) + "b: Dict = {}\n"})
     assert repo.lintkit("fix").status == 0
-    assert repo.read("a.py") == "x=1\na: list[int] = []\ny='2'\nb: dict = {}\n"
+    assert repo.read("a.py") == "w = 0\nx=1\nz = 0\na: list[int] = []\ny='2'\nb: dict = {}\n"
 
 
 def test_a_key_is_corrected_everywhere_but_an_old_comment_is_not(repo):
