@@ -69,8 +69,11 @@ def common_ends(a: Sequence[bytes], b: Sequence[bytes]) -> tuple[int, int]:
     head = next((n for n in range(most) if a[n] != b[n]), most)
     tail = next((n for n in range(most) if a[~n] != b[~n]), most)
     if head + tail > most:
-        # An insertion that could be in several places most likely starts after a blank line.
-        head = next((n for n in range(head, most - tail - 1, -1) if not n or not a[n - 1]), head)
+        # An insertion that could be in several places most likely starts after a blank line,
+        # or is at the very start and ends in one. Otherwise it comes last.
+        longer = max(a, b, key=len)
+        starts = range(head, most - tail - 1, -1)
+        head = next((n for n in starts if not longer[(n or len(longer) - most) - 1]), head)
     return head, min(tail, most - head)
 
 

@@ -30,3 +30,8 @@ def test_a_file_with_no_unique_line_is_still_aligned():
 
 def test_line_ends_and_a_byte_order_mark_do_not_make_a_line_new():
     assert line_map([b"\xef\xbb\xbfa\r\n", b"b\r\n"], [b"a\n", b"b"]) == {0: 0, 1: 1}
+
+
+def test_of_two_copies_the_later_one_is_new_unless_a_blank_line_says_otherwise():
+    assert line_map([b"a", b"b", b"a"], [b"a"]) == {0: 0}
+    assert line_map([b"@d", b"new", b"", b"@d", b"old"], [b"@d", b"old"]) == {3: 0, 4: 1}
