@@ -57,6 +57,23 @@ def test_in_a_container_the_action_checks_posts_fixes_and_expires(
     assert github.statuses[head]["lintkit/expire"]["state"] == "failure"
 
 
+def test_other_tools_run_in_a_container_and_their_checkout_is_not_cached(runner, project):
+    tool = '[tools.todo]\nlint = ["sh", "-c", "! git grep -n TO.O -- *.txt"]\ninclude = ["*.txt"]\n'
+    used = runner.use(
+        project.propose(
+            {"lintkit.toml": f'{tool}scope = "project"\n'}, {
+                "new.txt": "TODO\n",
+                **MESSY
+            }
+        )
+    )
+    assert "new.txt" in {place.get("file") for _, place, _ in used.steps["check"].commands}
+    assert used.outputs["verdict"] == "failed" and list(runner.temp.glob("*/checkouts/*"))
+    saved = [Path(path) for paths in runner.caches.values() for path in paths]
+    assert "lintkit-cache" in {path.parent.name for path in saved}
+    assert {path.name for path in saved}.isdisjoint({"lintkit-cache", "checkouts"})
+
+
 def test_two_workflows_fix_a_fork_and_explain_the_rest(runner, project, github):
     github.user = {"login": "lee", "type": "User"}
     fork = project.fork(CLEAN, MESSY | {"b.cpp": "#include <b>\n#include <a>\n"})
