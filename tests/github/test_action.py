@@ -8,6 +8,7 @@ import yaml
 from lintkit.github.actions.extra_args import check_arguments
 from tests.github.samples import CLEAN, MESSY, numbered
 from tests.support.github_action import ACTION, ROOT, Runner
+from tests.support.hooks import config, local
 from tests.support.repo import Repo
 
 
@@ -72,6 +73,27 @@ def test_other_tools_run_in_a_container_and_their_checkout_is_not_cached(runner,
     saved = [Path(path) for paths in runner.caches.values() for path in paths]
     assert "lintkit-cache" in {path.parent.name for path in saved}
     assert {path.name for path in saved}.isdisjoint({"lintkit-cache", "checkouts"})
+
+
+def test_it_stands_in_for_pre_commits_action_and_keeps_the_hooks(runner, project):
+    grep = local("no-todo", "TODO", "pygrep", files=r"\.txt$")
+    compiles = local("compiles", "python -m py_compile", "python", types=["python"])
+    base = config(grep, compiles) | {"old.txt": "TODO\n"}
+
+    def use(job):
+        used = runner.use(job, extra_args="--all-files")
+        found = [place["file"] for _, place, _ in used.steps["check"].commands]
+        assert (used.outputs["verdict"], found) == ("failed", ["new.txt"]), used.steps["check"]
+        return [key for key in runner.caches if key.startswith("hooks-")]
+
+    assert len(use(project.propose(base, {"new.txt": "TODO\n"}))) == 1
+    project.commit("topic", CLEAN)  # only now is the second hook installed
+    keys = use(project.pull_job())
+    assert [Path(path).name for path in runner.caches[keys[1]]] == ["pre-commit", "hooks"]
+    project.commit("topic", MESSY)
+    job = project.pull_job()
+    job.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": ""}
+    assert use(job) == keys
 
 
 def test_two_workflows_fix_a_fork_and_explain_the_rest(runner, project, github):

@@ -43,7 +43,8 @@ def hooks_key(checkout: str, name: str) -> str:
 
 def installed_hooks() -> str:
     """The end of that key. A cache cannot be changed, so one that has grown needs a new key."""
-    found = [*_store().glob("*/*/.install_state*"), *folder().glob("hooks/*")]
+    clones, environments = _store().glob("repo*"), _store().glob("repo*/*/.install_state*")
+    found = [*clones, *environments, *folder().glob("hooks")]
     return _digest(sorted(found)) if found else ""
 
 
