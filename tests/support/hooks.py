@@ -10,6 +10,8 @@ import yaml
 from tests.support.repo import Repo
 
 HOOK_FILE = ".pre-commit-config.yaml"
+#: They share an environment, also with the Paddle example, so that it is built once.
+TOOLS = ["clang-format==18.1.3", "cpplint==2.0.2", "pre-commit-hooks==6.0.0", "ruff==0.17.8"]
 SHOUT = """\
 import sys
 
@@ -80,13 +82,9 @@ def local(name, entry, language="system", **keys):
     return {"repo": "local", "hooks": [hook]}
 
 
-def from_pypi(requirement, name, entry=None, **keys):
-    return local(name, entry or name, "python", additional_dependencies=[requirement], **keys)
-
-
-def stock(name, entry=None, **keys):
-    """A hook of pre-commit/pre-commit-hooks, from its package."""
-    return from_pypi("pre-commit-hooks==6.0.0", name, entry, **keys)
+def real(name, entry=None, **keys):
+    """A hook of one of the real tools in TOOLS."""
+    return local(name, entry or name, "python", additional_dependencies=TOOLS, **keys)
 
 
 def config(*repos, **keys):

@@ -51,7 +51,12 @@ def test_only_new_faults_fail_in_a_commit_and_on_a_branch(repo):
     repo.branch(every_language() | FAULTS)
     repo.stage({name: f"{text}fine\n" for name, text in FAULTS.items()})
     assert failed(repo.check("--staged")) == set()
-    repo.stage({name: f"{text}fine\n{text}" for name, text in FAULTS.items()})
+    repo.stage(
+        {
+            name: f"{text}fine\n" + text.replace("\n", " too\n")
+            for name, text in FAULTS.items()
+        }
+    )
     staged = repo.check("--staged")
     repo.commit()
     expected = [("a.js", 3), *(("a.txt", line) for line in (7, 8, 9, 11))]
@@ -60,7 +65,6 @@ def test_only_new_faults_fail_in_a_commit_and_on_a_branch(repo):
         assert ("a.txt", 2) not in done.places
 
 
-@pytest.mark.xfail(reason="the engine lacks aliases and submodules")
 def test_each_hook_gets_the_files_that_pre_commit_gives_it(repo, tmp_path):
     chance = random.Random(0)
     kinds = ["text", "binary", "python", "executable", "symlink", "file", "shell", "directory"]
@@ -107,6 +111,28 @@ def test_always_run_pass_filenames_and_require_serial_hold(repo, tmp_path):
     assert counts == ["0\n", "0\n", "40\n"]
 
 
+def test_a_language_that_builds_its_own_command_is_run_by_pre_commit(repo):
+    hook = local("no-bad", "bad", "pygrep", files="txt", args=["--ignore"])  # an abbreviation
+    repo.branch(config(hook) | {"a.txt": "bad\n"}, {"a.txt": "bad\nBAD\n"})
+    assert repo.check().places == [("a.txt", 2)]
+
+
+def test_a_new_rev_makes_only_its_new_problems_yours(repo, tmp_path):
+    entry = published("no-todo")
+    source = Repo(entry["repo"].removeprefix("file://")).clone(tmp_path / "source")
+    entry["repo"] = source.path.as_uri()
+    stricter = source.commit({"no-todo.sh": '#!/bin/sh\n! grep -Hn -e TODO -e XXX "$@"\n'})
+    repo.branch(config(entry) | {"a.txt": "TODO\nXXX\n"}, config(entry | {"rev": stricter}))
+    assert repo.check().places == [("a.txt", 2)]
+
+
+def test_reads_gives_hooks_an_ignored_folder(repo):
+    hook = local("needs", "sh -c 'cd modules && cat list'", pass_filenames=False)
+    repo.commit(config(hook) | {".gitignore": "modules/\n", "modules/list": ""})
+    repo.write({"lintkit.toml": '[pre-commit]\nreads = ["modules/"]\n'})
+    assert repo.check("--all").status == 0
+
+
 def test_meta_hooks_see_the_whole_tree(repo):
     meta = {"repo": "meta", "hooks": [{"id": "check-hooks-apply"}]}
     repo.commit(config(meta, NO_BAD))
@@ -115,7 +141,6 @@ def test_meta_hooks_see_the_whole_tree(repo):
     assert repo.check("--all").status == 0
 
 
-@pytest.mark.xfail(reason="the engine lacks aliases and submodules")
 def test_stages_skip_and_only_choose_the_hooks(repo, tmp_path):
     def failing(name, **keys):
         return local(name, f"{name} says no", "fail", files="txt", **keys)
@@ -140,7 +165,6 @@ def test_stages_skip_and_only_choose_the_hooks(repo, tmp_path):
     assert failed(repo.check()) == set()
 
 
-@pytest.mark.xfail(reason="the engine lacks aliases and submodules")
 def test_two_hooks_with_one_id_both_run(repo):
     other = local("no-bad", "worse", "pygrep", files=r"\.txt$")
     repo.branch(config(NO_BAD, other), {"a.txt": "bad\nworse\n"})

@@ -5,20 +5,19 @@ import re
 
 import pytest
 
-from tests.support.hooks import config, failed, from_pypi, local, stock, write_scripts
-from tests.support.repo import BIN, LINTKIT
+from tests.support.hooks import config, failed, local, real, write_scripts
+from tests.support.repo import BIN, LINTKIT, Repo
 
 TEXT, PYTHON = {"types": ["text"]}, {"types": ["python"]}
-RUFF = "ruff==0.17.8"
 
 
 def test_hooks_that_ask_git_fail_in_a_commit_and_on_a_branch(repo):
     hooks = config(
-        stock("check-added-large-files"),
-        stock("check-symlinks", types=["symlink"]),
-        stock("check-case-conflict"),
-        stock("check-executables-have-shebangs", types=["text", "executable"]),
-        from_pypi(RUFF, "ruff", "ruff check --select=EXE001", **PYTHON),
+        real("check-added-large-files"),
+        real("check-symlinks", types=["symlink"]),
+        real("check-case-conflict"),
+        real("check-executables-have-shebangs", types=["text", "executable"]),
+        real("ruff", "ruff check --select=EXE001", **PYTHON),
     )
     repo.branch(hooks | {"old.bin": b"\0" * 2_000_000, "name": "a\n"})
     repo.write({"big.bin": b"\1" * 2_000_000, "NAME": "b\n", "run": "c\n", "a.py": "#!/bin/x\n"})
@@ -35,8 +34,8 @@ def test_hooks_that_ask_git_fail_in_a_commit_and_on_a_branch(repo):
 
 def test_the_branch_and_a_merge_are_never_taken_from_the_cache(repo):
     hooks = config(
-        stock("no-commit-to-branch", always_run=True, pass_filenames=False),
-        stock("check-merge-conflict", **TEXT),
+        real("no-commit-to-branch", always_run=True, pass_filenames=False),
+        real("check-merge-conflict", **TEXT),
     )
     repo.branch(hooks)
     other = repo.commit({"other": ""})
@@ -52,8 +51,8 @@ def test_the_branch_and_a_merge_are_never_taken_from_the_cache(repo):
 
 def test_a_fixer_that_exits_1_gives_a_diff_of_your_lines_only(repo):
     hooks = config(
-        stock("trailing-whitespace", "trailing-whitespace-fixer", **TEXT),
-        stock("end-of-file-fixer", **TEXT)
+        real("trailing-whitespace", "trailing-whitespace-fixer", **TEXT),
+        real("end-of-file-fixer", **TEXT)
     )
     repo.branch(hooks | {"a.txt": "old \n\nkept\n"}, {"a.txt": "old \n\nkept\nnew \n\n\n"})
     done = repo.lintkit("check")
@@ -63,7 +62,7 @@ def test_a_fixer_that_exits_1_gives_a_diff_of_your_lines_only(repo):
 
 
 def test_an_edit_does_not_explain_another_files_failure(repo):
-    hooks = config(stock("pretty-format-json", args=["--autofix"], types=["json"]))
+    hooks = config(real("pretty-format-json", args=["--autofix"], types=["json"]))
     repo.branch(hooks | {"old.json": '{\n"a": 1,\n  "b": 1\n}\n'})
     repo.write({"old.json": '{\n"a": 1,\n  "b": 2\n}\n', "new.json": "{"})
     done = repo.lintkit("check")
@@ -72,12 +71,12 @@ def test_an_edit_does_not_explain_another_files_failure(repo):
 
 @pytest.mark.parametrize(
     "hook, path, text, words", [
-        (stock("check-yaml"), "a.yaml", "a: 1\na: 2\n", "duplicate key"),
-        (stock("check-json"), "a.json", "{a}", "Failed to json decode"),
-        (stock("check-toml"), "a.toml", "a = = 1", "Invalid value"),
-        (stock("check-ast"), "a.py", "def (", "SyntaxError"),
-        (stock("detect-private-key"), "key", "BEGIN RSA " + "PRIVATE KEY", "Private key found"),
-        (stock("mixed-line-ending", args=["--fix=no"]), "a.txt", "a\r\nb\n", "mixed line"),
+        (real("check-yaml"), "a.yaml", "a: 1\na: 2\n", "duplicate key"),
+        (real("check-json"), "a.json", "{a}", "Failed to json decode"),
+        (real("check-toml"), "a.toml", "a = = 1", "Invalid value"),
+        (real("check-ast"), "a.py", "def (", "SyntaxError"),
+        (real("detect-private-key"), "key", "BEGIN RSA " + "PRIVATE KEY", "Private key found"),
+        (real("mixed-line-ending", args=["--fix=no"]), "a.txt", "a\r\nb\n", "mixed line"),
     ],
     ids=lambda value: value["hooks"][0]["id"] if isinstance(value, dict) else ""
 )  # yapf: disable
@@ -89,7 +88,7 @@ def test_a_complaint_with_no_line_fails_in_the_hooks_own_words(repo, hook, path,
 
 
 def test_a_stock_hooks_lines_tell_old_from_new(repo):
-    hooks = config(stock("debug-statements", "debug-statement-hook", **PYTHON))
+    hooks = config(real("debug-statements", "debug-statement-hook", **PYTHON))
     repo.branch(hooks | {"a.py": "breakpoint()\n"}, {"a.py": "breakpoint()\nimport pdb\n"})
     assert repo.check().places == [("a.py", 2)]
     repo.write({"a.py": "def (\n"})
@@ -97,7 +96,7 @@ def test_a_stock_hooks_lines_tell_old_from_new(repo):
 
 
 def test_exit_zero_passes_with_warnings(repo):
-    hook = from_pypi(RUFF, "ruff", "ruff check --force-exclude", args=["--exit-zero"], **PYTHON)
+    hook = real("ruff", "ruff check --force-exclude", args=["--exit-zero"], **PYTHON)
     repo.branch(config(hook), {"a.py": "import os\n"})
     done = repo.check()
     assert done.status == 0
@@ -105,9 +104,9 @@ def test_exit_zero_passes_with_warnings(repo):
 
 
 def test_ruff_fixes_only_if_its_hook_says_so(repo):
-    repo.branch(config(from_pypi(RUFF, "ruff", "ruff check", **PYTHON)), {"a.py": "import os\n"})
+    repo.branch(config(real("ruff", "ruff check", **PYTHON)), {"a.py": "import os\n"})
     assert repo.lintkit("fix").status == 1 and repo.read("a.py") == "import os\n"
-    repo.write(config(from_pypi(RUFF, "ruff", "ruff check", args=["--fix"], **PYTHON)))
+    repo.write(config(real("ruff", "ruff check", args=["--fix"], **PYTHON)))
     assert repo.lintkit("fix").status == 0 and repo.read("a.py") == ""
 
 
@@ -116,9 +115,7 @@ def test_odd_dependencies_old_releases_and_odd_arguments_work(repo, tmp_path):
         "ruff", "ruff check --force-exclude", "python", **PYTHON,
         additional_dependencies=["--extra-index-url", tmp_path.parent.as_uri(), "ruff==0.1.9"]
     )  # yapf: disable
-    cpplint = from_pypi(
-        "cpplint==2.0.2", "cpplint", args=["--verbose=2", "--filter=-legal"], types=["c++"]
-    )
+    cpplint = real("cpplint", args=["--verbose=2", "--filter=-legal"], types=["c++"])
     repo.branch(config(old_ruff, cpplint), {"a.py": "import os\n", "a.cc": "int a; \n"})
     done = repo.check()
     assert failed(done) == {"ruff", "cpplint"} and done.places == [("a.cc", 1), ("a.py", 1)]
@@ -127,8 +124,15 @@ def test_odd_dependencies_old_releases_and_odd_arguments_work(repo, tmp_path):
 def test_yapf_and_clang_format_hooks_go_to_the_built_in_tools(repo):
     style = "--style={based_on_style: pep8, indent_width: 2}"
     hooks = config(
-        from_pypi("yapf==0.40.2", "yapf", args=["-i", style], **PYTHON),
-        from_pypi("clang-format==18.1.3", "tidy", "clang-format -i -style=file", types=["c++"]),
+        local(
+            "yapf",
+            "yapf",
+            "python",
+            additional_dependencies=["yapf==0.40.2"],
+            args=["-i", style],
+            **PYTHON
+        ),
+        real("tidy", "clang-format -i -style=file", types=["c++"]),
     )
     write_scripts(repo, {"run": "#!/usr/bin/env python3\nif 1:\n  old=1\n"})
     repo.branch(hooks, {"a.cc": "int  a;\n", "run": repo.read("run") + "  new=2\n"})
@@ -161,7 +165,7 @@ def test_files_that_are_spared_a_stock_hook_are_those_that_it_leaves_alone(repo,
         "trailing-whitespace-fixer", "end-of-file-fixer", "mixed-line-ending",
         "fix-byte-order-marker"
     ):
-        repo.commit(config(stock(program, files="txt")) | files)
+        repo.commit(config(real(program, files="txt")) | files)
         theirs = repo.clone(tmp_path / program)
         theirs.run(str(BIN / "pre-commit"), "run", "--all-files")
         rewritten = set(theirs.git("diff", "--name-only").split())
@@ -177,3 +181,10 @@ def test_pygrep_names_the_files_that_pre_commits_does(repo, args):
     theirs = repo.run(str(BIN / "pre-commit"), "run", "--all-files").out
     named = set(re.findall(r"(?m)^\d+\.txt", theirs))
     assert 0 < len(named) < 60 and {path for path, _ in repo.check("--all").places} == named
+
+
+def test_a_new_submodule_is_forbidden(repo):
+    repo.branch(config(real("forbid-new-submodules", types=["directory"])))
+    Repo.create(repo.path / "module").commit()
+    repo.git("add", "module")
+    assert failed(repo.check("--staged")) == {"forbid-new-submodules"}

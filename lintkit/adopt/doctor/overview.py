@@ -25,6 +25,7 @@ from lintkit.tools.contract import Tool
 from lintkit.tools.pre_commit.build import hook_config
 from lintkit.tools.pre_commit.file_types import HookScope
 from lintkit.tools.pre_commit.hook import HookConfig
+from lintkit.tools.pre_commit.program import origin_of
 from lintkit.tools.registry import build_tools
 
 
@@ -86,10 +87,12 @@ def _describe_tool(
     for path in {os.path.dirname(path): path for path in covered}.values():
         tool.settings(path)  # so that a broken style shows
     if isinstance(tool.scope, HookScope):
-        stages = tool.scope.hook.stages
-        when = "" if "pre-commit" in stages else f", stage {' and '.join(stages)}"
-        facts = filter(None, (tool.version(), plural(len(covered), "file")))
-        found.facts.append((tool.name, f"{', '.join(facts)}; {tool.origin()}{when}"))
+        hook = tool.scope.hook
+        when = "" if "pre-commit" in hook.stages else f", stage {' and '.join(hook.stages)}"
+        # An environment that no file needs is not built.
+        release = tool.version() if covered or hook.always_run else hook.rev
+        facts = ", ".join(filter(None, (release, plural(len(covered), "file"))))
+        found.facts.append((tool.name, f"{facts}; {origin_of(hook)}{when}"))
         return
     own = config_file.config.tools.get(tool.name)
     pinned = own and (own.version or own.requires)

@@ -18,7 +18,10 @@ _REPORTING = re.compile(
     r"|statistics|show-source|recursive|in-place|write-changes|(output-)?format=.*)|-[qv]|\{\}|\+"
 )
 # What follows one of these is its value, even if it is the name of a file.
-_TAKES_A_PATH = re.compile(r"-[cIx]|--[\w-]*(config|exclude|ignore|skip|file|path|src|dir)[\w-]*")
+_TAKES_A_PATH = re.compile(
+    r"-[cIx]|--[\w-]*(config|exclude|ignore|skip|file|path|src|dir|root|repository|words)"
+    r"(-(paths?|words|dir))?"
+)
 
 
 def carry_options(draft: Draft, tool: str, words: Sequence[str], origin: str) -> list[str]:
@@ -51,7 +54,7 @@ def carry_preset_options(
     for before, word in zip(["", *words], words, strict=False):
         if not word or _REPORTING.fullmatch(word):
             continue
-        is_value = _TAKES_A_PATH.fullmatch(before) and not before.endswith("-imports")
+        is_value = _TAKES_A_PATH.fullmatch(before) and before != "--force-exclude"
         if not word.startswith("-") and not is_value and _is_path(word, snapshot):
             paths.append(word)
         else:

@@ -40,7 +40,9 @@ class Draft:
         if first is None or (key == "version" and _narrows(value, first.value)):
             self.put(tool, key, value, f"From {origin}.")
         elif value != first.value and not (key == "version" and _narrows(first.value, value)):
-            self.leave(origin, f"{tool} has another {key} here: {value}")
+            self.leave(
+                origin, f"{tool} has {'other' if key == 'args' else 'another'} {key} here: {value}"
+            )
 
     def extend(self, tool: str, key: str, patterns: list[str], origin: str) -> None:
         """As `offer`, but what one file says in several places adds up."""

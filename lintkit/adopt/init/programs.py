@@ -25,6 +25,8 @@ class Run(NamedTuple):
 
 def run_in(pipeline: Pipeline) -> Run | None:
     for place, command in enumerate(pipeline):
+        if not {"nox", "tox"}.isdisjoint(command):
+            continue  # what follows names a session
         for index, word in enumerate(command if command[0] in _LAUNCHERS else command[:1]):
             if (found := _PROGRAM.fullmatch(word)) and "--version" not in command:
                 tool, words = found[1], command[index + 1:]

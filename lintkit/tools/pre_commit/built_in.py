@@ -12,6 +12,7 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.patterns import Scope
 from lintkit.tools.clang_format.clang_format import ClangFormat, _Program
+from lintkit.tools.contract import Tool
 from lintkit.tools.pre_commit.hook import Hook
 from lintkit.tools.pre_commit.program import origin_of, python_packages
 from lintkit.tools.yapf.yapf import Yapf
@@ -24,7 +25,7 @@ _WITHOUT_EFFECT = (
 
 def built_in(
     context: Context, name: str, hook: Hook, scope: Scope, config: Config, snapshot: Snapshot
-) -> "_YapfHook | _ClangFormatHook | None":
+) -> Tool | None:
     """None unless the hook is one of them, and does no more than rewrite files in some style."""
     program = "".join(hook.command[:1])
     is_plain = hook.language == "python" and hook.pass_filenames and not hook.always_run
@@ -51,7 +52,6 @@ def _package(context: Context, hook: Hook) -> Package:
 
 class _YapfHook(Yapf):
     hook: Hook
-    aliases: tuple[str, ...] = ()
 
     @functools.cached_property
     def _installed(self) -> tuple[Package, str]:
@@ -66,7 +66,6 @@ class _YapfHook(Yapf):
 
 class _ClangFormatHook(ClangFormat):
     hook: Hook
-    aliases: tuple[str, ...] = ()
 
     @functools.cached_property
     def _program(self) -> _Program:

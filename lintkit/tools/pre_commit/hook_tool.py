@@ -19,14 +19,13 @@ from lintkit.tools.contract import Depends, Output, Workspace
 from lintkit.tools.pre_commit import pygrep
 from lintkit.tools.pre_commit.hook import Hook
 from lintkit.tools.pre_commit.program import hook_program, origin_of
-from lintkit.tools.presets.lookup import preset_for, program_words
+from lintkit.tools.presets.lookup import preset_for
 from lintkit.tools.presets.preset import Preset
-from lintkit.tools.presets.stock_hooks import STOCK_HOOKS, TRIGGERS
+from lintkit.tools.presets.stock_hooks import SOURCES, STOCK_HOOKS, TRIGGERS
 
 
 class HookTool(CommandTool):
     takes_any_file = True
-    aliases: tuple[str, ...] = ()
 
     def __init__(
         self, context: Context, name: str, hook: Hook, scope: Scope, config: Config,
@@ -75,10 +74,10 @@ class HookTool(CommandTool):
 
 
 class StockHook(HookTool):
-    """A hook of pre-commit/pre-commit-hooks."""
+    """One of the small hooks that most configs have."""
     @staticmethod
     def takes(hook: Hook) -> bool:
-        is_theirs = any(re.search("pre.commit.hooks", source) for source in hook.release)
+        is_theirs = any(re.search(SOURCES, source) for source in hook.release)
         return is_theirs and hook.command[0] in STOCK_HOOKS
 
     def _find_preset(self, snapshot: Snapshot) -> Preset:
@@ -92,7 +91,7 @@ class StockHook(HookTool):
         return program
 
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
-        program, *args = program_words(self._hook.command)
+        program, *args = self._hook.command
         trigger, tree = TRIGGERS.get(program), workspace.tree
         if trigger and re.fullmatch(trigger.args, " ".join(args)) and self._hook.pass_filenames:
             paths = [

@@ -22,13 +22,14 @@ from lintkit.tools.presets.lookup import program_words
 def hook_program(context: Context, hook: Hook, snapshot: Snapshot) -> Program:
     """Installs the hook's environment first, if need be."""
     variables = {"PRE_COMMIT": "1"}
-    folder = identity = version = ""
+    folder, identity, version = "", "", hook.rev
     if hook.runtime:
         environment = store.install(context, hook)
         variables |= environment.activation(context.processes.environ)
-        installed = python_packages(context, hook)
-        package = installed.package(program_words(hook.command)[0])
-        folder, version = environment.folder, package.version if package else ""
+        folder = environment.folder
+        # A package that is built from a shallow clone may not know its version.
+        if not hook.rev and (package := python_packages(context, hook).package(hook.command[0])):
+            version = package.version
         identity = repr([environment.folder, *map(store.stamp, store.marks_of(environment))])
     search_path = variables.get("PATH", context.environ.get("PATH", os.defpath))
     program, start = _locate(hook.command[0], search_path, snapshot)
@@ -41,7 +42,7 @@ def hook_program(context: Context, hook: Hook, snapshot: Snapshot) -> Program:
         r"python[\d.]*|node",
         program_words(hook.command)[0]
     )
-    return Program(command, variables, origin_of(hook), version or hook.rev, identity, is_isolated)
+    return Program(command, variables, origin_of(hook), version, identity, is_isolated)
 
 
 def _locate(name: str, search_path: str, snapshot: Snapshot) -> tuple[str, bytes]:

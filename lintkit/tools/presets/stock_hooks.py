@@ -1,4 +1,4 @@
-"""The presets of the hooks of pre-commit/pre-commit-hooks, by the name of their program."""
+"""The presets of the small hooks that most configs have, by the name of their program."""
 
 import re
 from collections.abc import Callable
@@ -9,6 +9,9 @@ from msgspec.structs import replace
 from lintkit.tools.contract import Depends
 from lintkit.tools.presets.preset import Preset
 
+#: Matches the repositories and packages that they come from.
+SOURCES = "pre.commit.hooks|texthooks|blacken.docs"
+
 # yapf: disable
 _CHECKS = Preset(files_per_start=200)
 _FIXES = replace(_CHECKS, rewrites=True)
@@ -18,6 +21,7 @@ _LOOKS_AROUND = Preset(depends=Depends.ANYTHING, files_per_start=1000)
 
 # Those that stop at a file's first fault have no pattern: an old fault would hide a new one.
 STOCK_HOOKS = {
+    # pre-commit/pre-commit-hooks
     "check-added-large-files": _LOOKS_AROUND,
     "check-ast": replace(_PARSES, traceback_is_finding=True),
     "check-builtin-literals": _PARSES,
@@ -59,6 +63,16 @@ STOCK_HOOKS = {
     "requirements-txt-fixer": _FIXES,
     "sort-simple-yaml": _FIXES,
     "trailing-whitespace-fixer": _FIXES,
+    # Lucas-C/pre-commit-hooks
+    "forbid_crlf": _CHECKS,
+    "forbid_tabs": _CHECKS,
+    "remove_crlf": _FIXES,
+    "remove_tabs": _FIXES,
+    # sirosen/texthooks
+    "fix-ligatures": _FIXES,
+    "fix-smartquotes": _FIXES,
+    # adamchainz/blacken-docs
+    "blacken-docs": replace(_FIXES, exit_codes=(1, 2)),
 }
 
 
@@ -75,14 +89,27 @@ def _holds(*needles: bytes) -> Callable[[bytes], bool]:
 
 
 _BOM = Trigger("", lambda text: text.startswith(b"\xef\xbb\xbf"))
+_NOT_ASCII = Trigger("", lambda text: not text.isascii())
 TRIGGERS = {
+    "blacken-docs": Trigger(
+        "", lambda text: not text.isascii() or _holds(b"```", b"::", b"\\begin")(text)
+    ),
+    "check-added-large-files": Trigger(
+        r"(--maxkb[= ]([5-9]|[1-9]\d+)\d\d)?", lambda text: len(text) > 500 * 1024
+    ),
     "check-byte-order-marker": _BOM,
     "check-merge-conflict": Trigger("(--assume-in-merge)?", _holds(b"<" * 7, b"=" * 7, b">" * 7)),
     "check-shebang-scripts-are-executable": Trigger("", lambda text: text.startswith(b"#!")),
     "detect-private-key": Trigger("", _holds(b"BEGIN ", b"PuTTY")),
     "end-of-file-fixer": Trigger("", lambda text: not re.fullmatch(rb"[^\r\n]\n", text[-2:])),
     "fix-byte-order-marker": _BOM,
+    "fix-ligatures": _NOT_ASCII,
+    "fix-smartquotes": _NOT_ASCII,
+    "forbid_crlf": Trigger("", _holds(b"\r")),
+    "forbid_tabs": Trigger("", _holds(b"\t")),
     "mixed-line-ending": Trigger("((--fix[= ]|-f ?)(auto|no|lf))?", _holds(b"\r")),
+    "remove_crlf": Trigger("", _holds(b"\r")),
+    "remove_tabs": Trigger(r"--whitespaces-count[= ]\d+", _holds(b"\t")),
     "trailing-whitespace-fixer": Trigger(
         r"(--markdown-linebreak-ext[= ][\w,.*]+)?",
         lambda text: _holds(b" \n", b"\t\n", b"\r", b"\v", b"\f")(text + b"\n")
