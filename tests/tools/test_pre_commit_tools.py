@@ -87,6 +87,22 @@ def test_a_complaint_with_no_line_fails_in_the_hooks_own_words(repo, hook, path,
         assert done.status == 1 and words in done.out and path in done.out
 
 
+def test_a_parsers_complaints_are_on_their_lines_and_never_old(repo):
+    hooks = config(real("check-yaml", types=["yaml"]), real("check-json", types=["json"]))
+    repo.branch(hooks | {"a.yaml": "a: 1\na: 2\n"})
+    repo.write({"a.yaml": "a: 1\na: 2\nb: 3\n", "b.yaml": "a:\n\n  - [\n", "ok.yaml": "a: 1\n"})
+    repo.write({"c.json": "[\n1,\n2 3\n]\n"})
+    assert repo.check().places == [("a.yaml", 2), ("b.yaml", 3), ("c.json", 3)]
+
+
+def test_a_link_that_became_a_file_is_caught(repo):
+    (repo.path / "link").symlink_to("target")
+    repo.branch(config(real("destroyed-symlinks")) | {"target": ""})
+    (repo.path / "link").unlink()
+    repo.commit({"link": "target"})
+    assert failed(repo.check()) == {"destroyed-symlinks"}
+
+
 def test_a_stock_hooks_lines_tell_old_from_new(repo):
     hooks = config(real("debug-statements", "debug-statement-hook", **PYTHON))
     repo.branch(hooks | {"a.py": "breakpoint()\n"}, {"a.py": "breakpoint()\nimport pdb\n"})

@@ -12,7 +12,8 @@ from lintkit.tools.contract import Tool
 from lintkit.tools.pre_commit.built_in import built_in
 from lintkit.tools.pre_commit.file_types import FileTypes, HookScope
 from lintkit.tools.pre_commit.hook import Hook, HookConfig
-from lintkit.tools.pre_commit.hook_tool import BrokenHook, FailHook, HookTool, PygrepHook, StockHook
+from lintkit.tools.pre_commit.hook_tool import BrokenHook, FailHook, HookTool, PygrepHook
+from lintkit.tools.pre_commit.stock_hook import StockHook
 from lintkit.tools.pre_commit.store import describe
 
 _EVERY_STAGE = ("pre-commit", "pre-push", "manual")

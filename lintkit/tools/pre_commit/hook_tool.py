@@ -1,7 +1,5 @@
 """A hook as a tool that runs in the private checkout."""
 
-import os
-import re
 import sys
 from collections.abc import Sequence
 
@@ -21,7 +19,6 @@ from lintkit.tools.pre_commit.hook import Hook
 from lintkit.tools.pre_commit.program import hook_program, origin_of
 from lintkit.tools.presets.lookup import preset_for
 from lintkit.tools.presets.preset import Preset
-from lintkit.tools.presets.stock_hooks import SOURCES, STOCK_HOOKS, TRIGGERS
 
 
 class HookTool(CommandTool):
@@ -71,36 +68,6 @@ class HookTool(CommandTool):
 
     def setting_files(self) -> frozenset[str]:
         return super().setting_files() | {HOOK_FILE}
-
-
-class StockHook(HookTool):
-    """One of the small hooks that most configs have."""
-    @staticmethod
-    def takes(hook: Hook) -> bool:
-        is_theirs = any(re.search(SOURCES, source) for source in hook.release)
-        return is_theirs and hook.command[0] in STOCK_HOOKS
-
-    def _find_preset(self, snapshot: Snapshot) -> Preset:
-        return STOCK_HOOKS[self._hook.command[0]]
-
-    def find_program(self) -> Program:
-        program = super().find_program()
-        if self._hook.command[0] == "detect-aws-credentials":  # it compares files with ~/.aws
-            home = {"HOME": os.path.expanduser("~")}
-            return program._replace(variables={**program.variables, **home})
-        return program
-
-    def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
-        program, *args = self._hook.command
-        trigger, tree = TRIGGERS.get(program), workspace.tree
-        if trigger and re.fullmatch(trigger.args, " ".join(args)) and self._hook.pass_filenames:
-            paths = [
-                path for path in paths
-                if path not in tree.listing.files or trigger.fires(tree.content(path))
-            ]
-            if not paths:
-                return Output()
-        return super().run(workspace, paths)
 
 
 class PygrepHook(HookTool):

@@ -19,7 +19,9 @@ _PARSES = Preset(files_per_start=20)
 # They ask git, or look at other files than those that they are given.
 _LOOKS_AROUND = Preset(depends=Depends.ANYTHING, files_per_start=1000)
 
-# Those that stop at a file's first fault have no pattern: an old fault would hide a new one.
+#: They stop at a file's first fault, and say "line N".
+PARSERS = ("check-ast", "check-json", "check-toml", "check-xml", "check-yaml")
+
 STOCK_HOOKS = {
     # pre-commit/pre-commit-hooks
     "check-added-large-files": _LOOKS_AROUND,

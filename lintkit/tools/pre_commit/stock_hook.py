@@ -1,0 +1,65 @@
+"""The small hooks that most configs have, which lintkit knows well enough to spare them work."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from lintkit.git.snapshot import Snapshot
+from lintkit.model.edits import split_lines
+from lintkit.model.findings import Finding
+from lintkit.tools.command.program import Program
+from lintkit.tools.contract import Output, Workspace
+from lintkit.tools.pre_commit.hook import Hook
+from lintkit.tools.pre_commit.hook_tool import HookTool
+from lintkit.tools.presets.preset import Preset
+from lintkit.tools.presets.stock_hooks import PARSERS, SOURCES, STOCK_HOOKS, TRIGGERS
+
+_MOST_RERUNS = 10
+
+
+class StockHook(HookTool):
+    @staticmethod
+    def takes(hook: Hook) -> bool:
+        is_theirs = any(re.search(SOURCES, source) for source in hook.release)
+        return is_theirs and hook.command[0] in STOCK_HOOKS
+
+    def _find_preset(self, snapshot: Snapshot) -> Preset:
+        return STOCK_HOOKS[self._hook.command[0]]
+
+    def find_program(self) -> Program:
+        program = super().find_program()
+        if self._hook.command[0] == "detect-aws-credentials":  # it compares files with ~/.aws
+            home = {"HOME": os.path.expanduser("~")}
+            return program._replace(variables={**program.variables, **home})
+        return program
+
+    def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
+        program, *args = self._hook.command
+        trigger, tree = TRIGGERS.get(program), workspace.tree
+        if trigger and re.fullmatch(trigger.args, " ".join(args)) and self._hook.pass_filenames:
+            paths = [
+                path for path in paths
+                if path not in tree.listing.files or trigger.fires(tree.content(path))
+            ]
+            if not paths:
+                return Output()
+        output = super().run(workspace, paths)
+        if program in PARSERS and output.complaints:
+            output.complaints = self._for_each_file(workspace, paths, output.complaints[0])
+        return output
+
+    def _for_each_file(self, workspace: Workspace, paths: Sequence[str],
+                       whole: Finding) -> list[Finding]:
+        """A parser's complaints, each on its line. As messages, an old one could hide a new one."""
+        if len(paths) > 1:
+            named = [path for path in paths if path in whole.message]
+            runs = [self.run(workspace, [path]) for path in named[:_MOST_RERUNS]]
+            found = [complaint for output in runs for complaint in output.complaints]
+            return found if 0 < len(found) == len(named) else [whole]
+        numbers = re.findall(r"\bline (\d+)", whole.message)
+        if not numbers or not whole.path:
+            return [whole]
+        line = min(int(numbers[-1]), len(split_lines(workspace.tree.content(whole.path))))
+        return [replace(whole, line=line, end_line=line)]
