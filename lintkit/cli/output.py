@@ -4,10 +4,12 @@ import argparse
 import contextlib
 import importlib
 import os
+import stat
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
+from lintkit import system
 from lintkit.cli.options import in_actions
 from lintkit.report.escape import visible_lines
 
@@ -31,7 +33,8 @@ def show(result: "Result", args: argparse.Namespace, audience: "Audience") -> No
         write(visible_lines(report.decode(errors="surrogateescape")))
     elif args.format == "patch":
         # It may be on its way to the log. `git apply` passes over the lines around it.
-        with _commands_paused(in_actions() and bool(report) and not sys.stdout.seekable()):
+        is_to_file = stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+        with _commands_paused(in_actions() and bool(report) and not is_to_file):
             write(report)
     else:
         _write_json(report)
@@ -100,19 +103,25 @@ def _complain(message: str) -> None:
 
         message = defused(message)
     with contextlib.suppress(OSError):
-        print(message, file=sys.stderr, flush=True)
+        sys.stderr.flush()
+        sys.stderr.buffer.write(_encoded(f"{message}\n", sys.stderr))
+        sys.stderr.buffer.flush()
+
+
+def _encoded(text: str, stream: TextIO) -> bytes:
+    return text.encode(system.encoding_for(stream), "backslashreplace")
 
 
 def write(content: str | bytes) -> None:
     """Writes to stdout. A reader that has gone, such as `head`, does not change the verdict."""
     if isinstance(content, str):
-        content = content.encode(sys.stdout.encoding, "backslashreplace")
+        content = _encoded(content, sys.stdout)
     try:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
+        if not system.is_broken_pipe(error):
             raise
 
 
@@ -120,4 +129,4 @@ def _wants_colour(choice: str) -> bool:
     if choice != "auto":
         return choice == "always"
     refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return sys.stdout.isatty() and not refused
+    return sys.stdout.isatty() and system.terminal_has_colour() and not refused

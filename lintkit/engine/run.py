@@ -17,7 +17,6 @@ from lintkit.engine.shard import Shard, share
 from lintkit.engine.state import Run
 from lintkit.engine.tally import Tally
 from lintkit.execution.context import Context
-from lintkit.execution.system import core_count
 from lintkit.git import partial
 from lintkit.git.change import Change
 from lintkit.git.snapshot import Commit
@@ -25,6 +24,7 @@ from lintkit.model.check import Check, Skipped, TreeCheck
 from lintkit.model.errors import LintkitError
 from lintkit.rules.build import build_rules
 from lintkit.selection.selection import Selection
+from lintkit.system import core_count
 from lintkit.tools.contract import Tool
 from lintkit.tools.registry import build_tools
 

@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 import msgspec
 
+from lintkit import system
+from lintkit.execution import letter_case
 from lintkit.execution.tree import Tree
-from lintkit.git.private import Origin, PrivateGit, remove
+from lintkit.git.private import Origin, PrivateGit
 from lintkit.git.repository import GitError
 from lintkit.git.snapshot import Commit, Listing
 from lintkit.git.submodule import open_submodule
+from lintkit.model.errors import LintkitError
 from lintkit.model.paths import folders_above
 
 
@@ -31,7 +34,7 @@ class _State(msgspec.Struct):
     """What a checkout holds. It is on the disk only while that is true."""
 
     listing: Listing = msgspec.field(default_factory=Listing.of)
-    unwritten: set[str] = set()  # as in the user's sparse checkout
+    unwritten: set[str] = set()  # as in the user's sparse checkout, or for their names
     extras: list[str] = []
 
 
@@ -63,7 +66,7 @@ class Checkout:
         self._state = None
         written, new = self._git.differences()
         for path in new:
-            remove(self._name(path.rstrip("/")))
+            system.remove(self._name(path.rstrip("/")))
         changed = {}
         for path in written:
             if (content := self._content(path, tree)) != tree.content(path):
@@ -82,7 +85,8 @@ class Checkout:
         for path in paths:
             if not self.is_untouched(path):
                 self._write(path, self._tree)
-                os.utime(self._name(path), follow_symlinks=False)  # it still counts as touched
+                if path in self._tree.listing.files:
+                    os.utime(self._name(path))  # it still counts as touched
 
     def is_untouched(self, path: str) -> bool:
         assert self._tree
@@ -117,17 +121,20 @@ class Checkout:
 
     def _move(self, tree: Tree, needed: Collection[str]) -> None:
         old, self._state = None if self._is_in_use else self._state, None
+        new = _State(tree.listing, self._left_out(tree, needed), self._extras)
+        if old and self._git.ignores_case:
+            kept = set(tree.paths()) - new.unwritten
+            if letter_case.overlap(_differing(old, new) - kept, kept):
+                old = None
         if old is None or self._tree is None:
             if old is None:
                 for name in (self.root, os.path.join(self._home, "git")):
-                    remove(name)
+                    system.remove(name)
                 os.makedirs(self.root)
                 self._submodules.clear()
             self._git.prepare(self._extras)
         old = old or _State()
-        new = _State(tree.listing, self.origin.sparse.difference(needed), self._extras)
-        differing = _differing(old.listing, new.listing) | (old.unwritten ^ new.unwritten)
-        wanted = {path: tree.entry(path) for path in differing if _stays_inside(path)}
+        wanted = {path: tree.entry(path) for path in _differing(old, new) if _can_write(path)}
         written = [
             path for path, entry in wanted.items()
             if entry[:2] in ("10", "12") and path not in new.unwritten
@@ -139,11 +146,24 @@ class Checkout:
         for path in others.keys() & new.listing.submodules.keys():
             self._make_folder(path)
         # An entry that was left out keeps its flag unless it is dropped first.
-        self._git.record(written, others | dict.fromkeys(old.unwritten.intersection(written), ""))
+        dropped = dict.fromkeys(old.unwritten.intersection(written), "")
+        self._git.record({path: wanted[path] for path in written}, others | dropped)
         self._git.show(tree.head)
         for path in self._extras:
             self._add_extra(path, tree)
         self._state, self._tree = new, tree
+
+    def _left_out(self, tree: Tree, needed: Collection[str]) -> set[str]:
+        for path in needed:
+            if not system.allows_name(path):
+                raise LintkitError(
+                    f"this system allows no file named {path}, so no tool can read it. Rename it, "
+                    "or add it to `exclude` in the config."
+                )
+        sparse = self.origin.sparse.difference(needed)
+        if not self._git.ignores_case:
+            return sparse
+        return sparse | letter_case.hidden(set(tree.paths()) - sparse, needed)
 
     def _remove(self, paths: Collection[str], tree: Tree, unwritten: set[str]) -> None:
         """With the folders that they leave empty, or with only a tool's cache in them."""
@@ -154,30 +174,30 @@ class Checkout:
         for path in paths:
             outermost = path
             for folder in folders_above(posixpath.dirname(path)):
-                if folder and (folder not in folders or os.path.islink(self._name(folder))):
+                if folder and (folder not in folders or system.is_link(self._name(folder))):
                     outermost = folder
             if path not in tree.listing.submodules or path not in self._extras:
-                remove(self._name(outermost))
+                system.remove(self._name(outermost))
 
     def _write(self, path: str, tree: Tree) -> None:
         self._make_folder(posixpath.dirname(path))
         name, content = self._name(path), tree.content(path)
-        remove(name)
-        if path in tree.listing.links:
-            os.symlink(os.fsdecode(content), name)
+        system.remove(name)
+        # Where there can be no link, git too writes a file that holds the target.
+        if path in tree.listing.links and system.try_symlink(os.fsdecode(content), name):
             return
         mode = 0o755 if path in tree.listing.executables else 0o644
         with open(name, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
-        time = _time_of(tree.listing.files[path])
+        time = _time_of(tree.listing.files.get(path) or tree.listing.links[path])
         os.utime(name, (time, time))
 
     def _make_folder(self, folder: str) -> None:
         """In place of any file or link: nothing is ever written through a link."""
         for path in reversed(list(folders_above(folder))[:-1]):
             name = self._name(path)
-            if os.path.islink(name) or not os.path.isdir(name):
-                remove(name)
+            if system.is_link(name) or not os.path.isdir(name):
+                system.remove(name)
                 os.mkdir(name)
 
     def _add_extra(self, path: str, tree: Tree) -> None:
@@ -189,9 +209,13 @@ class Checkout:
                 self._submodules[path] = Checkout(origin, home, self._name(path))
             submodule = self._submodules[path]
             submodule.move(Tree(Commit(submodule.origin.repo, commit), commit))
-        elif self._submodules.pop(path, None) is None and not os.path.lexists(self._name(path)):
-            self._make_folder(posixpath.dirname(path))
-            os.symlink(self.origin.repo.on_disk(path), self._name(path))
+        elif self._submodules.pop(path, None) is None:
+            name = self._name(path)
+            if os.path.isfile(name) and not system.is_link(name) and not tree.entry(path):
+                system.remove(name)  # a copy, which may be out of date
+            if not os.path.lexists(name):
+                self._make_folder(posixpath.dirname(path))
+                system.link_or_copy(self.origin.repo.on_disk(path), name)
 
     def _content(self, path: str, tree: Tree) -> bytes | None:
         name = self._name(path)
@@ -201,19 +225,19 @@ class Checkout:
             return None
         if path in tree.listing.links:
             return tree.content(path) if stat.S_ISLNK(mode) else None
-        is_executable = path in tree.listing.executables
-        if not stat.S_ISREG(mode) or (os.name == "posix" and bool(mode & 0o100) != is_executable):
+        has_other_mode = bool(mode & stat.S_IXUSR) != (path in tree.listing.executables)
+        if not stat.S_ISREG(mode) or (has_other_mode and system.HAS_MODES_AND_LINKS):
             return None
         with open(name, "rb") as file:
-            return file.read()
+            return system.as_written(file.read(), tree.content(path))
 
     def _name(self, path: str) -> str:
         return os.path.join(self.root, path)
 
 
-def _differing(old: Listing, new: Listing) -> set[str]:
-    paths = old.executables ^ new.executables
-    for before, after in zip(old[:3], new[:3], strict=True):
+def _differing(old: _State, new: _State) -> set[str]:
+    paths = (old.listing.executables ^ new.listing.executables) | (old.unwritten ^ new.unwritten)
+    for before, after in zip(old.listing[:3], new.listing[:3], strict=True):
         paths.update(path for path, blob in after.items() if before.get(path) != blob)
         paths.update(before.keys() - after.keys())
     return paths
@@ -224,7 +248,6 @@ def _time_of(blob: str) -> int:
     return 2**29 + int(blob[:8], 16) % 2**29
 
 
-def _stays_inside(path: str) -> bool:
+def _can_write(path: str) -> bool:
     """git checks out no other path, but a commit can hold one."""
-    parts = path.replace(os.sep, "/").lower().split("/")
-    return ".." not in parts and ".git" not in parts and not os.path.isabs(path)
+    return {"", "..", ".git"}.isdisjoint(path.lower().split("/")) and system.allows_name(path)

@@ -4,11 +4,10 @@ import contextlib
 import hashlib
 import itertools
 import os
-import shutil
 import time
 from collections.abc import Iterator, Sequence
 
-from lintkit.execution import system
+from lintkit import system
 from lintkit.execution.checkout import Checkout
 from lintkit.execution.context import Context
 from lintkit.git.private import Origin
@@ -46,7 +45,7 @@ def _free_home(context: Context, root: str) -> Iterator[str]:
                     os.mkdir(home)
                 # The tools of a killed run may still be at work, in the folder that this removes.
                 if not os.path.exists(os.path.join(home, "state")):
-                    shutil.rmtree(home)
+                    system.remove(home)
                     os.mkdir(home)
                 os.utime(home)
                 yield home
@@ -64,4 +63,5 @@ def _evict(store: str) -> None:
                     if system.try_lock(lock):
                         with contextlib.suppress(FileNotFoundError):
                             os.remove(os.path.join(home, "state"))
-                        shutil.rmtree(home, ignore_errors=True)
+                        with contextlib.suppress(OSError):
+                            system.remove(home)

@@ -1,12 +1,13 @@
 """What a run owns: its variables, processes, scratch folders and installed tools."""
 
+import contextlib
 import functools
 import os
-import shutil
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Self, TypeVar
 
+from lintkit import system
 from lintkit.execution.process import Processes
 from lintkit.model.errors import SetupError
 
@@ -65,4 +66,5 @@ class Context:
         self.processes.stop_all()
         with self._lock:
             if self._scratch:
-                shutil.rmtree(self._scratch, ignore_errors=True)
+                with contextlib.suppress(OSError):
+                    system.remove(self._scratch)

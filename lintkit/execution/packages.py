@@ -3,11 +3,11 @@
 import hashlib
 import os
 import re
-import shutil
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lintkit import system
 from lintkit.execution.context import Context
 from lintkit.execution.pip import install, installed
 from lintkit.model.errors import SetupError
@@ -20,7 +20,7 @@ class Package(NamedTuple):
 
     def program(self, name: str) -> str | None:
         folders = (os.path.join(self.prefix, folder) for folder in ("bin", "Scripts"))
-        return shutil.which(name, path=os.pathsep.join(folders))
+        return system.find_program(name, os.pathsep.join(folders))
 
 
 class Environment(NamedTuple):

@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Sequence
 
+from lintkit import system
 from lintkit.execution import pip_call
 from lintkit.execution.context import Context
 from lintkit.execution.process import Finished
@@ -55,7 +56,7 @@ def _install_into(context: Context, home: str, requirements: Sequence[str]) -> s
         shutil.rmtree(os.path.join(home, abandoned), ignore_errors=True)
     prefix = tempfile.mkdtemp(prefix="env-", dir=home)
     os.chmod(prefix, 0o755)
-    venv.create(prefix, symlinks=os.name != "nt")
+    venv.create(prefix, symlinks=system.HAS_MODES_AND_LINKS)
     # Only names and versions: a URL can hold a password, or text that acts on a terminal or a log.
     names = " ".join(re.split(r"[^\w.=<>~!*,-]", requirement)[0] for requirement in requirements)
     print("lintkit: installing", names, file=sys.stderr, flush=True)

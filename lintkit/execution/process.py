@@ -3,13 +3,13 @@
 import contextlib
 import os
 import re
-import signal
 import subprocess
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import IO, NamedTuple, Protocol
 
-from lintkit.execution import system
+from lintkit import system
+from lintkit.execution.fork import Fork
 from lintkit.model.errors import SetupError, Unfinished
 
 #: Twice the largest file that a formatter is given.
@@ -64,22 +64,21 @@ class Processes:
     ) -> Process:
         """`env` is the whole environment. By default it is `environ`."""
         try:
-            process = subprocess.Popen(
+            process = system.start_group(
                 command,
                 cwd=cwd,
                 env=self.environ if env is None else env,
                 stdin=stdin,
                 stdout=subprocess.PIPE,
-                stderr=stderr,
-                start_new_session=True,  # so that `stop` reaches its children too
-            )  # yapf: disable
+                stderr=stderr
+            )
         except OSError as error:
             raise SetupError(f"cannot run {command[0]}: {error.strerror}") from None
         return self.adopt(process)
 
     def fork(self, work: Callable[[], None], stdin: int) -> Process:
         """As `start`, but runs `work` in a copy of this process, which need not start Python."""
-        return self.adopt(_Fork(work, stdin, self.environ))
+        return self.adopt(Fork(work, stdin, self.environ))
 
     def adopt(self, process: Process) -> Process:
         """Makes sure that `process` ends when the others do."""
@@ -108,7 +107,7 @@ class Processes:
 
         def abort(fault: Unfinished) -> None:
             faults.append(fault)
-            system.kill_with_children(process.pid)
+            system.kill_group(process)
 
         def read(name: str, pipe: IO[bytes] | None) -> None:
             printed[name] = pipe.read(OUTPUT_LIMIT + 1) if pipe else b""
@@ -136,16 +135,16 @@ class Processes:
             self.stop(process)
         if faults:
             raise faults[0]
-        if status < 0:
+        if crash := system.crash_of(status):
             raise Unfinished(
-                f"{os.path.basename(program)} crashed or was killed (signal {-status}). Run "
+                f"{os.path.basename(program)} crashed or was killed ({crash}). Run "
                 "lintkit again; if that repeats, choose another version or exclude the file."
             )
         return Finished(status, printed["stdout"], printed["stderr"])
 
     def stop(self, process: Process) -> None:
         # Also after its end: what it left running could write to the checkout later.
-        system.kill_with_children(process.pid)
+        system.kill_group(process)
         process.wait()
         for pipe in (process.stdin, process.stdout, process.stderr):
             if pipe:
@@ -158,7 +157,7 @@ class Processes:
         with self._lock:
             self._ending = True
             for process in self._running:
-                system.kill_with_children(process.pid)
+                system.kill_group(process)
 
 
 def timed_out(timeout: float) -> Unfinished:
@@ -171,35 +170,3 @@ def _in_thread(work: Callable[[], None]) -> threading.Thread:
     thread = threading.Thread(target=work, daemon=True)
     thread.start()
     return thread
-
-
-class _Fork:
-    stdin: IO[bytes] | None = None
-    stdout: IO[bytes] | None = None
-    stderr: IO[bytes] | None = None
-
-    def __init__(self, work: Callable[[], None], stdin: int, environ: Mapping[str, str]) -> None:
-        self.returncode: int | None = None
-        self.pid = os.fork()
-        if not self.pid:
-            try:
-                _detach(stdin, environ)
-                work()
-            finally:
-                os._exit(1)
-
-    def wait(self) -> int:
-        if self.returncode is None:
-            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
-        return self.returncode
-
-
-def _detach(stdin: int, environ: Mapping[str, str]) -> None:
-    os.setsid()
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    for number, source in enumerate((stdin, nowhere, nowhere)):
-        os.dup2(source, number)
-    os.closerange(3, os.sysconf("SC_OPEN_MAX"))
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    for name in os.environ.keys() - environ.keys():
-        del os.environ[name]

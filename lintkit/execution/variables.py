@@ -24,7 +24,10 @@ _FIXED = {
 }
 _IMPORT_PATHS = ("PYTHONPATH", "MYPYPATH")
 # These differ from one terminal to the next, and tell a tool nothing about the code.
-_VOLATILE = r"_|(OLD)?PWD|SHLVL|(TERM|SSH|TMUX|XDG_SESSION|LINTKIT).*|WINDOWID|DISPLAY|LINES"
+_VOLATILE = (
+    r"_|(OLD)?PWD|SHLVL|(I?TERM|SSH|TMUX|XDG_SESSION|LINTKIT|WT_).*|WINDOWID|DISPLAY|LINES"
+    r"|SECURITYSESSIONID|SESSIONNAME"
+)
 
 
 def tool_variables(context: Context, checkout: Checkout, own: Mapping[str, str],

@@ -4,6 +4,9 @@ One server for each interpreter has the standard library imported. A tool that i
 to import ahead of its arguments gets a server of its own, forked from that one.
 """
 
+# Windows lacks `send_fds`, and has no server.
+# mypy: disable-error-code="attr-defined"
+
 import contextlib
 import functools
 import marshal
@@ -13,7 +16,7 @@ import socket
 from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any
 
-from lintkit.execution import system
+from lintkit import system
 from lintkit.execution.context import Context
 from lintkit.execution.process import Process
 from lintkit.execution.startup import fork_server

@@ -9,6 +9,7 @@ import os
 import shutil
 from collections.abc import Collection, Mapping, Sequence
 
+from lintkit import system
 from lintkit.git.repository import Call, Repository, branch_of
 
 # The files are written as git stores them, so git must not convert them again.
@@ -79,6 +80,12 @@ class PrivateGit:
         self._env |= {"GIT_DIR": folder, "GIT_WORK_TREE": root, "GIT_CONFIG_NOSYSTEM": "1"}
         self._env |= dict.fromkeys(("HOME", "XDG_CONFIG_HOME"), folder)
 
+    @functools.cached_property
+    def ignores_case(self) -> bool:
+        """Of the cache's disk, which may not be the repository's."""
+        os.makedirs(self._folder, exist_ok=True)
+        return system.ignores_case(self._folder)
+
     def prepare(self, linked: Sequence[str]) -> None:
         """`linked` paths count as ignored, though a pattern for a folder matches no link."""
         escaped = ("/" + "".join(f"\\{letter}" for letter in path) + "\n" for path in linked)
@@ -92,17 +99,18 @@ class PrivateGit:
         _write_git_folder(self._folder, self._common | own)
 
     def _config(self) -> str:
-        config = "[core]\nrepositoryformatversion = 1\n"
-        config += "" if os.name == "posix" else "filemode = false\nsymlinks = false\n"
+        config = "[core]\nrepositoryformatversion = 1\nlongpaths = true\n"
+        config += "" if system.HAS_MODES_AND_LINKS else "filemode = false\nsymlinks = false\n"
+        config += "ignorecase = true\n" if self.ignores_case else ""
         config += "sparseCheckout = true\n" if self._origin.sparse else ""
         return f"{config}[extensions]\nobjectformat = {self._origin.repo.hash_name}\n"
 
-    def record(self, written: Collection[str], entries: Mapping[str, str]) -> None:
-        """Updates the index: from the disk for `written`, else from a mode and id, or ""."""
+    def record(self, written: Mapping[str, str], entries: Mapping[str, str]) -> None:
+        """Updates the index from modes and ids, or "" for none. Only `written` are on the disk."""
         zero = "0 " + "0" * (40 if self._origin.repo.hash_name == "sha1" else 64)
-        self._update_index(
-            [f"{entry or zero}\t{path}" for path, entry in entries.items()], "--index-info"
-        )
+        # Where the disk cannot tell git a mode, git keeps the one in the index.
+        given = [*entries.items(), *(() if system.HAS_MODES_AND_LINKS else written.items())]
+        self._update_index([f"{entry or zero}\t{path}" for path, entry in given], "--index-info")
         unwritten = [path for path, entry in entries.items() if entry and entry[:2] != "16"]
         self._update_index(unwritten, "--skip-worktree", "--stdin")
         self._update_index(written, "--add", "--replace", "--stdin")
@@ -136,7 +144,7 @@ class PrivateGit:
             "packed-refs": "".join(f"{commit} {name}\n" for name, commit in refs.items()),
             "objects/info/alternates": os.path.join(self._folder, "objects\n"),
         }
-        remove(self._shown)
+        system.remove(self._shown)
         _write_git_folder(
             self._shown, files | {
                 name: text
@@ -160,15 +168,6 @@ class PrivateGit:
 
     def _start(self, *args: str) -> Call:
         return Call(args, self._root, self._env)
-
-
-def remove(name: str) -> None:
-    """Removes a file, a link or a folder, if it is there. It follows no link."""
-    if os.path.isdir(name) and not os.path.islink(name):
-        shutil.rmtree(name)
-    else:
-        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-            os.remove(name)
 
 
 def _write_git_folder(folder: str, files: Mapping[str, str]) -> None:

@@ -1,11 +1,15 @@
 """A git repository, and running git in it."""
 
+import functools
 import os
+import posixpath
 import subprocess
 from collections.abc import Mapping
 
+from lintkit import system
 from lintkit.git.objects import Objects
 from lintkit.model.errors import LintkitError
+from lintkit.model.paths import folded, folders_above
 
 # Hooks get these relative to where they start, and lintkit runs git from the root.
 _PATH_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
@@ -26,7 +30,7 @@ class Call:
         self._name = next(arg for arg in args if not arg.startswith("-"))
         try:
             self.process = subprocess.Popen(
-                ["git", *args],
+                [system.program_to_start("git"), *args],
                 cwd=cwd,
                 env=env,
                 stdin=subprocess.PIPE,
@@ -51,12 +55,12 @@ class Repository:
         env: Mapping[str, str] | None = None,
         started_in: str = "."
     ) -> None:
-        """Opens the repository that holds `folder`. git also gets the variables of `env`."""
+        """Opens the repository that holds `folder`. `env` adds to git's variables, or wins."""
         self._env = {
             **os.environ,
-            **(env or {}),
             **{name: os.path.abspath(os.path.join(started_in, os.environ[name]))
                for name in _PATH_VARIABLES if os.environ.get(name)},
+            **(env or {}),
             "GIT_OPTIONAL_LOCKS": "0",  # or `git status` rewrites the index
             "GIT_FLUSH": "1",
         }  # yapf: disable
@@ -150,7 +154,33 @@ class Repository:
         full = os.path.realpath(name) if os.path.isdir(name) else os.path.join(
             os.path.realpath(folder), last
         )
-        path = os.path.relpath(full, self.root).replace(os.sep, "/")
-        if path.partition("/")[0] == "..":
+        path = system.relative_name(full, self.root)
+        if path.partition("/")[0] == ".." or os.path.isabs(path):
             raise LintkitError(f"{name} is outside the repository at {self.root}")
-        return "" if path == "." else path
+        if path == ".":
+            return ""
+        return self._spelled(path) if system.ignores_case(self.on_disk(".git")) else path
+
+    def _spelled(self, path: str) -> str:
+        """As git spells it, or else the disk. Patterns such as `exclude` go by that."""
+        if tracked := self._tracked.get(folded(path)):
+            return path if path in tracked else min(tracked)
+        spelled = ""
+        for part in path.split("/"):
+            folder = self.on_disk(spelled)
+            names = os.listdir(folder) if os.path.isdir(folder) else []
+            found = next((name for name in names if folded(name) == folded(part)), part)
+            spelled = posixpath.join(spelled, found)
+        return spelled
+
+    @functools.cached_property
+    def _tracked(self) -> dict[str, set[str]]:
+        """The spellings of each tracked file and folder."""
+        spellings: dict[str, set[str]] = {}
+        for path in {
+            up
+            for one in self.git("ls-files", "-z").split("\0")
+            for up in folders_above(one)
+        }:
+            spellings.setdefault(folded(path), set()).add(path)
+        return spellings

@@ -12,6 +12,15 @@ def folders_above(folder: str) -> Iterator[str]:
     yield ""
 
 
+def folded(path: str) -> str:
+    """The same for all the spellings that a disk which ignores case takes for one."""
+    if path.isascii():
+        return path.lower()
+    import unicodedata
+
+    return unicodedata.normalize("NFC", path).lower()
+
+
 def within(paths: Iterable[str], named: Collection[str] | None) -> list[str]:
     """The paths that are named, or are in a named folder, in order. None names them all."""
     if named is None:

@@ -1,11 +1,11 @@
 """The commands that a report offers, written so that they work when pasted."""
 
 import os
-import shutil
 import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lintkit import system
 from lintkit.engine.result import PlainCommand, Result
 from lintkit.git.base import in_ci
 from lintkit.git.work_tree import WorkTree
@@ -30,19 +30,19 @@ class Audience(NamedTuple):
 
 def own_program(trust_path: bool = True) -> tuple[str, ...]:
     """How to start this very lintkit. A hook cannot trust PATH, which is not the user's."""
-    script = shutil.which("lintkit", path=os.path.dirname(sys.executable))
-    if os.path.basename(sys.argv[0]) == "lintkit":
-        script = os.path.abspath(sys.argv[0])
+    script = system.find_program("lintkit", os.path.dirname(sys.executable))
+    if os.path.basename(sys.argv[0]).removesuffix(system.PROGRAM_SUFFIX) == "lintkit":
+        script = system.find_program(os.path.abspath(sys.argv[0])) or script
     if script is None:
-        return sys.executable, "-P", "-m", "lintkit"
-    return (_shortest(script) if trust_path else script, )
+        return sys.executable.replace(os.sep, "/"), "-P", "-m", "lintkit"
+    return (_shortest(script) if trust_path else script.replace(os.sep, "/"), )
 
 
 def _shortest(program: str) -> str:
     """Its bare name, if PATH leads to the same program."""
-    name = os.path.basename(program)
-    on_path = shutil.which(name)
-    return name if on_path and os.path.samefile(on_path, program) else program
+    name = os.path.basename(program).removesuffix(system.PROGRAM_SUFFIX)
+    on_path = system.find_program(name)
+    return name if on_path and os.path.samefile(on_path, program) else program.replace(os.sep, "/")
 
 
 def fix_command(result: Result, audience: Audience) -> str:
@@ -79,10 +79,7 @@ def with_paths(
     words: Iterable[str], paths: Iterable[str], result: Result, audience: Audience
 ) -> str:
     repo = result.selection.snapshot.repo
-    names = [
-        path or "."
-        if audience.in_other_clone else os.path.relpath(repo.on_disk(path), audience.folder)
-        for path in paths
-    ]
+    folder = repo.root if audience.in_other_clone else os.path.realpath(audience.folder)
+    names = [system.relative_name(repo.on_disk(path), folder) for path in paths]
     # So that no name is read as an option, a file of options, or one of git's magic paths.
     return shell_command([*words, *(f"./{name}" if name[0] in "-@:" else name for name in names)])

@@ -5,6 +5,8 @@ import re
 import shlex
 from collections.abc import Iterable
 
+from lintkit import system
+
 # Control characters but tab, invisible ones that reorder or break lines, and undecodable bytes.
 _UNSAFE = ("[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -28,11 +30,24 @@ def _escape(character: re.Match[str]) -> str:
 
 
 def shell_command(words: Iterable[str]) -> str:
-    """A command to paste. A word that cannot be shown as it is uses the `$'…'` quoting of bash."""
-    return " ".join(map(_shell_word, words))
+    """A command to paste into a shell of this system."""
+    return " ".join(map(windows_word if system.IS_WINDOWS else _posix_word, words))
 
 
-def _shell_word(word: str) -> str:
+def windows_word(word: str) -> str:
+    """Quoted for cmd, PowerShell and Git Bash at once, as there is no telling which it will be."""
+    if re.fullmatch(r"[\w./:=+-]+", word) and not re.match(r"-[^-].*[.:]", word):
+        return word
+    expands = re.compile('[$`!"\u201c-\u201e]')  # between double quotes, in one of the three
+    shown = re.sub(f"{_UNSAFE}|\t", "?", word)
+    if expands.search(shown) and not re.search("[&|<>^%'\"\u2018-\u201b]", shown):
+        return f"'{shown}'"  # cmd keeps the quotes, and finds no such file
+    # What no quoting makes safe in all three gives way to a character that no name has.
+    return '"' + re.sub(r"\\$", "/", expands.sub("?", shown)) + '"'
+
+
+def _posix_word(word: str) -> str:
+    """A word that cannot be shown as it is uses the `$'…'` quoting of bash."""
     if visible(word) == word and "\t" not in word:
         return shlex.quote(word)
     plain = set(range(32, 127)) - set(b"\\'")

@@ -5,6 +5,9 @@ A request is marshalled, and comes with four descriptors: the program's three st
 and a pipe that gets a line with its process id and later one with its exit status.
 """
 
+# Windows lacks these calls, and never starts this.
+# mypy: disable-error-code="attr-defined"
+
 import gc
 import marshal
 import os

@@ -8,6 +8,7 @@ import sys
 import sysconfig
 import venv
 
+from lintkit import system
 from lintkit.execution import pip_call
 from lintkit.github.actions import caches, runner
 from lintkit.github.actions.extra_args import check_arguments
@@ -66,7 +67,7 @@ def _install() -> None:
     ready = environment / "ready"
     if ready.exists():
         return
-    venv.create(environment, clear=True, symlinks=os.name != "nt")
+    venv.create(environment, clear=True, symlinks=system.HAS_MODES_AND_LINKS)
     pip = [*pip_call.command(str(environment)), str(caches.SOURCE)]
     env = pip_call.variables(os.environ)
     env.pop("PYTHONPATH", None)  # it may lead into the checkout

@@ -4,9 +4,9 @@ import functools
 import os
 import posixpath
 import re
-import shutil
 from typing import NamedTuple
 
+from lintkit import system
 from lintkit.attribution.languages.cpp import CPP_SUFFIXES, Cpp
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.execution.context import Context
@@ -17,6 +17,7 @@ from lintkit.model.errors import Refusal, SetupError
 from lintkit.model.patterns import Scope
 from lintkit.tools.clang_format.ignore import IGNORE_FILE, IgnoreLists
 from lintkit.tools.clang_format.style_files import END_OF_SEARCH, ClangFormatStyles
+from lintkit.tools.clang_format.wheel import binary
 from lintkit.tools.formatter import Formatter
 from lintkit.tools.style import Style
 
@@ -53,12 +54,10 @@ class ClangFormat(Formatter):
         if self._own.executable:
             return self._named_program(self._own.executable)
         package, origin = provide_package(self._context, "clang-format", self._own.version)
-        name = "clang-format.exe" if os.name == "nt" else "clang-format"
-        path = os.path.join(package.folder, "clang_format", "data", "bin", name)
-        return _Program(path, package.version, origin, package.program("clang-format"))
+        return _Program(binary(package), package.version, origin, package.program("clang-format"))
 
     def _named_program(self, name: str) -> _Program:
-        path = shutil.which(os.path.join(self._root, name) if "/" in name else name)
+        path = system.find_program(os.path.join(self._root, name) if "/" in name else name)
         if path is None:
             raise SetupError(
                 f"tools.clang-format.executable: {name} is not installed. Install it, or give "

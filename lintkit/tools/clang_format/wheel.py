@@ -2,11 +2,12 @@
 
 import os
 
+from lintkit import system
 from lintkit.execution.packages import Package
 
 
 def binary(package: Package) -> str:
     major = int(package.version.partition(".")[0])
     folders = ("data", "bin") if major >= 10 else ("bin", )
-    name = "clang-format.exe" if os.name == "nt" else "clang-format"
+    name = f"clang-format{system.PROGRAM_SUFFIX}"
     return os.path.join(package.folder, "clang_format", *folders, name)

@@ -10,7 +10,8 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from lintkit.execution import system, warm
+from lintkit import system
+from lintkit.execution import warm
 from lintkit.execution.checkout import Checkout
 from lintkit.execution.context import Context
 from lintkit.execution.process import Finished
@@ -149,9 +150,8 @@ class CommandTool(Tool):
                 path for path in paths
                 if path.endswith(suffix) or posixpath.splitext(path)[0] not in stubs
             ]
-        count = math.ceil(
-            sum(len(os.fsencode(path)) + 11 for path in paths) / system.longest_command()
-        )
+        length = sum(len(os.fsencode(path)) + 11 for path in paths)
+        count = math.ceil(length / system.longest_command(self.program.command[0]))
         if calls is Calls.BATCHES:
             worthwhile = min(cores, len(paths) // self._preset.files_per_start)
             count = max(count, worthwhile, math.ceil(len(paths) / _MOST_FILES))

@@ -9,6 +9,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from lintkit import system
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.execution.context import Context
 from lintkit.execution.packages import requirement
@@ -74,7 +75,8 @@ class ConfiguredTool(CommandTool):
                 f"{self.name} printed {'nothing' if is_empty else 'a report'} in place of the "
                 "text. If it rewrites files, set `in-place = true`. If it skips this, exclude it."
             )
-        return Output({path: mark + done.stdout} if mark + done.stdout != text else {})
+        formatted = mark + system.as_written(done.stdout, text)
+        return Output({path: formatted} if formatted != text else {})
 
     def _is_a_report(self, printed: bytes, text: bytes, workspace: Workspace, path: str) -> bool:
         """A tool that rewrites files prints much the same for an empty one: "unchanged"."""

@@ -1,5 +1,6 @@
 """What one call of a command means, by its status and what it printed."""
 
+import os
 import re
 from collections.abc import Sequence
 
@@ -71,6 +72,7 @@ def _stop(message: Finding, advice: str) -> Unreadable:
 
 def _named_in(text: str, paths: Sequence[str]) -> str:
     """The path that `text` names first. Empty if it names none."""
+    text = text.replace(os.sep, "/")
     places = {
         found.start(): path
         for path in paths if path in text and

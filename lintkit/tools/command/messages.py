@@ -1,5 +1,6 @@
 """Reads the messages in what a tool printed."""
 
+import itertools
 import os
 import posixpath
 import re
@@ -58,7 +59,7 @@ class Reader:
     def _matches(self, output: str, paths: Sequence[str]) -> Iterator[re.Match[str]]:
         # A path may hold a colon, and on Windows a full name does.
         odd = "".join(rf"(?:\./)?{re.escape(path)}|" for path in paths if ":" in path)
-        usual = rf"(?P<path>{odd}(?:[A-Z]:\\)?[^:\n]+){_PLACE}"
+        usual = rf"(?P<path>{odd}(?:[A-Z]:[\\/]|[a-z]:\\)?[^:\n]+){_PLACE}"
         patterns = [f"^{one}" for one in (*self._preset.patterns, usual)]
         found = (
             match for pattern in ([self._pattern] if self._pattern else patterns)
@@ -97,8 +98,10 @@ class Reader:
 
 def plain_text(output: bytes, root: str) -> str:
     """Without colours, and with nothing that depends on where the checkout is."""
-    text = re.sub(r"\x1b\[[\d;]*[mK]|\r(?=\n)", "", output.decode(errors="surrogateescape"))
-    return text.replace(os.path.join(root, ""), "").replace(root, ".")
+    text = re.sub(r"\x1b\[[\d;]*[mK]|\r\r?(?=\n)", "", output.decode(errors="surrogateescape"))
+    for name, separator in itertools.product((root, root.replace(os.sep, "/")), (os.sep, "/")):
+        text = text.replace(name + separator, "")
+    return text.replace(root, ".").replace(root.replace(os.sep, "/"), ".")
 
 
 def locator(root: str, is_in_tree: Callable[[str], object]) -> Callable[[str], str | None]:

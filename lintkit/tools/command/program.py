@@ -4,16 +4,19 @@ import glob
 import os
 import posixpath
 import re
-import shutil
 import sysconfig
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from lintkit import system
 from lintkit.execution.context import Context
 from lintkit.execution.packages import Environment, beside_lintkit, provide
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.tools.presets.lookup import program_words
+
+# From a program's folder. The last two are Windows', where python.exe may be above `Scripts`.
+_SITES = "../lib/python*/*-packages", "../Lib/site-packages", "Lib/site-packages"
 
 
 class Program(NamedTuple):
@@ -51,16 +54,18 @@ def find_program(
         # git may not have its executable bit, so it is started by its first line.
         if interpreter := _interpreter(snapshot.read(path) or b""):
             command = [*interpreter, f"./{path}", *command[1:]]
-            name = command[0]
+            name = system.interpreter_name(command[0])
     if not is_script(name, snapshot):
-        path = shutil.which(snapshot.repo.on_disk(name) if "/" in name else name, path=search_path)
+        path = system.find_program(
+            snapshot.repo.on_disk(name) if "/" in name else name, search_path
+        )
     if path is None:
         raise SetupError(
             f"{key}: there is no program {name}. Install it, or give `version` or `requires`."
         )
     if os.path.isabs(path):
-        prefix = os.path.dirname(os.path.dirname(path))
-        sites += glob.glob(os.path.join(glob.escape(prefix), "lib", "python*", "*-packages"))
+        folder = glob.escape(os.path.dirname(path))
+        sites += (site for one in _SITES for site in glob.glob(os.path.join(folder, one)))
     outside = list(filter(os.path.isfile, filter(os.path.isabs, (path, *command[1:]))))
     # An install is made anew on each CI machine, and its packages say what it is.
     if is_installed := bool(requires) and os.path.dirname(path) == folders[0]:

@@ -6,6 +6,7 @@
 import contextlib
 import logging
 import os
+import posixpath
 import re
 import sys
 import tempfile
@@ -146,7 +147,7 @@ def _command(hook: TheirHook, runtime: Runtime) -> tuple[str, ...]:
         return program, *rest
     if _LANGUAGES.get(hook.language, hook.language) == "script":
         script, *rest = lang_base.hook_cmd(hook.entry, hook.args)
-        return os.path.join("." if hook.src == LOCAL else runtime.prefix, script), *rest
+        return posixpath.join("." if hook.src == LOCAL else runtime.prefix, script), *rest
     # The other languages build a command only as they run: docker mounts the current folder.
     call = _Call(runtime, hook.entry, list(hook.args), hook.src == LOCAL)
     return sys.executable, "-P", os.path.abspath(__file__), "run", msgspec.json.encode(call

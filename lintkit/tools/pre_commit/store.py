@@ -57,7 +57,7 @@ def install(context: Context, hook: Hook) -> Environment:
 
 def marks_of(environment: Environment) -> list[str]:
     """Files that change when it is built again, or when the interpreter under it is replaced."""
-    names = ".install_state_v2", "bin/python", "bin/node"
+    names = ".install_state_v2", "bin/python", "Scripts/python.exe", "bin/node"
     return [os.path.join(environment.folder, name) for name in names]
 
 

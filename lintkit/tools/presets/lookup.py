@@ -1,6 +1,6 @@
 """Finds the preset of the program that a command starts."""
 
-import posixpath
+import os
 import re
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from lintkit.tools.presets.table import PRESETS
 
 def program_words(command: Sequence[str]) -> list[str]:
     """The command from its program's name on, also for `.venv/bin/black` and `python -m black`."""
-    name = posixpath.basename(command[0]).removesuffix(".exe")
+    name = os.path.basename(command[0]).removesuffix(".exe")
     if re.fullmatch(r"python[\d.]*", name) and "-m" in command[1:-1]:
         return list(command[command.index("-m") + 1:])
     return [name, *command[1:]]

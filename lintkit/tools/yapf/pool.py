@@ -7,7 +7,7 @@ import sys
 import time
 from typing import Any
 
-from lintkit.execution import system
+from lintkit import system
 from lintkit.execution.context import Context
 from lintkit.execution.process import Process, timed_out
 from lintkit.model.errors import Unfinished

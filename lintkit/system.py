@@ -1,0 +1,224 @@
+"""What differs between Linux, macOS and Windows. No other module asks which one this is."""
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import stat
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from typing import IO, Any, TextIO
+
+IS_WINDOWS = sys.platform == "win32"
+#: Elsewhere, a copy of a process may not be able to run.
+HAS_FORK = sys.platform == "linux"
+#: Whether files have an executable bit, and anyone may make a symbolic link.
+HAS_MODES_AND_LINKS = not IS_WINDOWS
+PROGRAM_SUFFIX = ".exe" if IS_WINDOWS else ""
+
+_BATCH_SUFFIXES = (".bat", ".cmd")
+# Devices, a drive or a stream, names that lose their last character, and the short name of `.git`.
+_NO_WINDOWS_NAME = (
+    r'(?i)[<>:"|?*\\\x00-\x1f]|[. ](/|$)|(^|/)(con|prn|aux|nul|com[1-9]|lpt[1-9]|git~1) *([./]|$)'
+)
+
+# Programs
+
+
+def find_program(name: str, search_path: str | None = None) -> str | None:
+    """The full name of a program. On Windows, `shutil.which` would try the current folder first."""
+    if not IS_WINDOWS:
+        found = shutil.which(name, path=search_path)
+        return found and os.path.abspath(found)
+    names = [name + suffix for suffix in (".exe", ".com", *_BATCH_SUFFIXES)]
+    if os.path.dirname(name):
+        candidates = [*names, name]
+    else:
+        names += ["python.exe"] if name == "python3" else [name] if "." in name else []
+        folders = search_path.split(os.pathsep) if search_path is not None else os.get_exec_path()
+        candidates = [os.path.join(up.strip('"'), one) for up in folders if up for one in names]
+    return next(map(os.path.abspath, filter(os.path.isfile, candidates)), None)
+
+
+def program_to_start(name: str) -> str:
+    """For `Popen`, which on Windows would also try the current folder before PATH."""
+    if not IS_WINDOWS:
+        return name
+    if found := find_program(name):
+        return found
+    raise FileNotFoundError(name)
+
+
+def interpreter_name(name: str) -> str:
+    """What to look for when a script's first line has `name`, such as /usr/bin/python3."""
+    return os.path.basename(name) if IS_WINDOWS and name.startswith("/") else name
+
+
+def longest_command(program: str) -> int:
+    """How many bytes of file names one command can take, with room for its variables."""
+    if sys.platform == "win32":
+        return 6_000 if program.lower().endswith(_BATCH_SUFFIXES) else 24_000
+    return min(os.sysconf("SC_ARG_MAX"), 2**21) // 2
+
+
+def as_written(output: bytes, given: bytes) -> bytes:
+    """A formatter's text, less the CR that Windows' text mode puts before each LF."""
+    if not IS_WINDOWS:
+        return output
+    if b"\r\n" not in given:
+        return output.replace(b"\r\n", b"\n")
+    return output if b"\r\r\n" in given else output.replace(b"\r\r\n", b"\r\n")
+
+
+# Processes
+
+
+def core_count() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def can_fork() -> bool:
+    """Whether this process can be copied now. Another thread could hold a lock."""
+    return HAS_FORK and threading.active_count() == 1
+
+
+def start_group(command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
+    """As `Popen`, in such a way that `kill_group` reaches its children too."""
+    if sys.platform == "win32":
+        from lintkit.windows import JobProcess, batch_line
+
+        is_batch = command[0].lower().endswith(_BATCH_SUFFIXES)
+        return JobProcess(batch_line(command) if is_batch else command, **options)
+    return subprocess.Popen(command, start_new_session=True, **options)
+
+
+def kill_group(process: Any) -> None:
+    """`process` is from `start_group`, or is a fork that leads a session."""
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def crash_of(status: int) -> str | None:
+    """What ended a process, unless it chose that status itself."""
+    if status < 0:
+        return f"signal {-status}"
+    # Windows gives the code of the exception. Above those are `exit(-1)` and the like.
+    return f"exception 0x{status:X}" if 0x8000_0000 <= status < 0xFFFF_0000 else None
+
+
+# Files
+
+
+def try_lock(file: IO[bytes]) -> bool:
+    """Locks a file until it is closed, unless another process has. filelock is slow to import."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def allows_name(path: str) -> bool:
+    """Whether a path of git's can be a file here."""
+    return not (IS_WINDOWS and re.search(_NO_WINDOWS_NAME, path))
+
+
+def ignores_case(name: str) -> bool:
+    """Whether the disk does. `name` is a file or folder with a letter in its last part."""
+    folder, last = os.path.split(name)
+    try:
+        return os.path.samefile(name, os.path.join(folder, last.swapcase()))
+    except OSError:
+        return False
+
+
+def relative_name(name: str, start: str = ".") -> str:
+    """With forward slashes. It stays a full name if it is on another drive."""
+    with contextlib.suppress(ValueError):
+        name = os.path.relpath(name, start)
+    return name.replace(os.sep, "/")
+
+
+def is_link(name: str) -> bool:
+    """A junction counts as one."""
+    if sys.platform == "win32" and os.path.lexists(name):
+        return os.lstat(name).st_reparse_tag in (
+            stat.IO_REPARSE_TAG_SYMLINK, stat.IO_REPARSE_TAG_MOUNT_POINT
+        )
+    return os.path.islink(name)
+
+
+def try_symlink(target: str, name: str) -> bool:
+    """False on Windows for a user without the privilege."""
+    if not IS_WINDOWS:
+        os.symlink(target, name)
+        return True
+    with contextlib.suppress(OSError):
+        os.symlink(target.replace("/", os.sep), name)
+    return os.path.lexists(name)
+
+
+def link_or_copy(target: str, name: str) -> None:
+    """Shows a file or folder under another name. Only a file is ever copied."""
+    if not try_symlink(target, name) and sys.platform == "win32":
+        import _winapi
+
+        make = _winapi.CreateJunction if os.path.isdir(target) else shutil.copy2
+        make(os.path.normpath(target), name)
+
+
+def remove(name: str) -> None:
+    """Removes a file, a link or a folder, if it is there. It follows no link."""
+    if os.path.isdir(name) and not is_link(name):
+        shutil.rmtree(name, onerror=lambda step, inner, error: _insist(step, inner, error[1]))
+        return
+    try:
+        os.remove(name)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as error:
+        _insist(os.remove, name, error)
+
+
+def _insist(step: Callable[[str], object], name: str, error: BaseException) -> None:
+    """Windows removes nothing that is read-only, as git's objects are."""
+    if not IS_WINDOWS or not isinstance(error, PermissionError) or is_link(name):
+        raise error
+    os.chmod(name, stat.S_IWRITE)
+    step(name)
+
+
+# Standard streams
+
+
+def encoding_for(stream: TextIO) -> str:
+    """For a pipe or a file, Windows' default is a code page that lacks most characters."""
+    return "utf-8" if IS_WINDOWS else stream.encoding
+
+
+def is_broken_pipe(error: OSError) -> bool:
+    import errno
+
+    return isinstance(error, BrokenPipeError) or (IS_WINDOWS and error.errno == errno.EINVAL)
+
+
+def terminal_has_colour() -> bool:
+    """Windows' old console prints the codes. Its successors each set a variable."""
+    return not IS_WINDOWS or not os.environ.keys().isdisjoint(
+        ("WT_SESSION", "TERM_PROGRAM", "TERM")
+    )
