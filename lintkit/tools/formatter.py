@@ -10,7 +10,7 @@ from lintkit.tools.contract import Output, Tool, Workspace
 from lintkit.tools.style import Style
 
 if TYPE_CHECKING:
-    from lintkit.tools.yapf.excerpt import Excerpt
+    from lintkit.tools.excerpts.excerpt import Excerpt
 
 
 class Formatter(Tool):

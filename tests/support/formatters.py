@@ -28,6 +28,23 @@ class WholeFileYapf(Yapf):
     def excerpt(self, file, other):
         return None
 
+    def part_count(self, size):
+        return 1
+
+
+class FinelyCutYapf(Yapf):
+    """It cuts even a short file, and does so whatever the number of cores."""
+
+    was_cut = False  # the last file
+
+    def part_count(self, size):
+        self.was_cut = True
+        return min(size // 400, 8)
+
+    def _format_whole(self, file):
+        self.was_cut = False
+        return super()._format_whole(file)
+
 
 class Bench:
     """One formatter, in one style, on texts at one path."""
@@ -38,6 +55,13 @@ class Bench:
 
     def format(self, text):
         return self.tool.format(File(self.path, text))
+
+    def attempt(self, text):
+        """The formatted text, or the refusal."""
+        try:
+            return self.format(text)
+        except Refusal as refusal:
+            return str(refusal), refusal.line
 
     def clean(self, text):
         """`text`, formatted until it no longer changes."""

@@ -5,6 +5,8 @@ import re
 from lintkit.attribution.languages.python import UNPARSABLE, parse
 from lintkit.model.edits import split_lines
 
+_LONG = b"long_name_" * 10
+
 
 def _indent(line):
     return line[:len(line) - len(line.lstrip(b" \t"))]
@@ -65,6 +67,14 @@ def _wrap(lines, at, random):
     lines[at:end] = [_indent(lines[at]) + b"if ready:\n", *inner]
 
 
+def _new_header(lines, at, random):
+    """The next block becomes another kind."""
+    for n in range(at, len(lines)):
+        if re.match(rb"\s*(if|for|with|def|class) .*:\n", lines[n]):
+            lines[n] = _indent(lines[n]) + random.choice((b"if a:\n", b"def a():\n", b"class A:\n"))
+            return
+
+
 def _append(lines, at, random):
     lines += split_lines(random.choice((b"\n", b"last=1\n", b"# end\n", b"\n\ndef z():\n  pass\n")))
 
@@ -93,6 +103,18 @@ PYTHON = (
     _insert(b'f( """one\n    two\n    """,3)\n'),
     _substitute(rb"\n", b" # note\n"),
 )
+#: Edits whose effect may be far from them, or on another statement than theirs.
+FAR_REACHING = (
+    _new_header,
+    _insert(b'x = f"{x}"\n', b"x = 1_000\n", b"from __future__ import annotations\n"),
+    _insert(b"f(\n    a,\n    *%b\n)\n" % _LONG, b"f(\n    a,\n    *%b,\n)\n" % _LONG),
+    _insert(b"with %b as a, %b as b:\n    pass\n" % (_LONG[:45], _LONG[:45])),
+    _insert(b"with (\n    a as b,\n    c as d,\n):\n    pass\n", b"x[(a := 1)]\n", b"x[*a]\n"),
+    _insert(b"match x:\n    case 1:\n        pass\n", b"try:\n    a\nexcept* E:\n    b\n"),
+    _insert(b"@a[0]\n", b"...\n", b"def stub(): ...\n", b'"""Text."""\n', b"import os\n"),
+    _insert(b"# fmt: off\n", b"# fmt: on\n", b"a  = 1  # fmt: skip\n"),
+    _substitute(rb'\bf"', b'"'),
+)
 CPP = (
     *ANY_LANGUAGE,
     _insert(b"// note\n", b"int  added=1; // note\n", b"#include <array>\n", b"f(a,\nb);\n"),
@@ -110,7 +132,7 @@ def mutate(text, random, kinds=PYTHON):
                 at = random.choice(ends) if random.random() < 0.1 else random.randrange(len(lines))
                 random.choice(kinds)(lines, at, random)
         changed = b"".join(lines)
-        if changed != text and (kinds is not PYTHON or is_python(changed)):
+        if changed != text and (kinds in (CPP, ANY_LANGUAGE) or is_python(changed)):
             return changed
 
 

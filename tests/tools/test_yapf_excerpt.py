@@ -7,7 +7,7 @@ import pytest
 from lintkit.model.check import File
 from lintkit.tools.yapf.yapf import Yapf
 from tests.support import samples
-from tests.support.formatters import Bench, WholeFileYapf
+from tests.support.formatters import Bench, FinelyCutYapf, WholeFileYapf
 from tests.support.mutate import mutate
 
 FUNCTIONS = b"".join(b"def f%d():\n    return %d\n\n\n" % (n, n) for n in range(20))
@@ -43,6 +43,36 @@ def test_yapf_is_given_the_change_and_not_the_file(repo):
     assert b"return 99" in text and text.count(b"\n") < 12
 
 
+def test_newer_syntax_stays_in_the_excerpt_for_yapf_to_parse(repo):
+    base = FUNCTIONS + b"match x:\n    case 1:\n        pass\n"
+    text = base.replace(b"return 1\n", b"return 0\n")
+    new, old = (Bench(Yapf, repo.path, version=version) for version in ("0.43.0", "0.30.0"))
+    part = new.tool.excerpt(File("a.py", text), base)
+    assert b"match x:\n" in part.lines and len(part.lines) < 20
+    assert new.outcome(text, base) == ()
+    assert old.outcome(text, base)[1] == 81
+
+
+@pytest.mark.parametrize("version", ["0.30.0", "0.43.0"])
+@pytest.mark.parametrize("style", ["pep8", "yapf"])
+def test_a_file_in_parts_is_formatted_as_the_whole(repo, version, style):
+    cut, whole = (
+        Bench(k, repo.path, version=version, style=style) for k in (FinelyCutYapf, WholeFileYapf)
+    )
+    chance = random.Random(version + style)
+    were_cut = 0
+    for base in (samples.PYTHON, whole.clean(samples.PYTHON)):
+        for text in (base, *(mutate(base, chance) for _ in range(4))):
+            assert cut.attempt(text) == whole.attempt(text)
+            were_cut += cut.tool.was_cut
+    assert were_cut >= 5
+
+
+def test_a_part_that_yapf_cannot_read_is_refused_at_its_line_in_the_file(repo):
+    text = FUNCTIONS * 3 + b"match x:\n    case 1:\n        pass\n"
+    assert Bench(FinelyCutYapf, repo.path, version="0.30.0").attempt(text)[1] == 241
+
+
 @pytest.mark.parametrize(
     "base, old, new", [
         (b"# yapf: disable\n" + FUNCTIONS + b"x  = 1\n", b"# yapf: disable\n", b""),
@@ -54,9 +84,12 @@ def test_yapf_is_given_the_change_and_not_the_file(repo):
          b"else", b"# or\nelse"),
         (FUNCTIONS + b"type Pair = tuple[int, int]\nmatch x:\n    case 1:\n        pass\n",
          b"return 1\n", b"return 0\n"),
+        (b"if a:\n" + b"    b\n" * 20 + b"x = 1\n", b"if a", b"def a()"),
+        (FUNCTIONS + b"x[*a]\n", b"return 1\n", b"return 0\n"),
         (FUNCTIONS + b"x = 1", b"return 1\n", b"return  0\n"),
         (FUNCTIONS.replace(b"\n", b"\r\n") + b"x = 1\r\n", b"return 1\r", b"return  0\r"),
-    ], ids=["off removed", "off", "unquoted", "comment", "else", "syntax", "no line end", "crlf"]
+    ], ids=["off removed", "off", "unquoted", "comment", "else", "syntax", "header", "star",
+            "no line end", "crlf"]
 )  # yapf: disable
 @pytest.mark.parametrize("version", ["0.30.0", "0.43.0"])
 def test_edits_that_reach_far_get_the_same_findings(repo, version, base, old, new):

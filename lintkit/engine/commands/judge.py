@@ -8,6 +8,7 @@ from lintkit.engine.commands.executor import Executor
 from lintkit.engine.commands.linting import drop_old, findings_of
 from lintkit.engine.commands.pipeline import Pipeline
 from lintkit.engine.commands.runner import Runner
+from lintkit.engine.commands.screening import Screening
 from lintkit.engine.failures import failure, once_for_each_cause
 from lintkit.engine.state import Run
 from lintkit.engine.tally import Rewrite, Tally
@@ -35,6 +36,7 @@ class CommandJudge:
         head = run.bases[0].commit if run.bases else snapshot.repo.commit("HEAD")
         self._tree = Tree(snapshot, head)
         self._befores = [Before(base, self._runner, self._tree) for base in run.excuses]
+        self._screening = Screening(self._runner, self._tree, run.excuses)
         self._plan = dict(plan)
         self._keep_to = None if run.bases else run.selection.paths
         self._exclude = Patterns(run.config.exclude)
@@ -43,7 +45,7 @@ class CommandJudge:
     def lint(self, tally: Tally) -> None:
         """Runs every tool on the change, and on its bases where there are messages to attribute."""
         calls = {tool: paths for tool, paths in self._plan.items() if tool.needs_checkout}
-        self._outputs = self._runner.run(calls, self._tree)
+        self._outputs = self._screening.run(calls)
         for output in self._outputs.values():
             self._narrow(output)
         for before in self._befores:
@@ -71,9 +73,8 @@ class CommandJudge:
         pipeline = Pipeline(self._runner, calls, self._tree, self._befores)
         for path, rewrite in tally.rewrites.items():
             pipeline.active[path].update(rewrite.tools)
-        for tool, output in self._outputs.items():
-            for path in output.rewritten.keys() - output.refusals.keys():
-                pipeline.active[path].add(tool)
+        _activate(pipeline, self._outputs)
+        _activate(pipeline, self._screening.catch_up(pipeline.active))
         verdicts: dict[str, Verdict | Failure] = {
             path: rewrite.verdict
             for path, rewrite in tally.rewrites.items()
@@ -111,3 +112,9 @@ class CommandJudge:
             for path, text in output.rewritten.items() if path not in unwanted
         }
         output.messages = [message for message in output.messages if message.path not in unwanted]
+
+
+def _activate(pipeline: Pipeline, outputs: Mapping[Tool, Output]) -> None:
+    for tool, output in outputs.items():
+        for path in output.rewritten.keys() - output.refusals.keys():
+            pipeline.active[path].add(tool)

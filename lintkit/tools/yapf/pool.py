@@ -4,7 +4,9 @@ import contextlib
 import marshal
 import queue
 import sys
+import threading
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from lintkit import system
@@ -28,6 +30,9 @@ class Pool:
             sys.executable, "-I", "-S", program.__file__, self._scratch, *self._folders
         ]
         self._free: queue.SimpleQueue[tuple[Process, int]] = queue.SimpleQueue()
+        self._cores = system.core_count()
+        self._turns = threading.Semaphore(self._cores)
+        self._busy: set[int] = set()
         self._server = None
         if system.HAS_FORK:
             from lintkit.execution.warm import Server
@@ -46,7 +51,29 @@ class Pool:
                 return self._server.fork(None)
         return self._context.processes.start(self._command)
 
+    def idle_cores(self) -> int:
+        """Those that yapf is not using."""
+        return self._cores - len(self._busy)
+
+    def ask_all(self, sources: Sequence[bytes], style: dict[str, str], timeout: float) -> list[Any]:
+        """All at once, as far as there are cores."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        threads = ThreadPoolExecutor(self._cores)
+        try:
+            return list(threads.map(lambda source: self.ask(source, style, timeout), sources))
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
     def ask(self, source: bytes, style: dict[str, str], timeout: float) -> Any:
+        with self._turns:
+            self._busy.add(threading.get_ident())
+            try:
+                return self._ask(source, style, timeout)
+            finally:
+                self._busy.remove(threading.get_ident())
+
+    def _ask(self, source: bytes, style: dict[str, str], timeout: float) -> Any:
         try:
             worker, formatted = self._free.get_nowait()
         except queue.Empty:

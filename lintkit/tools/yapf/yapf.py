@@ -4,24 +4,27 @@ import functools
 import posixpath
 import sys
 
-from lintkit.attribution.align import line_map
 from lintkit.attribution.languages.python import Python
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.execution.context import Context
 from lintkit.execution.packages import Package, provide_package
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
-from lintkit.model.edits import split_lines
 from lintkit.model.errors import Refusal, SetupError
 from lintkit.model.patterns import Scope
+from lintkit.tools.excerpts.excerpt import Excerpt, excerpt
 from lintkit.tools.formatter import Formatter
 from lintkit.tools.style import Style
-from lintkit.tools.yapf.excerpt import Excerpt, excerpt
+from lintkit.tools.yapf.distant_effects import YapfRules
 from lintkit.tools.yapf.options import STYLE_FILES, YapfStyles
-from lintkit.tools.yapf.pool import pool_for
+from lintkit.tools.yapf.pool import Pool, pool_for
 
 #: The releases under which excerpts were compared with whole files (benchmarks/excerpts.py).
 EXCERPT_VERSIONS = {"0.30.0", "0.31.0", "0.32.0", "0.33.0", "0.40.0", "0.40.1", "0.40.2", "0.43.0"}
+# In bytes. A shorter part gains less than the cutting costs. In a longer one, yapf slows down.
+_SHORTEST_PART = 3000
+_LONGEST_PART = 64_000
+_MOST_PARTS = 32  # each takes a pass over the file's statements
 
 
 class Yapf(Formatter):
@@ -83,10 +86,36 @@ class Yapf(Formatter):
         lacks_lib2to3 = needs_lib2to3 and sys.version_info >= (3, 13)
         return None if lacks_lib2to3 else self._installed[0].program("yapf")
 
+    @property
+    def _pool(self) -> Pool:
+        return pool_for(self._context, self._installed[0].folder)
+
     def format(self, file: File) -> bytes:
+        count = self.part_count(len(file.text))
+        in_parts = count > 1 and self._can_cut(file.path) and self._format_parts(file, count)
+        return in_parts or self._format_whole(file)
+
+    def part_count(self, size: int) -> int:
+        """One for each idle core, and more for a very long file."""
+        for_cores = min(self._pool.idle_cores(), size // _SHORTEST_PART)
+        return min(max(for_cores, size // _LONGEST_PART), _MOST_PARTS)
+
+    def _format_parts(self, file: File, count: int) -> bytes | None:
+        from lintkit.tools.excerpts.parts import cut
+
+        parts = cut(file.text, count, YapfRules())
+        texts = [b"".join(part.lines) for part in parts]
+        answers = self._pool.ask_all(texts, dict(self.style(file.path).items), self._timeout)
+        pieces = []
+        for part, (outcome, answer, _) in zip(parts, answers, strict=True):
+            if outcome != "ok" or (piece := part.own(answer)) is None:
+                return None  # the whole file will say why, at the right line
+            pieces.append(piece)
+        return b"".join(pieces)
+
+    def _format_whole(self, file: File) -> bytes:
         style = self.style(file.path)
-        pool = pool_for(self._context, self._installed[0].folder)
-        outcome, answer, line = pool.ask(file.text, dict(style.items), self._timeout)
+        outcome, answer, line = self._pool.ask(file.text, dict(style.items), self._timeout)
         name = f"yapf {self.version()}"
         if outcome == "bad install":
             raise SetupError(f"{name} cannot be imported: {answer}")
@@ -100,9 +129,9 @@ class Yapf(Formatter):
         return bytes(answer)
 
     def excerpt(self, file: File, other: bytes) -> Excerpt | None:
+        return excerpt(file.text, other, YapfRules()) if self._can_cut(file.path) else None
+
+    def _can_cut(self, path: str) -> bool:
         # A list of columns makes yapf align comments across any number of statements.
-        spaces = dict(self.style(file.path).items).get("spaces_before_comment", "0")
-        if not spaces.isdigit() or self.version() not in EXCERPT_VERSIONS:
-            return None
-        lines, other_lines = split_lines(file.text), split_lines(other)
-        return excerpt(lines, other_lines, line_map(lines, other_lines))
+        spaces = dict(self.style(path).items).get("spaces_before_comment", "0")
+        return spaces.isdigit() and self.version() in EXCERPT_VERSIONS

@@ -1,0 +1,1 @@
+"""Gives a Python formatter some statements of a file in place of all of it."""

@@ -1,0 +1,48 @@
+"""Finds the statements that may need a newer Python than 3.8.
+
+They stay in every excerpt, so that the formatter itself says whether it can parse them.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from lintkit.tools.excerpts.source import Source
+
+# `:=` came with 3.8, but needed parentheses in more places then.
+_SUSPECT = rb":=|with[\s\\]*\("
+
+
+def newer_syntax(source: Source) -> list[ast.stmt]:
+    found = {*source.matching(_SUSPECT), *filter(_has_newer_star, source.matching(rb"\*"))}
+    return [one for one in source.statements if one in found or _is_newer(one, source)]
+
+
+def _is_newer(statement: ast.stmt, source: Source) -> bool:
+    if type(statement).__name__ in ("Match", "TryStar", "TypeAlias"):
+        return True
+    for decorator in getattr(statement, "decorator_list", ()):
+        name = decorator.func if isinstance(decorator, ast.Call) else decorator
+        written = source.lines[name.lineno - 1][:name.end_col_offset]
+        if name.end_lineno != name.lineno or not re.fullmatch(rb"\s*@[\w.]+", written):
+            return True
+    return bool(getattr(statement, "type_params", None))
+
+
+def _has_newer_star(statement: ast.stmt) -> bool:
+    """As in `x[*a]`, `for x in *a, *b` and `*args: *Shape`."""
+    for node in own_nodes(statement):
+        for field in ("slice", "iter", "annotation"):
+            value = getattr(node, field, None)
+            items = value.elts if isinstance(value, ast.Tuple) else [value]
+            if any(isinstance(item, ast.Starred) for item in items):
+                return True
+    return False
+
+
+def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """Those of a statement, less the statements in its body."""
+    todo = [node]
+    while todo:
+        yield (node := todo.pop())
+        todo += (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.stmt))
