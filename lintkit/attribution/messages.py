@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from lintkit.attribution.align import line_map
-from lintkit.model.check import File
+from lintkit.model.check import File, Source
 from lintkit.model.edits import split_lines
 from lintkit.model.errors import Refusal, Unfinished
 from lintkit.model.findings import Finding
@@ -59,7 +59,7 @@ def new_messages(findings: Sequence[Finding], file: File, old: Iterable[Finding]
     for exactly in (True, False):  # so that a short message does not use up a longer one's twin
         new = [one for one in new if is_new(one, tuple(map(mapped.get, _lines(one))), exactly)]
     # "No module docstring" stays on line 1 when a line is put above the one that was first.
-    if 1 not in mapped and 1 in mapped.values():
+    if 1 not in mapped and 1 in mapped.values() and not isinstance(base, Source):
         new = [one for one in new if one.end_line != 1 or is_new(one, (1, ), False)]
     return new
 
@@ -77,6 +77,8 @@ def words(message: str) -> frozenset[str]:
 
 
 def _unchanged_lines(file: File, base: File) -> dict[int, int]:
+    if isinstance(base, Source):
+        return {new + 1: then + 1 for new, then in base.moved.items()}
     lines, base_lines = split_lines(file.text), split_lines(base.text)
     mapped = {new + 1: then + 1 for new, then in line_map(lines, base_lines).items()}
     # Line 0, the file as a whole, is in every version, and so is the place past the last line.

@@ -9,6 +9,7 @@ from lintkit.config.load import ConfigFile, own_config
 from lintkit.config.settings import TOOL_CONFIGS, Config
 from lintkit.git.change import Change
 from lintkit.git.snapshot import Commit, Snapshot
+from lintkit.model.check import Source
 from lintkit.model.errors import LintkitError, Refusal
 from lintkit.tools.contract import Tool
 
@@ -26,6 +27,7 @@ class Base:
         self._config_file = config_file
         self._tools = tools
         self._build = build
+        self._moves: dict[str, dict[str, list[Source]]] = {}
         # What a link points to can change while the link does not.
         paths = (*change.touched, *change.snapshot.links)
         self._touched_names = {posixpath.basename(path) for path in paths}
@@ -38,6 +40,15 @@ class Base:
             return self.change.earlier_path(path)
         except Refusal:
             return None  # the check that reads it will report that
+
+    def sources(self, path: str) -> list[Source]:
+        """The files here that lines of `path` were moved from."""
+        from lintkit.engine.moved import kind_of, moves_in  # a clean run has no use for it
+
+        kind = kind_of(path)
+        if kind not in self._moves:
+            self._moves[kind] = moves_in(self.change, kind, self.earlier_path)
+        return self._moves[kind].get(path, [])
 
     def may_differ(self, tool: Tool) -> bool:
         """Whether the change touches anything that a tool's settings come from."""

@@ -1,7 +1,7 @@
 """Judges files by the checks that take text: the rules, and each built-in formatter by itself."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from lintkit.engine.passes import Passes, Request, Step
 from lintkit.engine.state import Run
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Snapshot, WideText
-from lintkit.model.check import File, FileCheck
+from lintkit.model.check import File, FileCheck, Source
 from lintkit.model.errors import LintkitError, Refusal, SetupError
 from lintkit.model.findings import Failure, Verdict
 from lintkit.tools.formatter import Formatter
@@ -24,18 +24,33 @@ class Job(NamedTuple):
 
 
 class _Version(NamedTuple):
-    """The file in a base."""
+    """The file in a base, or one there that code was moved from."""
 
     snapshot: Snapshot
     path: str
     #: The base's own formatter, where it had other settings for the file.
     formatter: Formatter | None = None
+    #: As `Source.moved`, where only some lines came from there.
+    moved: dict[int, int] | None = None
 
 
 def judge_in_memory(run: Run, jobs: Sequence[Job]) -> dict[Job, Verdict | Failure]:
-    snapshot, scheduler, cache_folder = run.selection.snapshot, run.scheduler, run.cache_folder
-    outcomes: dict[Job, Verdict | Failure] = {}
     versions = {job: _versions(job, run.excuses) for job in jobs}
+    outcomes = _judge_all(run, versions)
+    # Looking for moved code means reading the whole change, so it waits for a finding.
+    again = {
+        job: [*versions[job], *moved]
+        for job, outcome in outcomes.items() if isinstance(outcome, Verdict) and outcome.findings
+        and (moved := _sources(job, run.excuses))
+    }
+    return outcomes | _judge_all(run, again)
+
+
+def _judge_all(run: Run, versions: Mapping[Job,
+                                           Sequence[_Version]]) -> dict[Job, Verdict | Failure]:
+    snapshot, scheduler, cache_folder = run.selection.snapshot, run.scheduler, run.cache_folder
+    jobs = list(versions)
+    outcomes: dict[Job, Verdict | Failure] = {}
     keys: dict[Job, bytes] = {}
     if cache_folder and jobs:
         from lintkit.engine import cache
@@ -72,17 +87,23 @@ def judge_in_memory(run: Run, jobs: Sequence[Job]) -> dict[Job, Verdict | Failur
 
 
 def _versions(job: Job, bases: Sequence[Base]) -> list[_Version]:
-    check, versions = job.check, []
-    for base in bases:
-        if old := base.earlier_path(job.path):
-            if isinstance(check, Formatter):
-                own = base.own(check) if base.differs(check, job.path, old) else None
-                versions.append(
-                    _Version(base.snapshot, old, own if isinstance(own, Formatter) else None)
-                )
-            elif check.covers(old):
-                versions.append(_Version(base.snapshot, old))
-    return versions
+    olds = ((base, base.earlier_path(job.path)) for base in bases)
+    return [version for base, old in olds if old and (version := _version(job, base, old))]
+
+
+def _sources(job: Job, bases: Sequence[Base]) -> list[_Version]:
+    return [
+        version._replace(moved=source.moved) for base in bases
+        for source in base.sources(job.path) if (version := _version(job, base, source.path))
+    ]
+
+
+def _version(job: Job, base: Base, old: str) -> _Version | None:
+    check = job.check
+    if not isinstance(check, Formatter):
+        return _Version(base.snapshot, old) if check.covers(old) else None
+    own = base.own(check) if base.differs(check, job.path, old) else None
+    return _Version(base.snapshot, old, own if isinstance(own, Formatter) else None)
 
 
 def _cost(job: Job, has_base: bool) -> int:
@@ -105,7 +126,9 @@ def _judge(job: Job, snapshot: Snapshot, versions: Sequence[_Version]) -> Verdic
     for version in versions:
         with contextlib.suppress(Refusal):
             if (old := version.snapshot.text(version.path, check.size_limit)) is not None:
-                earlier.append((File(version.path, old), version.formatter))
+                file = Source(version.path, old,
+                              version.moved) if version.moved else File(version.path, old)
+                earlier.append((file, version.formatter))
     if isinstance(check, Formatter):
         return judge_formatting(check, File(path, text), earlier, snapshot.repo)
     return check.judge(File(path, text), [old for old, _ in earlier])
@@ -133,8 +156,9 @@ def judge_formatting(
         text = as_stored(request.text, text, file.path, repo)
         return [Step(formatter, text)] if text != request.text else []
 
-    by_excerpt = len(earlier) == 1 and earlier[0][1] is None
-    asking = Passes(file, [formatter], [old.text for old, _ in earlier], by_excerpt).verdict()
+    by_excerpt = len(earlier
+                    ) == 1 and earlier[0][1] is None and not isinstance(earlier[0][0], Source)
+    asking = Passes(file, [formatter], [old for old, _ in earlier], by_excerpt).verdict()
     try:
         request = next(asking)
         while True:
@@ -164,8 +188,10 @@ def _key_parts(job: Job, snapshot: Snapshot, versions: Sequence[_Version]) -> li
     check, path = job
     level = check.level if isinstance(check, Formatter) else ""
     parts = [check.name, level, check.cache_key(path), snapshot.blob_id(path)]
-    for base, old, own in versions:
-        parts += base.blob_id(old), "" if old == path else old, repr(own and own.settings(old))
+    for base, old, own, moved in versions:
+        parts += base.blob_id(old), "" if old == path else old, repr(
+            (own and own.settings(old), moved)
+        )
     return parts
 
 

@@ -13,7 +13,7 @@ from lintkit.attribution.differences import Earlier
 from lintkit.attribution.languages.detect import language_of
 from lintkit.attribution.positions import origins
 from lintkit.attribution.proposal import Damage, propose
-from lintkit.model.check import File
+from lintkit.model.check import File, Source
 from lintkit.model.edits import Edit, anchored, apply, split_lines
 from lintkit.model.errors import Refusal, Unfinished
 from lintkit.model.findings import Finding, Verdict
@@ -48,7 +48,7 @@ class Passes:
         self,
         file: File,
         tools: Sequence[Tool],
-        earlier: Sequence[bytes],
+        earlier: Sequence[File],
         by_excerpt: bool = False
     ) -> None:
         """`by_excerpt` is for a built-in formatter alone, with one base that has its settings."""
@@ -89,7 +89,7 @@ class Passes:
     def _edits(self, text: bytes) -> Asking[list[Edit]]:
         """Those of one pass."""
         if self._built_in and self._by_excerpt and (
-            part := self._built_in.excerpt(File(self._file.path, text), self._earlier[0])
+            part := self._built_in.excerpt(File(self._file.path, text), self._earlier[0].text)
         ):
             try:
                 rewritten = yield from self._rewritten(b"".join(part.lines))
@@ -115,16 +115,22 @@ class Passes:
         lines = split_lines(text)
         bases = []
         for number, old in enumerate(self._earlier):
-            unchanged = line_map(lines, split_lines(old))
+            unchanged = self._unchanged(lines, old)
             try:
-                then = yield from self._rewritten(old, number, tools)
-                bases.append(Earlier(split_lines(old), split_lines(then), unchanged))
+                then = yield from self._rewritten(old.text, number, tools)
+                bases.append(Earlier(split_lines(old.text), split_lines(then), unchanged))
             except Unfinished:
                 raise
             except Refusal:
                 # The change repairs a syntax error. Whatever is on the lines that it left is old.
                 bases.append(Earlier(lines, split_lines(rewritten), {n: n for n in unchanged}))
         return self._propose(lines, rewritten, bases)
+
+    def _unchanged(self, lines: Sequence[bytes], old: File) -> dict[int, int]:
+        if not isinstance(old, Source):
+            return line_map(lines, split_lines(old.text))
+        in_file = line_map(lines, self._lines)
+        return {line: old.moved[at] for line, at in in_file.items() if at in old.moved}
 
     def _rewritten(self,
                    text: bytes,

@@ -14,6 +14,13 @@ class File(Struct, frozen=True):
     text: bytes
 
 
+class Source(File, frozen=True):
+    """An earlier file that some lines were moved from."""
+
+    #: For each of those lines, its index here.
+    moved: dict[int, int]
+
+
 class Check(abc.ABC):
     """A tool or a rule that applies to some of the files."""
 

@@ -18,39 +18,37 @@ class Before:
         self._runner = runner
         self._today = today
 
+    def earlier(self, tool: Tool, paths: Sequence[str]) -> list[str]:
+        """What to give `tool` here, where today it is given `paths`."""
+        earlier = set(filter(None, map(self.base.earlier_path, paths)))
+        if tool.is_project_wide:
+            deleted = self.base.change.deleted
+            earlier.update(path for path in deleted if self.base.covered(tool, path))
+        return sorted(earlier)
+
     def run(self, calls: Calls, texts: Mapping[str, bytes] | None = None) -> dict[Tool, Output]:
-        """`calls` has today's tools and paths. `texts` and the outputs have the base's paths."""
+        """The tools are today's, and all paths are the base's."""
         base, tree = self.base, self.tree.with_texts(texts or {})
-        wanted = {tool: self._earlier_paths(tool, paths) for tool, paths in calls.items()}
         own_calls = {}
-        for tool, paths in wanted.items():
+        for tool, paths in calls.items():
             covered = [path for path in paths if base.covered(tool, path)]
-            if (own := base.own(tool)) and (covered or not calls[tool]):
+            if (own := base.own(tool)) and (covered or own.always_runs):
                 own_calls[own] = covered
         ran = self._runner.run(own_calls, tree)
 
         outputs = {}
-        for tool, paths in wanted.items():
+        for tool, paths in calls.items():
             own = base.own(tool)
-            output = ran.get(own) if own else None
-            if output and base.may_differ(tool) and _failed_to_run(output):
-                output = None
-            done = set(own_calls[own]) if own and output else set()
-            rest = [path for path in paths if path not in done]
-            outputs[tool] = output = output or Output()
-            if rest or (not calls[tool] and own not in ran):
-                # A project is judged in one piece.
+            outputs[tool], rest, needs_a_run = Output(), list(paths), tool.always_runs
+            if own and own in ran and not (base.may_differ(tool) and _failed_to_run(ran[own])):
+                outputs[tool], needs_a_run = ran[own], False
+                rest = sorted(set(paths).difference(own_calls[own]))
+            if rest or needs_a_run:
                 stand_in = {tool: paths if tool.is_project_wide else rest}
-                output.add(self._runner.run(stand_in, self._with_new_settings(tool, tree))[tool])
+                outputs[tool].add(
+                    self._runner.run(stand_in, self._with_new_settings(tool, tree))[tool]
+                )
         return outputs
-
-    def _earlier_paths(self, tool: Tool, paths: Sequence[str]) -> list[str]:
-        earlier = set(filter(None, map(self.base.earlier_path, paths)))
-        if tool.is_project_wide:
-            earlier.update(
-                path for path in self.base.change.deleted if self.base.covered(tool, path)
-            )
-        return sorted(earlier)
 
     def _with_new_settings(self, tool: Tool, tree: Tree) -> Tree:
         change, today = self.base.change, self._today

@@ -1,7 +1,7 @@
 """Keeps, of what tools said of the change, what they did not say of its bases."""
 
 import collections
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -27,7 +27,12 @@ def drop_old(outputs: Mapping[Tool, Output], calls: Calls, tree: Tree, before: B
             named = {message.path for message in output.messages}
             is_by_file = tool.depends() is Depends.FILE and named <= set(calls[tool])
             wanted[tool] = sorted(named) if is_by_file else calls[tool]
-    for tool, old in before.run(wanted).items():
+    for tool, old in before.run(
+        {
+            tool: before.earlier(tool, paths)
+            for tool, paths in wanted.items()
+        }
+    ).items():
         _drop(outputs[tool], old, tree, before)
 
     # A new file can bring to light the old problems of one that it imports or includes.
@@ -35,10 +40,29 @@ def drop_old(outputs: Mapping[Tool, Output], calls: Calls, tree: Tree, before: B
     for tool in wanted:
         paths = {message.path for message in outputs[tool].messages}.difference(wanted[tool])
         if covered := sorted(path for path in paths if tree.entry(path) and tool.covers(path)):
-            unnamed[tool] = covered
+            unnamed[tool] = before.earlier(tool, covered)
     for tool, old in before.run(unnamed).items():
         named_now = [message for message in old.messages if message.path in unnamed[tool]]
         _drop(outputs[tool], Output(messages=named_now), tree, before)
+    for tool in wanted:
+        _drop_moved(tool, outputs[tool], calls[tool], tree, before)
+
+
+def _drop_moved(
+    tool: Tool, output: Output, paths: Sequence[str], tree: Tree, before: Before
+) -> None:
+    has = _by_path(output)
+    sources = {path: before.base.sources(path) for path in has if path}
+    if named := sorted({source.path for found in sources.values() for source in found}):
+        had = _by_path(
+            before.run({tool: before.earlier(tool, paths) if tool.is_project_wide else named})[tool]
+        )
+        for path, found in sources.items():
+            for source in found:
+                has[path] = new_messages(
+                    has[path], File(path, tree.content(path)), had[source.path], source
+                )
+        output.messages = [message for messages in has.values() for message in messages]
 
 
 def _drop(output: Output, old: Output, tree: Tree, before: Before) -> None:

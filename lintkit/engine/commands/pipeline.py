@@ -15,7 +15,7 @@ from lintkit.model.check import File
 from lintkit.model.edits import apply, edits_of, split_lines
 from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.findings import Failure, Finding, Verdict
-from lintkit.tools.contract import Output, Tool
+from lintkit.tools.contract import Tool
 
 Answers = dict[str, list[Step] | LintkitError]
 
@@ -52,7 +52,10 @@ class Pipeline:
             tool: [path for path in fixed if path in named and tool not in self.active[path]]
             for tool, named in self._named.items() if tool.rewrites
         }
-        calls = {tool: self._names(tool, paths) for tool, paths in idle.items() if paths}
+        calls = {
+            tool: paths if self._takes_by_name(tool, paths) else self._calls[tool]
+            for tool, paths in idle.items() if paths
+        }
         woken = set()
         for tool, output in self._runner.run(calls, self._tree.with_texts(fixed)).items():
             for path in output.rewritten.keys() & idle[tool]:
@@ -79,13 +82,24 @@ class Pipeline:
                     verdicts[path] = failure(self._tools(path)[0].name, path, error)
             if not requests:
                 return verdicts
-            # The bases first, so that the files' next passes go together.
-            sides = {path: self._side(path, request) for path, request in requests.items()}
-            side = next(filter(None, sides.values()), None)
+            before, places = self._next_round(requests)
             answers = self._rewrite(
                 {path: requests.pop(path).text
-                 for path in sides if sides[path] is side}, side
+                 for path in places}, before, places
             )
+
+    def _next_round(self, requests: Mapping[str, Request]) -> tuple[Before | None, dict[str, str]]:
+        """A tree, and where in it the texts go. Bases first, so that later passes go together."""
+        wanted = {
+            path: self._bases[path][request.base]
+            for path, request in requests.items() if request.base is not None
+        }
+        if not wanted:
+            return None, {path: path for path in requests}
+        first = next(iter(wanted.values()))[0]
+        # Two files with code from one source take turns.
+        askers = {old: path for path, (before, old) in wanted.items() if before is first}
+        return first, {path: old for old, path in askers.items()}
 
     def _passes(self, path: str) -> Asking[Verdict]:
         text = self._tree.text(path) if path in self._tree.listing.files else None
@@ -99,43 +113,43 @@ class Pipeline:
             with contextlib.suppress(Refusal):
                 if old in before.tree.listing.files and (then := before.tree.text(old)) is not None:
                     self._bases[path].append((before, old))
-                    earlier.append(then)
+                    earlier.append(File(old, then))
+            for source in before.base.sources(path):
+                self._bases[path].append((before, source.path))
+                earlier.append(source)
         return (yield from Passes(File(path, text), self._tools(path), earlier).verdict())
 
     def _tools(self, path: str) -> list[Tool]:
         return [tool for tool in self._calls if tool in self.active[path]]
 
-    def _side(self, path: str, request: Request) -> Before | None:
-        return None if request.base is None else self._bases[path][request.base][0]
+    def _takes_by_name(self, tool: Tool, paths: Sequence[str]) -> bool:
+        """Otherwise it rewrites `paths` only when it is given what it was given at first."""
+        return not tool.is_project_wide and self._named[tool].issuperset(paths)
 
-    def _names(self, tool: Tool, paths: Sequence[str]) -> Sequence[str]:
-        """What to give a tool so that it rewrites `paths`, which it may not take by name."""
-        by_name = not tool.is_project_wide and self._named[tool].issuperset(paths)
-        return paths if by_name else self._calls[tool]
-
-    def _rewrite(self, texts: dict[str, bytes], before: Before | None) -> Answers:
+    def _rewrite(
+        self, texts: dict[str, bytes], before: Before | None, places: Mapping[str, str]
+    ) -> Answers:
         """One run of each tool in turn, on the tree that is judged or on a base."""
         steps: dict[str, list[Step]] = {path: [] for path in texts}
         errors: dict[str, LintkitError] = {}
-        there = {path: dict(self._bases[path])[before] if before else path for path in texts}
-        for tool in self._calls:
-            if paths := [
-                path for path in texts if tool in self.active[path] and path not in errors
-            ]:
-                calls = {tool: self._names(tool, paths)}
-                given = {there[path]: text for path, text in texts.items()}
-                if before:
-                    output = before.run(calls, given)[tool]
-                else:
-                    output = self._runner.run(calls, self._tree.with_texts(given))[tool]
-                for path in paths:
-                    if error := output.refusals.get(there[path]) or output.refusals.get(""):
-                        errors[path] = error
-                    elif (text := self._result(output, there[path], texts[path],
-                                               path)) != texts[path]:
-                        steps[path].append(Step(tool, text))
-                        texts[path] = text
+        for tool, first_given in self._calls.items():
+            paths = [path for path in texts if tool in self.active[path] and path not in errors]
+            if not paths:
+                continue
+            names: Sequence[str] = [places[path] for path in paths]
+            if not self._takes_by_name(tool, paths):
+                names = before.earlier(tool, first_given) if before else first_given
+            given = {places[path]: text for path, text in texts.items()}
+            if before:
+                output = before.run({tool: names}, given)[tool]
+            else:
+                output = self._runner.run({tool: names}, self._tree.with_texts(given))[tool]
+            for path in paths:
+                text = output.rewritten.get(places[path], texts[path])
+                text = as_stored(texts[path], text, path, self._tree.snapshot.repo)
+                if error := output.refusals.get(places[path]) or output.refusals.get(""):
+                    errors[path] = error
+                elif text != texts[path]:
+                    steps[path].append(Step(tool, text))
+                    texts[path] = text
         return {**steps, **errors}
-
-    def _result(self, output: Output, there: str, text: bytes, path: str) -> bytes:
-        return as_stored(text, output.rewritten.get(there, text), path, self._tree.snapshot.repo)

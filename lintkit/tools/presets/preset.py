@@ -25,6 +25,8 @@ class Preset(Struct, frozen=True, kw_only=True):
     # How to read what it prints.
     #: Forms of a message besides `path:line[:column]: message`, with the groups of `pattern`.
     patterns: Words = ()
+    #: The number that it gives to the first column.
+    first_column: int = 1
     #: Finds the code in a message.
     code: str = ""
     #: Finds, in a message, that it stopped the analysis of its file.

@@ -90,6 +90,7 @@ PRESETS = {
         package="pylint",
         lint=("pylint", "--persistent=n", "{paths}"),
         include=("*.py", ),
+        first_column=0,
         code=r"^\[?([A-Z]\d{4})\b",
         fatal=r"^\[?(E0001|F\d{4})\b",
         noise=r"\*+ Module .*|-+|Your code has been rated.*",
