@@ -54,8 +54,7 @@ def tie_by_content(groups: list[Group], pieces: Sequence[Piece], language: Langu
         return groups
     code = _code(pieces, texts, language)
     if code is None:
-        tied = {i for i in texts if _differ(pieces[i].text.lower(), pieces[i].replacement.lower())}
-        return join(groups, [[n for n, one in enumerate(groups) if any(i in tied for i in one)]])
+        return join(groups, [[n for n, one in enumerate(groups) if any(i in texts for i in one)]])
     groups = join(groups, _in_one_paragraph(groups, code, pieces))
     # Both ends of a move. Whole lines come first, as unrelated moves have words in common.
     groups = join(groups, _exchanges(groups, code, _whole_line))
