@@ -29,8 +29,7 @@ class _Side:
         self.lines = [line.rstrip(b"\r\n") for line in split_lines(file.text)]
         #: The lines that the change added or removed, and that no move accounts for yet.
         self.free = set(range(len(self.lines)))
-        #: The same by their text. Of lines that are alike, a diff may call the wrong one removed.
-        self.spare: collections.Counter[bytes] = collections.Counter()
+        #: The lines that a move accounts for, also those that a diff took for unchanged.
         self.moved: set[int] = set()
 
 
@@ -55,9 +54,10 @@ def find_moves(revisions: Iterable[Revision]) -> dict[str, list[Source]]:
     for old in befores.values():
         for index in sorted(old.free):
             removed[old.lines[index]].append((old, index))
-            old.spare[old.lines[index]] += 1
+    # Of lines that are alike, a diff may call the wrong one removed. So they are counted by text.
+    spare = collections.Counter({text: len(places) for text, places in removed.items()})
 
-    blocks = {new: list(_blocks(new, removed)) for new in afters}
+    blocks = {new: list(_blocks(new, removed, spare)) for new in afters}
     moves = {}
     for new, found in blocks.items():
         by_source: dict[_Side, dict[int, int]] = collections.defaultdict(dict)
@@ -70,20 +70,27 @@ def find_moves(revisions: Iterable[Revision]) -> dict[str, list[Source]]:
     return moves
 
 
-def _blocks(new: _Side, removed: dict[bytes, list[tuple[_Side, int]]]) -> Iterator[_Block]:
+def _blocks(
+    new: _Side, removed: dict[bytes, list[tuple[_Side, int]]], spare: collections.Counter[bytes]
+) -> Iterator[_Block]:
     """Each grows from a line that was removed, the rarest first."""
     for start in sorted(new.free, key=lambda line: (len(removed.get(new.lines[line], ())), line)):
-        if start in new.free and new.lines[start].strip():
+        if start in new.free and new.lines[start].strip() and spare[new.lines[start]] > 0:
             places = removed.get(new.lines[start], ())
-            free = ((old, at) for old, at in places if at in old.free and old.spare[old.lines[at]] > 0)
-            runs = (_Block(old, _run(new, start, old, at)) for old, at in itertools.islice(free, _MOST_CANDIDATES))
+            free = ((old, at) for old, at in places if at in old.free)
+            runs = (
+                _Block(old, _run(new, start, old, at, spare))
+                for old, at in itertools.islice(free, _MOST_CANDIDATES)
+            )
             block = max(runs, key=lambda run: len(run.lines), default=None)
             if block and _is_substantial([new.lines[line] for line, _ in block.lines]):
+                spare.subtract(new.lines[line] for line, _ in block.lines if line in new.free)
                 _take(new, block.source, block.lines)
                 yield block
 
 
-def _run(new: _Side, start: int, old: _Side, at: int) -> list[Pair]:
+def _run(new: _Side, start: int, old: _Side, at: int,
+         spare: collections.Counter[bytes]) -> list[Pair]:
     """The lines around a pair that are the same on both sides, short of any that is a copy."""
     run = []
     used: collections.Counter[bytes] = collections.Counter()
@@ -91,7 +98,7 @@ def _run(new: _Side, start: int, old: _Side, at: int) -> list[Pair]:
         while 0 <= line < len(new.lines) and 0 <= then < len(old.lines):
             text = new.lines[line]
             used[text] += line in new.free and bool(text.strip())
-            if text != old.lines[then] or used[text] > max(old.spare[text], 0) or line in new.moved:
+            if text != old.lines[then] or used[text] > max(spare[text], 0) or line in new.moved:
                 break
             run.append((line, then))
             line, then = line + step, then + step
@@ -119,7 +126,6 @@ def _free_from(side: _Side, line: int, step: int) -> list[int]:
 
 
 def _take(new: _Side, old: _Side, lines: Sequence[Pair]) -> None:
-    old.spare.subtract(new.lines[line] for line, _ in lines if line in new.free)
     old.free.difference_update(then for _, then in lines)
     new.free.difference_update(line for line, _ in lines)
     new.moved.update(line for line, _ in lines)

@@ -24,7 +24,6 @@ from lintkit.model.check import Check, Skipped, TreeCheck
 from lintkit.model.errors import LintkitError
 from lintkit.rules.build import build_rules
 from lintkit.selection.selection import Selection
-from lintkit.system import core_count
 from lintkit.tools.contract import Tool
 from lintkit.tools.registry import build_tools
 
@@ -58,7 +57,8 @@ def run(
     plan = _plan(checks, selection, bases, tally)
     if options.shard:
         plan = share(plan, options.shard, snapshot)
-    scheduler = Scheduler(options.jobs or core_count(), options.progress)
+    context.cores = options.jobs or context.cores
+    scheduler = Scheduler(context.cores, options.progress)
     cache_folder = context.cache_folder if options.cache else None
     judge_files(Run(context, selection, config, tools, bases, scheduler, cache_folder), plan, tally)
     if not options.shard or options.shard.number == 1:

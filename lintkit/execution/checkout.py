@@ -80,13 +80,11 @@ class Checkout:
         return Writes(changed, touched)
 
     def put_back(self, paths: Iterable[str]) -> None:
-        """Undoes at once what a call that broke off did to its own files."""
+        """Undoes at once what tools did to these files."""
         assert self._tree
         for path in paths:
             if not self.is_untouched(path):
                 self._write(path, self._tree)
-                if path in self._tree.listing.files:
-                    os.utime(self._name(path))  # it still counts as touched
 
     def is_untouched(self, path: str) -> bool:
         assert self._tree

@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 from lintkit import system
 from lintkit.execution.process import Processes
 from lintkit.model.errors import SetupError
+from lintkit.system import core_count
 
 T = TypeVar("T")
 
@@ -18,6 +19,8 @@ class Context:
     """One command has one. An editor's server keeps it, and its warm tools, from run to run."""
     def __init__(self, environ: Mapping[str, str] = os.environ) -> None:
         self.environ = dict(environ)
+        #: How many processes may work at once.
+        self.cores = core_count()
         self.processes = Processes(self.environ)
         self._lock = threading.Lock()
         self._locks: dict[Hashable, threading.Lock] = {}

@@ -97,7 +97,8 @@ class Tree:
         try:
             if path in self.snapshot.links:
                 content = os.fsencode(os.readlink(name))
-            elif os.path.getsize(name) <= READ_LIMIT:
+            elif not os.path.exists(name
+                                   ) or os.path.getsize(name) <= READ_LIMIT:  # an editor's is not
                 content = self.snapshot.read(path) or b""
             else:
                 raise Refusal(

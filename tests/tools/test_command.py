@@ -24,11 +24,12 @@ def logging(script, log):
 
 
 def test_a_formatter_fixes_only_your_lines(repo):
-    repo.branch(tool("format", UPPER) | {"a.txt": "old\nA\n"}, {"a.txt": "old\nA\nnew\n"})
+    trim = "import sys\nsys.stdout.write(sys.stdin.read().replace(' \\n', '\\n'))\n"
+    repo.branch(tool("format", trim) | {"a.txt": "old \nA\n"}, {"a.txt": "old \nA\nnew \n"})
     [finding] = repo.check().json["findings"]
-    assert (finding["line"], finding["replacement"]) == (3, "NEW\n")
+    assert (finding["line"], finding["replacement"]) == (3, "new\n")
     assert repo.lintkit("fix").status == 0
-    assert repo.read("a.txt") == "old\nA\nNEW\n"
+    assert repo.read("a.txt") == "old \nA\nnew\n"
 
 
 def test_a_formatter_is_repeated_to_its_fixed_point(repo):

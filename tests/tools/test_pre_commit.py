@@ -59,7 +59,7 @@ def test_only_new_faults_fail_in_a_commit_and_on_a_branch(repo):
     )
     staged = repo.check("--staged")
     repo.commit()
-    expected = [("a.js", 3), *(("a.txt", line) for line in (7, 8, 9, 11))]
+    expected = [("a.js", 3), *(("a.txt", line) for line in (1, 8, 9, 11))]
     for done in (staged, repo.check()):
         assert len(failed(done)) == 6 and set(expected) <= set(done.places)
         assert ("a.txt", 2) not in done.places

@@ -1,11 +1,11 @@
 """Runs tools on a tree: all at once, then one by one where a write could have reached another."""
 
-import collections
 import contextlib
 import functools
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from lintkit.engine.commands.attempt import Attempt, Batch
 from lintkit.engine.scheduler import Scheduler
 from lintkit.execution.checkout import Checkout, Writes
 from lintkit.execution.checkout_store import borrow
@@ -13,14 +13,12 @@ from lintkit.execution.context import Context
 from lintkit.execution.tree import Tree
 from lintkit.git.private import Origin
 from lintkit.git.repository import GitError
-from lintkit.model.errors import LintkitError, Refusal, SetupError
+from lintkit.model.errors import LintkitError
 from lintkit.model.findings import Finding
 from lintkit.tools.contract import Output, Tool, Workspace
 
 #: The files that each tool is given.
 Calls = Mapping[Tool, Sequence[str]]
-# A tool that has failed alike on this many single files is broken, and halving tells no more.
-_MOST_ALIKE = 3
 
 
 class Executor:
@@ -42,76 +40,54 @@ class Executor:
 
     def run(self, calls: Calls, tree: Tree) -> dict[Tool, Output]:
         """What each tool gives when it has the tree to itself."""
-        if not calls:
-            return {}
-        outputs, writes = self._attempt(calls, tree)
-        # The first writes that are found may be damage from before this run.
-        is_alone = sum(tool.needs_checkout for tool in calls) == 1 and self._was_verified
-        self._was_verified |= any(tool.needs_checkout for tool in calls)
-        if is_alone:
-            _credit(
-                writes, *next(pair for pair in outputs.items() if pair[0].needs_checkout), calls
-            )
-        elif writes.touched:
-            again = {
-                tool: calls[tool]
-                for tool in calls if _may_have_seen(tool, calls[tool], writes)
-            }
-            readers = {tool: paths for tool, paths in again.items() if not tool.rewrites}
-            if len(readers) == len(calls):
-                readers = {}  # one of them writes after all
-            outputs |= self.run(readers, tree)
-            for tool in again.keys() - readers.keys():
-                outputs |= self.run({tool: calls[tool]}, tree)
-        return outputs
-
-    def _attempt(self, calls: Calls, tree: Tree) -> tuple[dict[Tool, Output], Writes]:
         outputs = {tool: Output() for tool in calls}
-        batches: list[tuple[Tool, Sequence[str]]] = []
+        batches = []
         for tool, paths in calls.items():
             try:
-                batches += [(tool, one) for one in tool.batches(tree, paths, self._scheduler.cores)]
+                batches += [
+                    Batch(tool, one) for one in tool.batches(tree, paths, self._scheduler.cores)
+                ]
             except LintkitError as error:
                 outputs[tool].refusals[""] = error
-        checkout = self._checkout if any(tool.needs_checkout for tool in calls) else None
-        if checkout:
-            needed = [path for _, paths in batches for path in paths]
-            checkout.move(tree, [*needed, *(one for tool in calls for one in tool.setting_paths())])
-        workspace = Workspace(tree, checkout)
-        causes: collections.Counter[tuple[Tool, str]] = collections.Counter()
-        parts: dict[int, Output] = {}
+        in_checkout = [tool for tool in calls if tool.needs_checkout]
+        # The first writes that are found may be damage from before this run.
+        is_alone = len(in_checkout) == 1 and self._was_verified
+        if in_checkout:
+            settings = (path for tool in in_checkout for path in tool.setting_paths())
+            self._checkout.move(tree, [*(path for one in batches for path in one.paths), *settings])
+        attempt = Attempt(Workspace(tree, self._checkout if in_checkout else None), not is_alone)
+        attempt.run(batches, self._scheduler)
+        writes = self._writes() if in_checkout else Writes({}, set())
+        self._was_verified |= bool(in_checkout)
 
-        def call(tool: Tool, paths: Sequence[str], output: Output) -> None:
-            try:
-                output.add(tool.run(workspace, paths))
-            except Refusal as refusal:
-                if checkout and tool.needs_checkout:
-                    checkout.put_back(paths)
-                is_broken = any(
-                    n >= _MOST_ALIKE for (one, _), n in list(causes.items()) if one is tool
-                )
-                if len(paths) > 1 and tool.can_be_halved and not is_broken:
-                    call(tool, paths[:len(paths) // 2], output)
-                    call(tool, paths[len(paths) // 2:], output)
-                    return
-                causes[tool, str(refusal).replace("".join(paths[:1]), "")] += 1
-                is_of_all = tool.is_project_wide or not paths
-                output.refusals |= dict.fromkeys([""] if is_of_all else paths, refusal)
-            except (LintkitError, OSError) as error:
-                output.refusals[""] = error if isinstance(error,
-                                                          LintkitError) else SetupError(str(error))
+        written = set() if is_alone else writes.touched.union(attempt.undone)
+        again: dict[Tool, list[str]] = {}
+        for batch in batches:
+            if written and _is_in_doubt(batch, written):
+                again.setdefault(batch.tool, []).extend(batch.paths)
+            else:
+                outputs[batch.tool].add(batch.output)
+        if is_alone:
+            [tool] = in_checkout
+            _credit(writes, tool, outputs[tool], calls[tool])
+        for tool, output in self._repeat(again, calls, tree):
+            outputs[tool].add(output)
+        return outputs
 
-        def work(number: int) -> None:
-            call(*batches[number], parts.setdefault(number, Output()))
-
-        # The longest first, so that no core is idle at the end.
-        order = sorted(
-            range(len(batches)), key=lambda n: -batches[n][0].duration(len(batches[n][1]))
-        )
-        self._scheduler.each(order, work)
-        for number, (tool, _) in enumerate(batches):
-            outputs[tool].add(parts[number])
-        return outputs, self._writes() if checkout else Writes({}, set())
+    def _repeat(self, again: Calls, first: Calls, tree: Tree) -> Iterator[tuple[Tool, Output]]:
+        """Those that are not expected to write go together once more, and the others alone."""
+        again = {
+            tool: sorted(paths) if tool.keeps_to_its_files else first[tool]
+            for tool, paths in again.items()
+        }
+        readers = {tool: paths for tool, paths in again.items() if not tool.rewrites}
+        if len(readers) == len(again):
+            readers = {}  # one of them writes after all
+        if readers:
+            yield from self.run(readers, tree).items()
+        for tool in again:
+            if tool not in readers:
+                yield from self.run({tool: again[tool]}, tree).items()
 
     def _writes(self) -> Writes:
         try:
@@ -122,23 +98,21 @@ class Executor:
             return Writes({}, {".git"})  # damaged before this run; the next move rebuilds it
 
 
-def _may_have_seen(tool: Tool, paths: Sequence[str], writes: Writes) -> bool:
-    """Or may have made them. A tool that is known to keep to its files cannot, of others."""
+def _is_in_doubt(batch: Batch, written: set[str]) -> bool:
+    """Whether it may have seen a write, or made one."""
+    tool = batch.tool
     if not tool.needs_checkout:
         return False
-    names = {".git", *tool.setting_files()}
-    return (
-        not tool.keeps_to_its_files or not writes.touched.isdisjoint(paths)
-        or not names.isdisjoint(map(posixpath.basename, writes.touched))
-    )
+    settings = {".git", *tool.setting_files()}
+    is_unsettled = not settings.isdisjoint(map(posixpath.basename, written))
+    return batch.met_a_write or is_unsettled or not tool.keeps_to_its_files
 
 
-def _credit(writes: Writes, tool: Tool, output: Output, calls: Calls) -> None:
+def _credit(writes: Writes, tool: Tool, output: Output, paths: Sequence[str]) -> None:
     """Adds to the output of the one tool that ran."""
+    judged = set(paths).difference(output.refusals)
     for path, content in writes.changed.items():
-        if output.refusals and (
-            path in output.refusals or "" in output.refusals or path not in calls[tool]
-        ):
+        if output.refusals and ("" in output.refusals or path not in judged):
             continue  # a call that broke off may have left it half written
         if content is None:
             message = "It deletes this file or changes its mode, which lintkit leaves to you."

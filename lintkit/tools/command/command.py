@@ -85,12 +85,22 @@ class CommandTool(Tool):
         return ", ".join(self._config_files.of(path)) or "no config file"
 
     def extras(self) -> list[str]:
-        return extras.find(self._snapshot, self._how.reads or (), named_paths(self._how.command))
+        return [*self._named_extras, *self._read_extras]
+
+    @functools.cached_property
+    def _named_extras(self) -> list[str]:
+        return extras.find(self._snapshot, (), named_paths(self._how.command))
+
+    @functools.cached_property
+    def _read_extras(self) -> list[str]:
+        return extras.find(self._snapshot, self._how.reads or (), ())
 
     def depends(self) -> Depends:
         how, preset = self._how, self._preset
         says_what_it_reads = how.reads is not None and how.role != "hook"
-        if self.always_runs or preset.depends is Depends.ANYTHING or self._own_extras:
+        # A hook's `reads` is shared by all hooks, whether they read it or not.
+        sees_extras = self._named_extras or (says_what_it_reads and self._read_extras)
+        if self.always_runs or preset.depends is Depends.ANYTHING or sees_extras:
             return Depends.ANYTHING
         if not self.program.is_isolated and not says_what_it_reads:
             return Depends.ANYTHING
@@ -99,12 +109,6 @@ class CommandTool(Tool):
         texts = map(self._config_files.text, self.setting_paths())
         loads_code = preset.local_code and any(re.search(preset.local_code, one) for one in texts)
         return Depends.TREE if self.is_project_wide or loads_code else preset.depends
-
-    @functools.cached_property
-    def _own_extras(self) -> list[str]:
-        """Those of its command. A hook's `reads` is shared by all, whether they read it or not."""
-        reads = () if self._how.role == "hook" else self._how.reads or ()
-        return extras.find(self._snapshot, reads, named_paths(self._how.command))
 
     def cache_key(self, path: str) -> str:
         return f"{self._identity} {path}"
@@ -151,7 +155,7 @@ class CommandTool(Tool):
                 if path.endswith(suffix) or posixpath.splitext(path)[0] not in stubs
             ]
         length = sum(len(os.fsencode(path)) + 11 for path in paths)
-        count = math.ceil(length / system.longest_command(self.program.command[0]))
+        count = math.ceil(length / system.longest_command("".join(self.program.command[:1])))
         if calls is Calls.BATCHES:
             worthwhile = min(cores, len(paths) // self._preset.files_per_start)
             count = max(count, worthwhile, math.ceil(len(paths) / _MOST_FILES))

@@ -38,7 +38,7 @@ class ConfiguredTool(CommandTool):
         role: Role | None = None
     ) -> None:
         is_preset = not own.lint and not own.format
-        own = _completed(name, own, snapshot)
+        table, own = own, _completed(name, own, snapshot)
         role = role or ("format" if own.format else "lint")
         self._requires = own.requires
         self._prints_text = role == "format" and not own.in_place
@@ -48,7 +48,7 @@ class ConfiguredTool(CommandTool):
             context, name, Scope(own.include, config.exclude, own.exclude), snapshot, how
         )
         if role == "lint" and own.fix:
-            self.fixer = ConfiguredTool(context, name, own, config, snapshot, "fix")
+            self.fixer = ConfiguredTool(context, name, table, config, snapshot, "fix")
 
     def find_program(self) -> Program:
         how = self._how

@@ -37,6 +37,14 @@ def find(snapshot: Snapshot, reads: Sequence[str], named: Iterable[str]) -> list
 
 def _ignored(snapshot: Snapshot, paths: list[str], read: set[str]) -> Iterator[str]:
     repo = snapshot.repo
+    # Most named folders hold tracked files, as a package's does, and git need not be asked.
+    known = snapshot.paths()
+    paths = [
+        one
+        for one in paths if one in read or not any(path.startswith(f"{one}/") for path in known)
+    ]
+    if not paths:
+        return
     options = "--porcelain", "-z", "--ignored=matching", "--untracked-files=all"
     tops = {f":(literal){path.partition('/')[0]}" for path in paths}
     for record in repo.git("status", *options, "--ignore-submodules", "--", *tops).split("\0"):
