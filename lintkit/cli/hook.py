@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from lintkit.cli import options, output, selecting
 from lintkit.execution.context import Context
 from lintkit.git.base import in_ci
+from lintkit.git.hooks import fixes_commits
 from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Commit
@@ -48,7 +49,13 @@ def _commit(context: Context, args: argparse.Namespace) -> int:
     from lintkit.cli import judging
     from lintkit.config.load import load
 
-    return _report(judging.check(context, selection, load(index, args.config), args), args)
+    config_file = load(index, args.config)
+    result = judging.check(context, selection, config_file, args)
+    if result.fixes and fixes_commits(index.repo):
+        from lintkit.cli import fix_commit
+
+        result = fix_commit.fix(context, result, config_file, args)
+    return _report(result, args)
 
 
 def _push(context: Context, args: argparse.Namespace) -> int:

@@ -6,7 +6,7 @@ import os
 from lintkit.cli.output import write
 from lintkit.config.load import load
 from lintkit.execution.context import Context
-from lintkit.git.hooks import hooks_path_scope, record_command
+from lintkit.git.hooks import fixes_commits, hooks_path_scope, record_command, record_fixing
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.hooks.runners import can_replace, stages_left
@@ -23,13 +23,22 @@ Unless they are there, add these lines under `repos:` in .pre-commit-config.yaml
   - repo: https://github.com/OWNER/lintkit
     rev: main  # `pre-commit autoupdate` replaces this with a fixed revision
     hooks:
-      - id: lintkit
+      - id: {hook}
 
 Then run: {runner} install --hook-type pre-commit --hook-type pre-push
 """
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--fix",
+        action=argparse.BooleanOptionalAction,
+        help="have the commit hook fix what is staged, and let the commit through"
+    )
+    add_shared_argument(parser)
+
+
+def add_shared_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--shared",
         action="store_true",
@@ -43,11 +52,13 @@ def run(context: Context, args: argparse.Namespace) -> int:
     replaced, stages = _runners_work(context, repo, hooks)
     runner = next(filter(None, (hook.started_by for hook in hooks)), None)
     if runner and not replaced and all(hook.owner is not Owner.LINTKIT for hook in hooks):
-        write(_RUNNER_LINES.format(runner=runner))
+        write(_RUNNER_LINES.format(runner=runner, hook="lintkit-fix" if args.fix else "lintkit"))
         return 0
     require_own_folder(repo, hooks[0], args)
     command = shell_command(own_program(trust_path=False))
     record_command(repo, command)
+    if args.fix is not None:
+        record_fixing(repo, args.fix)
     status = 0
     for hook in hooks:
         if hook in replaced:
@@ -66,6 +77,8 @@ def run(context: Context, args: argparse.Namespace) -> int:
         write(f"{visible(os.path.relpath(hook.path))}: {outcome}\n")
     for stage, names in stages.items():
         write(f"The {stage} stage stays with {runner}: {visible(', '.join(names))}\n")
+    if fixes_commits(repo):
+        write("The commit hook fixes what is staged. To only check: lintkit install --no-fix\n")
     return status
 
 

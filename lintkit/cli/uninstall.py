@@ -3,15 +3,17 @@
 import argparse
 import os
 
-from lintkit.cli.install import add_arguments, require_own_folder
+from lintkit.cli.install import add_shared_argument, require_own_folder
 from lintkit.cli.output import write
 from lintkit.execution.context import Context
-from lintkit.git.hooks import forget_command
+from lintkit.git.hooks import forget_settings
 from lintkit.git.repository import Repository
 from lintkit.hooks.scripts import NAMES, Hook, Owner
 from lintkit.report.escape import visible
 
-__all__ = ["add_arguments", "run"]
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_shared_argument(parser)
 
 
 def run(context: Context, args: argparse.Namespace) -> int:
@@ -23,5 +25,5 @@ def run(context: Context, args: argparse.Namespace) -> int:
         write(f"{visible(os.path.relpath(hook.path))}: {hook.uninstall()}\n")
     # A script that stays still needs to find lintkit.
     if all(Hook(repo, name).owner not in (Owner.LINTKIT, Owner.CALLER) for name in NAMES):
-        forget_command(repo)
+        forget_settings(repo)
     return 0

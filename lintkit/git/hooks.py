@@ -1,4 +1,4 @@
-"""What git knows about hooks: their folder, and the setting that tells them where lintkit is."""
+"""What git knows about hooks: their folder, and the settings that lintkit keeps for them."""
 
 import os
 
@@ -6,6 +6,7 @@ from lintkit.git.repository import Repository
 
 #: The shell command that starts lintkit. The scripts in hooks/ read it.
 _COMMAND = "lintkit.command"
+_FIX = "lintkit.fix"
 
 
 def hooks_folder(repo: Repository) -> str:
@@ -30,8 +31,17 @@ def record_command(repo: Repository, command: str) -> None:
     repo.git("config", "--local", "--replace-all", _COMMAND, command)
 
 
-def forget_command(repo: Repository) -> None:
-    repo.ask("config", "--local", "--unset-all", _COMMAND)
+def fixes_commits(repo: Repository) -> bool:
+    return repo.ask("config", "--type=bool", "--get", _FIX) == "true"
+
+
+def record_fixing(repo: Repository, fixes: bool) -> None:
+    repo.git("config", "--local", "--replace-all", _FIX, str(fixes).lower())
+
+
+def forget_settings(repo: Repository) -> None:
+    for key in (_COMMAND, _FIX):
+        repo.ask("config", "--local", "--unset-all", key)
 
 
 def has_temporary_index() -> bool:
@@ -40,3 +50,8 @@ def has_temporary_index() -> bool:
     `git commit -a` and `git commit PATH` do that.
     """
     return os.environ.get("GIT_INDEX_FILE", "").endswith(".lock")
+
+
+def commits_named_paths() -> bool:
+    """Whether a commit hook runs for `git commit PATH`, whose index git drops in any case."""
+    return os.path.basename(os.environ.get("GIT_INDEX_FILE", "")).startswith("next-index-")
