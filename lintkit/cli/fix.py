@@ -2,14 +2,24 @@
 
 import argparse
 
-from lintkit.cli import judging, output, selecting
-from lintkit.cli.check import add_arguments
+from lintkit.cli import check, judging, output, selecting
 from lintkit.execution.context import Context
 
-__all__ = ["add_arguments", "run"]
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    check.add_arguments(parser)
+    parser.add_argument(
+        "--stdin-filename",
+        metavar="PATH",
+        help="with - as the path: read this file's text from standard input, and print it fixed"
+    )
 
 
 def run(context: Context, args: argparse.Namespace) -> int:
+    if "-" in args.paths or args.stdin_filename is not None:
+        from lintkit.cli import fix_stdin
+
+        return fix_stdin.run(context, args)
     result = judging.fix(context, *selecting.select(args), args)
     output.show(result, args, judging.audience(args))
     return result.exit_status

@@ -21,6 +21,7 @@ COMMANDS = {
     "install": "guard commits and pushes with git hooks",
     "uninstall": "remove those hooks",
     "doctor": "show the config, the base and the tools; for a path, what applies and why",
+    "lsp": "serve an editor: diagnostics, quick-fixes and formatting for your change",
     "hook": "what git hooks and pre-commit call",
     "github": "what workflows call: review, autofix, expire",
 }
@@ -84,6 +85,13 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         # Paths may stand on both sides of an option, which argparse allows only without `--`.
         mixed = argv[0] in ("check", "fix") and "--" not in argv
         return (parser.parse_intermixed_args if mixed else parser.parse_args)(argv[1:])
+    parser, _ = main_parser()
+    parser.parse_args(argv or ["--help"])
+    return parser.error("the command comes first")
+
+
+def main_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    """The parser of `lintkit` itself, and that of each command, still without arguments."""
     parser = argparse.ArgumentParser(
         "lintkit",
         description="A lint and format gate that judges only your change.",
@@ -91,10 +99,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"lintkit {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, purpose in COMMANDS.items():
-        commands.add_parser(name, help=purpose)
-    parser.parse_args(argv or ["--help"])
-    return parser.error("the command comes first")
+    return parser, {name: commands.add_parser(name, help=text) for name, text in COMMANDS.items()}
 
 
 def _save_traceback() -> str:

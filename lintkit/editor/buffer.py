@@ -1,0 +1,111 @@
+"""Judges the text that an editor holds for one file, and fixes it."""
+
+import collections
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from lintkit.attribution.carry import carried
+from lintkit.attribution.languages.cpp import CPP_SUFFIXES
+from lintkit.config.load import ConfigFile
+from lintkit.engine.run import Options, run
+from lintkit.execution.context import Context
+from lintkit.git.snapshot import Snapshot
+from lintkit.git.unsaved import Unsaved
+from lintkit.model.edits import Edit, edits_of
+from lintkit.model.findings import Failure, Finding
+from lintkit.rules.build import build_rules
+from lintkit.selection.selection import Selection, is_chosen
+from lintkit.tools.contract import Tool
+from lintkit.tools.registry import build_tools
+
+
+class Judgement(NamedTuple):
+    """What the checks say of one text."""
+
+    findings: tuple[Finding, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    #: To the editor's own bytes, which git may store in another form.
+    edits: tuple[Edit, ...] = ()
+    #: The edits take in old problems, so only a person may choose them.
+    whole: bool = False
+
+    @property
+    def safe_edits(self) -> tuple[Edit, ...]:
+        return () if self.whole else self.edits
+
+
+def root_above(name: str) -> str | None:
+    """The root of the work tree that holds a file, given by its real path.
+
+    git would also take a folder for a repository by its contents, which a stranger can commit,
+    with a config that makes git run commands. Nobody can commit a `.git`.
+    """
+    roots = (folder for folder in Path(name).parents if os.path.lexists(folder / ".git"))
+    return next(map(str, roots), None)
+
+
+def is_for_project(tool: Tool) -> bool:
+    return tool.is_project_wide or tool.always_runs
+
+
+def is_for_file(tool: Tool) -> bool:
+    return not is_for_project(tool)
+
+
+def may_fix_file(tool: Tool) -> bool:
+    return is_for_file(tool) and (tool.rewrites or tool.fixer is not None)
+
+
+def judge(
+    context: Context, selection: Selection, config_file: ConfigFile, options: Options,
+    wanted: Callable[[Tool], bool]
+) -> Judgement:
+    """Runs the rules and the `wanted` tools on the file of an `Unsaved` snapshot."""
+    snapshot, config = selection.snapshot, config_file.config
+    assert isinstance(snapshot, Unsaved)
+    path = snapshot.path
+    if path not in snapshot.files:
+        return Judgement()
+    tools = build_tools(context, config, snapshot, selection.stages, tuple(options.only))
+    skip = [*options.skip, *(tool.name for tool in tools if not wanted(tool))]
+    names = [check.name for check in (*tools, *build_rules(config, selection))]
+    if not options.only and not any(is_chosen(name, (), skip) for name in names):
+        return Judgement()
+    selection = selection._replace(paths=(path, ))
+    result = run(context, selection, config_file, options._replace(skip=skip))
+
+    findings = tuple(one for one in result.findings if one.path in (path, ""))
+    failures = tuple(result.failures)
+    fix = result.fixes.get(path)
+    if fix and _has_open_bracket(snapshot, selection.bases):
+        failures += (Failure(findings[0].check, path, "its brackets do not pair up."), )
+    if any(failure.path == path for failure in failures):
+        return Judgement(tuple(one for one in findings if one.replacement is None), failures)
+    if not fix:
+        return Judgement(findings, failures)
+    edits, judged = edits_of(findings), result.texts[path]
+    if judged != snapshot.content:
+        edits = list(carried(edits, judged, snapshot.content))
+    if len(edits) < len(fix.edits):
+        reason = "the lines to fix hold text that a git filter changes. Run: lintkit fix"
+        return Judgement(findings, (*failures, Failure("fix", path, reason)))
+    return Judgement(findings, failures, tuple(edits), fix.whole)
+
+
+def _has_open_bracket(snapshot: Unsaved, bases: tuple[Snapshot, ...]) -> bool:
+    """clang-format takes half-typed code too, and would indent the rest of the file to match."""
+    path = snapshot.path
+    if not path.lower().endswith(CPP_SUFFIXES):
+        return False
+    # The branches of an #if may leave brackets unpaired for good.
+    earlier = [_unpaired(base.read(path) or b"") for base in bases]
+    return _unpaired(snapshot.content) not in (_unpaired(b""), *earlier)
+
+
+def _unpaired(text: bytes) -> list[int]:
+    from lintkit.rules.cpp_calls import Source
+
+    count = collections.Counter(Source(text.decode(errors="replace")).bare)
+    return [count[opening] - count[closing] for opening, closing in ("()", "[]", "{}")]

@@ -1,0 +1,64 @@
+"""Places in a text, as the protocol counts them: in the code units that the editor chose."""
+
+import re
+
+from lsprotocol import types as lsp
+from pygls.workspace import PositionCodec
+from rapidfuzz.distance import Postfix, Prefix
+
+from lintkit.model.edits import Edit, split_lines
+from lintkit.model.findings import Finding
+
+# The tools, and the codes of flake8, whose columns count bytes. The others count characters.
+_COUNTS_BYTES = re.compile(r"(clang-tidy|mypy|pylint|typos)\b.*|flake8 [BCFN]\d+")
+
+
+class Positions:
+    def __init__(self, text: str, codec: PositionCodec) -> None:
+        self.lines = split_lines(text.encode(errors="replace"))
+        self._shows_mark = text.startswith("\ufeff")
+        self._codec = codec
+
+    def of_finding(self, finding: Finding) -> lsp.Range:
+        """The word at its column, else the part of its lines that it is about."""
+        first = max(min(finding.line, len(self.lines)) - 1, 0)
+        end = max(finding.end_line, first + 1)
+        text = self._text(first, end).rstrip("\r\n")
+        start, stop = len(text) - len(text.lstrip(" \t")), len(text)
+        if finding.replacement is not None:
+            start, stop = _difference(text, self._decoded(finding.replacement, first))
+        elif finding.column:
+            start = finding.column - 1
+            if _COUNTS_BYTES.fullmatch(f"{finding.check} {finding.code}"):
+                start = len(text.encode()[:start].decode(errors="ignore"))
+            word = re.match(r"\w+|.", text[start:])
+            stop = start + (word.end() if word else 0)
+        return lsp.Range(self._after(first, text[:start]), self._after(first, text[:stop]))
+
+    def text_edit(self, edit: Edit) -> lsp.TextEdit:
+        end = self._after(edit.start, self._text(edit.start, edit.end))
+        span = lsp.Range(lsp.Position(edit.start, 0), end)
+        return lsp.TextEdit(span, self._decoded(edit.text, edit.start))
+
+    def _text(self, start: int, end: int) -> str:
+        return b"".join(self.lines[start:end]).decode(errors="replace")
+
+    def _decoded(self, text: bytes, line: int) -> str:
+        """Less the file's byte order mark, unless that is part of the editor's text."""
+        return text.decode("utf-8" if line or self._shows_mark else "utf-8-sig", "replace")
+
+    def _after(self, line: int, text: str) -> lsp.Position:
+        """Where `text` ends, if it starts at `line`."""
+        last = text.rpartition("\n")[2].removesuffix("\r")
+        return lsp.Position(line + text.count("\n"), self._codec.client_num_units(last))
+
+
+def _difference(old: str, new: str) -> tuple[int, int]:
+    """The part of `old` that is not as in `new`: at least one character, so that it shows."""
+    old_end, new = len(old), new.replace("\r\n", "\n").removesuffix("\n")
+    if "\r\n" in old:
+        new = new.replace("\n", "\r\n")
+    start = Prefix.similarity(old, new)
+    stop = old_end - Postfix.similarity(old[start:], new[start:])
+    start = max(min(start, old_end - 1), 0)
+    return start, max(stop, start + 1)
