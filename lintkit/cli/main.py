@@ -17,6 +17,7 @@ from lintkit.model.errors import LintkitError, SetupError
 COMMANDS = {
     "check": "run every tool and rule; print diffs, and the command that fixes them",
     "fix": "apply what check would show",
+    "debt": "show the old problems by tool, code, folder and file, and their trend",
     "init": "write lintkit.toml from what the repository already runs",
     "install": "guard commits and pushes with git hooks",
     "uninstall": "remove those hooks",

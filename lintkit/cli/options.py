@@ -21,18 +21,25 @@ def add_selection_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_run_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("how to run").add_argument
+    group = parser.add_argument_group("how to run")
+    add = group.add_argument
     add("--whole-files", action="store_true", help="judge changed files with their old problems")
     add("--target", metavar="BRANCH", help="the branch that this will merge into")
+    add("--format", choices=FORMATS, help="default: text, or github under GitHub Actions")
+    add("--shard", type=_shard, metavar="I/N", help="judge only the I-th of N even shares")
+    add_judging_arguments(group)
+
+
+def add_judging_arguments(group: argparse._ActionsContainer) -> None:
+    """Those that `debt` has too."""
+    add = group.add_argument
     for flag, verb in (("--only", "run only"), ("--skip", "leave out")):
         purpose = f"{verb} this tool or rule (repeatable)"
         add(flag, action="extend", type=_names, default=[], metavar="NAME", help=purpose)
     add("--config", metavar="FILE", help="use this config, not the repository's")
-    add("--format", choices=FORMATS, help="default: text, or github under GitHub Actions")
     add("--color", choices=("auto", "always", "never"), default="auto", help="default: auto")
     add("--jobs", "-j", type=positive, metavar="N", help="files at once (default: one a core)")
     add("--no-cache", action="store_true", help="neither use nor store earlier verdicts")
-    add("--shard", type=_shard, metavar="I/N", help="judge only the I-th of N even shares")
 
 
 def _names(text: str) -> list[str]:

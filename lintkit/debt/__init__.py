@@ -1,0 +1,1 @@
+"""`lintkit debt`: the old problems of a repository, counted and drawn."""
