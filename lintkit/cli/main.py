@@ -23,6 +23,7 @@ COMMANDS = {
     "uninstall": "remove those hooks",
     "doctor": "show the config, the base and the tools; for a path, what applies and why",
     "lsp": "serve an editor: diagnostics, quick-fixes and formatting for your change",
+    "completion": "print a completion script for bash, zsh or fish",
     "hook": "what git hooks and pre-commit call",
     "github": "what workflows call: review, autofix, expire",
 }
