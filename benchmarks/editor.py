@@ -4,7 +4,8 @@
 
 In a scratch clone, each edit puts one badly formatted line, never seen before, after another
 statement of the Python file FILE. So no verdict comes from the cache. The time runs from sending
-the whole text to reading diagnostics that name that line alone.
+the whole text to reading diagnostics that name that line alone. The runs of `yapf -d` are spread
+among the edits, so that both meet the same load.
 """
 
 import argparse
@@ -20,8 +21,7 @@ import psutil
 from benchmarks.arena import Arena
 from tests.support.editor import Editor, lines
 
-_BARE_RUNS = 5
-_MEMORY_SAMPLES = 10
+_SAMPLES = 10
 
 
 def edits(text, count):
@@ -40,8 +40,7 @@ def megabytes(processes):
 
 def measure(arena, path, count):
     text = (arena.path / path).read_text()
-    bare = [arena.time(arena.programs["yapf"][0], "-d", path)[0] for _ in range(_BARE_RUNS)]
-    times, memory, children = [], [], set()
+    times, bare, memory, children = [], [], [], set()
     with Editor(arena.path) as editor:
         server = psutil.Process(editor.process.pid)
         assert editor.edit(path, text) == []
@@ -51,14 +50,15 @@ def measure(arena, path, count):
             times.append(time.perf_counter() - began)
             assert lines(found) == [line], found
             children.update(server.children(recursive=True))
-            if number % max(count // _MEMORY_SAMPLES, 1) == 0:
-                workers = [one for one in server.children() if one.name() != "git"]
+            if number % max(count // _SAMPLES, 1) == 0:
+                bare.append(arena.time(arena.programs["yapf"][0], "-d", path)[0])
+                workers = [one for one in server.children(recursive=True) if one.name() != "git"]
                 memory.append((number, megabytes([server]), megabytes(workers), server.num_fds()))
     left = psutil.wait_procs(children, timeout=5)[1]
 
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(f"{path}: {text.count(chr(10))} lines")
-    print(f"yapf -d: median {statistics.median(bare):.2f} s of {_BARE_RUNS} runs")
+    print(f"yapf -d: median {statistics.median(bare):.2f} s of {len(bare)} runs")
     print(f"edit to diagnostics: median {median * 1000:.0f} ms, 95% within {slow * 1000:.0f} ms")
     print(f"ratio of the medians: {statistics.median(bare) / median:.1f}")
     for number, own, workers, files in memory:
