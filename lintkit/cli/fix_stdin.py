@@ -21,8 +21,10 @@ def run(context: Context, args: argparse.Namespace) -> int:
     has_report, args.format = args.format, "text"  # or an error would be reported on stdout
     if args.paths != ["-"] or not args.stdin_filename:
         raise LintkitError("to fix standard input, run: lintkit fix - --stdin-filename PATH")
-    if has_report or args.staged or args.shard or args.pr_body:
-        raise LintkitError("`fix -` takes no --format, --staged, --shard or --pr-body")
+    if has_report or args.staged or args.shard or args.pr_body or args.hook_stage:
+        raise LintkitError(
+            "`fix -` takes no --format, --staged, --shard, --pr-body or --hook-stage"
+        )
     name = os.path.realpath(args.stdin_filename)
     if os.path.isdir(name) or not (root := buffer.root_above(name)):
         raise LintkitError(f"{args.stdin_filename} is not a file in a git work tree")

@@ -17,6 +17,8 @@ from lintkit.selection.selection import Selection, is_chosen
 def check(
     context: Context, selection: Selection, config_file: ConfigFile, args: argparse.Namespace
 ) -> Result:
+    if args.hook_stage and selection.stages:
+        selection = selection._replace(stages=(args.hook_stage, ))
     if is_chosen("yapf", args.only, args.skip):
         head_start(context, selection, config_file.config)
     # Imported only now, while yapf's worker starts.
@@ -66,6 +68,8 @@ def fix(
 
 def audience(args: argparse.Namespace, in_hook: bool = False) -> Audience:
     options = [f"--only={name}" for name in args.only] + [f"--skip={name}" for name in args.skip]
+    if args.hook_stage:
+        options.append(f"--hook-stage={args.hook_stage}")
     if args.config:
         options.append(f"--config={args.config}")
     program = ("lintkit", ) if in_ci() and not in_hook else own_program(trust_path=not in_hook)

@@ -4,6 +4,8 @@ import argparse
 import os
 import re
 
+from lintkit.model.stages import STAGES, stage_named
+
 FORMATS = ("text", "json", "patch", "github", "sarif", "gitlab")
 
 
@@ -36,6 +38,12 @@ def add_judging_arguments(group: argparse._ActionsContainer) -> None:
     for flag, verb in (("--only", "run only"), ("--skip", "leave out")):
         purpose = f"{verb} this tool or rule (repeatable)"
         add(flag, action="extend", type=_names, default=[], metavar="NAME", help=purpose)
+    add(
+        "--hook-stage",
+        type=stage_named,
+        choices=STAGES,
+        help="of .pre-commit-config.yaml, run the hooks of this stage"
+    )
     add("--config", metavar="FILE", help="use this config, not the repository's")
     add("--color", choices=("auto", "always", "never"), default="auto", help="default: auto")
     add("--jobs", "-j", type=positive, metavar="N", help="files at once (default: one a core)")

@@ -128,7 +128,7 @@ def test_on_enterprise_server_only_the_hand_over_to_another_job_is_lost(
         {"name": "../x"},
         {"cache": "yes"},
         {"autofix-forks": "true"},
-        {"extra_args": "--hook-stage manual"},
+        {"extra_args": "--hook-stage commit-msg"},
     ]
 )  # yapf: disable
 def test_a_wrong_input_is_refused_before_anything_is_installed(project, tmp_path, inputs):

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lintkit.model.errors import LintkitError
+from lintkit.model.stages import STAGES, stage_named
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise LintkitError(
-            f"the input `extra_args` has no counterpart in lintkit: {message}. Use `args`, where "
-            "`--only ID` runs a hook of any stage."
+            f"the input `extra_args` has no counterpart in lintkit: {message}. Use `args`."
         )
 
 
@@ -20,10 +20,12 @@ def check_arguments(words: Sequence[str]) -> list[str]:
     parser = _Parser(add_help=False)
     parser.add_argument("hook", nargs="?")
     parser.add_argument("--files", nargs="*", default=[])
-    parser.add_argument("--hook-stage", choices=("pre-commit", "commit"))
+    parser.add_argument("--hook-stage", type=stage_named, choices=STAGES, default="pre-commit")
     # lintkit finds the change itself, and always shows diffs.
     parser.add_argument("--all-files", "-a", "--verbose", "-v", action="store_true")
     parser.add_argument("--show-diff-on-failure", action="store_true")
     parser.add_argument("--from-ref", "--source", "-s", "--to-ref", "--origin", "-o", "--color")
     given = parser.parse_args(words)
-    return [*([f"--only={given.hook}"] if given.hook else []), *given.files]
+    only = [f"--only={given.hook}"] if given.hook else []
+    stage = [f"--hook-stage={given.hook_stage}"] if given.hook_stage != "pre-commit" else []
+    return [*only, *stage, *given.files]
