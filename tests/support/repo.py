@@ -2,12 +2,14 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 BIN = Path(sys.executable).parent
-LINTKIT = str(BIN / "lintkit")
+LINTKIT = str(BIN / f"lintkit{sysconfig.get_config_var('EXE')}")
 
 
 class Run:
@@ -54,7 +56,7 @@ class Repo:
 
     def run(self, *command, cwd="", env=None, stdin=b"", **options):
         done = subprocess.run(
-            command,
+            command[0] if options.get("shell") else command,
             cwd=self.path / cwd,
             env=os.environ | (env or {}),
             input=stdin,
@@ -79,7 +81,9 @@ class Repo:
         return self.lintkit("check", "--format=json", *args, **options)
 
     def paste(self, command, **options):
-        return self.run("bash", "-c", command, **options)
+        """Into bash, or on Windows into cmd."""
+        bash = None if os.name == "nt" else shutil.which("bash")
+        return self.run(command, shell=True, executable=bash, **options)
 
     def write(self, files):
         for name, content in files.items():
