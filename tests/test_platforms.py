@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import fnmatch
 import json
 import os
 import subprocess
@@ -14,6 +15,7 @@ import pytest
 from lintkit.execution import letter_case
 from lintkit.model.errors import LintkitError
 from lintkit.report.escape import windows_word
+from tests.conftest import NEED_LINUX, NEED_POSIX
 from tests.support.repo import BIN, Repo
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY
 from tests.support.tools import FIND_BAD, config, found, script
@@ -49,6 +51,14 @@ def test_only_one_module_asks_which_system_this_is():
         if isinstance(node, ast.Attribute) and ast.unparse(node) in ("os.name", "sys.platform")
     }
     assert asking == {"system.py", "windows.py"}
+
+
+def test_each_reason_to_skip_names_a_test():
+    ids = [
+        f"{path.as_posix()}::{node.name}" for path in (ROOT / "tests").rglob("test_*.py")
+        for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.FunctionDef)
+    ]
+    assert [one for one in NEED_LINUX + NEED_POSIX if not fnmatch.filter(ids, f"*{one}*")] == []
 
 
 def test_the_printed_command_fixes_a_clone_with_autocrlf_from_the_systems_shell(repo):
@@ -118,8 +128,9 @@ def test_a_path_on_another_drive_is_outside_the_repository(repo):
 
 def test_piped_output_is_utf8(repo):
     repo.write({"a.py": 'x="日本"\n'})
-    assert '+x = "日本"' in repo.lintkit("check").out
-    assert "日本.py does not exist" in repo.lintkit("check", "日本.py").err
+    env = {"PYTHONUTF8": "0"}
+    assert '+x = "日本"' in repo.lintkit("check", env=env).out
+    assert "日本.py does not exist" in repo.lintkit("check", "日本.py", env=env).err
 
 
 def test_a_path_in_another_case_is_not_judged_past_exclude(repo):

@@ -27,3 +27,39 @@ jobs:
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - run: .ci/run
+  systems:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest]
+    env:
+      PYTHONUTF8: "1" # for the files that the tests themselves read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+        with:
+          python-version: "3.13"
+          cache: pip
+      - run: pip install ".[test]"
+      - run: pytest
+        shell: bash # on Windows, it has sh, sed and grep on PATH
+  lowest-versions:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+        with:
+          python-version: "3.11"
+      - run: |
+          pip install uv
+          python -m venv --without-pip "$RUNNER_TEMP/env"
+          uv pip install --python "$RUNNER_TEMP/env" --resolution lowest-direct --editable ".[test]"
+          echo "$RUNNER_TEMP/env/bin" >> "$GITHUB_PATH"
+      - run: pytest

@@ -3,9 +3,9 @@
 import contextlib
 import os
 import shlex
-import shutil
 from collections.abc import Iterator, Sequence
 
+from lintkit import system
 from lintkit.adopt.doctor.coverage import coverage_advice
 from lintkit.config.hook_file import HOOK_FILE
 from lintkit.config.load import ConfigFile
@@ -129,9 +129,9 @@ def _describe_hook(found: Diagnosis, hook: Hook, snapshot: Snapshot, config: Con
         command = recorded_command(snapshot.repo) or "lintkit"
         state = f"installed, but cannot start {command}"
         with contextlib.suppress(ValueError, IndexError):  # a command that is no command
-            if shutil.which(shlex.split(command)[0]):
+            if system.find_program(shlex.split(command)[0]):
                 state, advice = f"installed; runs {command}", None
-    found.facts.append((hook.name, f"{state} ({os.path.relpath(hook.path)})"))
+    found.facts.append((hook.name, f"{state} ({system.relative_name(hook.path)})"))
     if advice and advice not in found.advice:
         found.advice.append(advice)
 

@@ -1,7 +1,6 @@
 """Hooks that are yapf or clang-format run as the built-in tools, from the hook's environment."""
 
 import functools
-import os
 import re
 
 from lintkit.config.hook_file import HOOK_FILE
@@ -12,6 +11,7 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.patterns import Scope
 from lintkit.tools.clang_format.clang_format import ClangFormat, _Program
+from lintkit.tools.clang_format.wheel import binary
 from lintkit.tools.contract import Tool
 from lintkit.tools.pre_commit.hook import Hook
 from lintkit.tools.pre_commit.program import origin_of, python_packages
@@ -70,10 +70,8 @@ class _ClangFormatHook(ClangFormat):
     @functools.cached_property
     def _program(self) -> _Program:
         package = _package(self._context, self.hook)
-        name = "clang-format.exe" if os.name == "nt" else "clang-format"
-        path = os.path.join(package.folder, "clang_format", "data", "bin", name)
         return _Program(
-            path, package.version, origin_of(self.hook), package.program("clang-format")
+            binary(package), package.version, origin_of(self.hook), package.program("clang-format")
         )
 
     def setting_files(self) -> frozenset[str]:

@@ -5,10 +5,10 @@ import io
 import os
 import posixpath
 import re
-import shutil
 
 from identify import identify
 
+from lintkit import system
 from lintkit.execution import packages
 from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
@@ -37,7 +37,8 @@ def hook_program(context: Context, hook: Hook, snapshot: Snapshot) -> Program:
     is_installed = bool(folder) and program.startswith(folder + os.sep)
     # pre-commit reads `#!` itself, so a line that the system would refuse works in a hook.
     if not is_installed and (shebang := identify.parse_shebang(io.BytesIO(start))):
-        command = [_locate(shebang[0], search_path, snapshot)[0], *shebang[1:], *command]
+        interpreter = _locate(system.interpreter_name(shebang[0]), search_path, snapshot)[0]
+        command = [interpreter, *shebang[1:], *command]
     is_isolated = is_installed and not re.fullmatch(
         r"python[\d.]*|node",
         program_words(hook.command)[0]
@@ -52,11 +53,11 @@ def _locate(name: str, search_path: str, snapshot: Snapshot) -> tuple[str, bytes
         if snapshot.resolve(path) not in snapshot.listing.executables:
             raise SetupError(f"its script is not executable. Run: git add --chmod=+x {path}")
         return f"./{path}", snapshot.read(path) or b""
-    found = shutil.which(snapshot.repo.on_disk(name) if "/" in name else name, path=search_path)
+    found = system.find_program(snapshot.repo.on_disk(name) if "/" in name else name, search_path)
     if found is None:
         raise SetupError(f"there is no program {name}. Install it, or skip the hook.")
     with open(found, "rb") as file:
-        return os.path.abspath(found), file.read(1024)
+        return found, file.read(1024)
 
 
 def python_packages(context: Context, hook: Hook) -> packages.Environment:
