@@ -24,8 +24,8 @@ PROJECT = Path(__file__).parent.parent
 SUFFIXES = {"yapf": (".py", ), "clang-format": CPP_SUFFIXES}
 
 
-class Arena:
-    def __init__(self, clone, config_file, folder):
+class Clone:
+    def __init__(self, clone, folder):
         self.folder = Path(folder)
         self.path = self.folder / "clone"
         identity = {
@@ -34,15 +34,11 @@ class Arena:
             for part in ("NAME", "EMAIL")
         }
         self.env = {name: value for name, value in os.environ.items() if name != "CI"} | identity
-        self.env |= {"PRE_COMMIT_HOME": f"{folder}/pre-commit", "PREK_HOME": f"{folder}/prek"}
+        stores = {"PRE_COMMIT_HOME": f"{folder}/pre-commit", "PREK_HOME": f"{folder}/prek"}
+        self.env = stores | self.env
         self.env["PATH"] = f"{BIN}{os.pathsep}{self.env['PATH']}"
         subprocess.run(["git", "clone", clone, self.path], check=True, capture_output=True)
         self.tip = self.git("rev-parse", "HEAD")
-        shutil.copy(config_file, self.path / "lintkit.toml")
-        (self.path / ".git/info/exclude").write_text("lintkit.toml\n")
-        self.config = parse(Path(config_file).read_bytes(), "lintkit.toml")
-        self.programs = {name: self._provide(name) for name in self.sources()}
-        self.stock_hooks = self._write("stock", [self._stock_hook(name) for name in self.programs])
 
     def git(self, *args):
         options = {"cwd": self.path, "env": self.env, "capture_output": True, "text": True}
@@ -51,6 +47,23 @@ class Arena:
     def check_out(self, commit):
         self.git("checkout", "--quiet", "--force", "--detach", commit)
 
+    def time(self, *command):
+        """(seconds, exit status, output) of a whole process."""
+        began = time.perf_counter()
+        done = subprocess.run(command, cwd=self.path, env=self.env, capture_output=True, text=True)
+        return time.perf_counter() - began, done.returncode, done.stdout + done.stderr
+
+
+class Arena(Clone):
+    """With a config for yapf and clang-format, and their stock hooks."""
+    def __init__(self, clone, config_file, folder):
+        super().__init__(clone, folder)
+        shutil.copy(config_file, self.path / "lintkit.toml")
+        (self.path / ".git/info/exclude").write_text("lintkit.toml\n")
+        self.config = parse(Path(config_file).read_bytes(), "lintkit.toml")
+        self.programs = {name: self._provide(name) for name in self.sources()}
+        self.stock_hooks = self._write("stock", [self._stock_hook(name) for name in self.programs])
+
     def sources(self):
         """The files that each formatter covers in the work tree."""
         tree = WorkTree(Repository(str(self.path)))
@@ -58,12 +71,6 @@ class Arena:
             tool.name: [path for path in tree.files if tool.covers(path)]
             for tool in build_tools(shared_context(), self.config, tree) if tool.name in SUFFIXES
         }
-
-    def time(self, *command):
-        """(seconds, exit status, output) of a whole process."""
-        began = time.perf_counter()
-        done = subprocess.run(command, cwd=self.path, env=self.env, capture_output=True, text=True)
-        return time.perf_counter() - began, done.returncode, done.stdout + done.stderr
 
     def _provide(self, name):
         """The command that a stock hook runs, and the one that a careful script would."""

@@ -26,7 +26,7 @@ def lintkit(arena, files, *args):
     """Seconds and exit status of `lintkit check`, which must have judged `files` files."""
     seconds, status, output = arena.time("lintkit", "check", "--target=bench", *args)
     counted = sum(map(int, re.findall(r"(?m)^(?:yapf|clang-format).*: (\d+) files?$", output)))
-    reset = "are judged whole." in output
+    reset = "judged before and after" in output
     assert status in (0, 1) and (counted == files or (reset and counted > files)), output
     return seconds, status
 
