@@ -44,15 +44,15 @@ def run(context: Context, args: argparse.Namespace) -> int:
     result = judging.check(context, selection, config_file, args)
     debt = Debt.of(result, fix_command(result, judging.audience(args)), history)
     if args.format == "json":
-        output._write_json(formats.as_json(debt))
+        output.write_json(formats.as_json(debt))
     elif args.format == "markdown":
         output.write(formats.as_markdown(debt, code).encode())
     else:
-        width, colour = shutil.get_terminal_size().columns, output._wants_colour(args.color)
-        with output._commands_paused(options.in_actions()):
+        width, colour = shutil.get_terminal_size().columns, output.wants_colour(args.color)
+        with output.commands_paused(options.in_actions()):
             output.write(screen.render(debt, width, colour, sys.stdout.encoding))
     for failure in debt.failures:
-        output._complain(describe_failure(failure))
+        output.complain(describe_failure(failure))
     return 2 if debt.failures else 0
 
 

@@ -25,8 +25,8 @@ def show(result: "Result", args: argparse.Namespace, audience: "Audience") -> No
         _show_on_github(result, args, audience._replace(program=("lintkit", ), in_other_clone=True))
         return
     if args.format in (None, "text"):
-        with _commands_paused(in_actions()):
-            write(text.render(result, audience, _wants_colour(args.color)))
+        with commands_paused(in_actions()):
+            write(text.render(result, audience, wants_colour(args.color)))
         return
     report: bytes = importlib.import_module(f"lintkit.report.{args.format}").render(result)
     if sys.stdout.isatty():
@@ -34,24 +34,24 @@ def show(result: "Result", args: argparse.Namespace, audience: "Audience") -> No
     elif args.format == "patch":
         # It may be on its way to the log. `git apply` passes over the lines around it.
         is_to_file = stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
-        with _commands_paused(in_actions() and bool(report) and not is_to_file):
+        with commands_paused(in_actions() and bool(report) and not is_to_file):
             write(report)
     else:
-        _write_json(report)
+        write_json(report)
     # Whoever reads the log must learn what could not be judged, wherever the report goes.
     if args.format != "json":
         for failure in result.failures:
-            _complain(text.describe_failure(failure))
+            complain(text.describe_failure(failure))
     if args.format == "patch" and (rest := sum(f.replacement is None for f in result.findings)):
-        _complain(f"lintkit: the patch leaves out {text.plural(rest, 'finding')}")
+        complain(f"lintkit: the patch leaves out {text.plural(rest, 'finding')}")
 
 
 def show_error(message: str, report_format: str | None) -> None:
-    _complain(f"lintkit: error: {visible_lines(message, '    ')}")
+    complain(f"lintkit: error: {visible_lines(message, '    ')}")
     if report_format == "json":
         from lintkit.report import json
 
-        _write_json(json.render_error(message))
+        write_json(json.render_error(message))
     elif _is_github(report_format):
         from lintkit.github.actions.annotations import annotation
         from lintkit.github.actions.publish import publish_error
@@ -70,14 +70,14 @@ def _show_on_github(result: "Result", args: argparse.Namespace, audience: "Audie
     from lintkit.github.actions.publish import publish
     from lintkit.report import text
 
-    with _commands_paused(True):
-        write(text.render(result, audience, _wants_colour(args.color)))
+    with commands_paused(True):
+        write(text.render(result, audience, wants_colour(args.color)))
     write("".join(annotations.render(result, audience)).encode(errors="backslashreplace"))
     publish(result, audience)
 
 
 @contextlib.contextmanager
-def _commands_paused(wanted: bool) -> Iterator[None]:
+def commands_paused(wanted: bool) -> Iterator[None]:
     """Keeps the Actions runner from taking the text of a file for a command."""
     if not wanted:
         yield
@@ -92,12 +92,12 @@ def _commands_paused(wanted: bool) -> Iterator[None]:
         write(resume)
 
 
-def _write_json(report: bytes) -> None:
+def write_json(report: bytes) -> None:
     # The Actions runner takes ##[ for a command anywhere in a line.
     write(report.replace(b"##[", rb"#\u0023[") if in_actions() else report)
 
 
-def _complain(message: str) -> None:
+def complain(message: str) -> None:
     if in_actions():
         from lintkit.github.actions.runner import defused
 
@@ -125,7 +125,7 @@ def write(content: str | bytes) -> None:
             raise
 
 
-def _wants_colour(choice: str) -> bool:
+def wants_colour(choice: str) -> bool:
     if choice != "auto":
         return choice == "always"
     refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"

@@ -60,6 +60,8 @@ def test_a_linter_reports_the_new_problem_alone(repo, name, version):
     done = repo.check()
     assert (done.status, found(done)) == (1, [(name, path, 2)]), done
     assert done.json["findings"][0]["code"] == code
+    if new.startswith("print"):  # pylint counts from 0, and mypy gives none
+        assert done.json["findings"][0]["column"] == (None if name == "mypy" else 7)
 
 
 @pytest.mark.parametrize("name", FORMATTERS)

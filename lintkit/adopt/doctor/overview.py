@@ -52,7 +52,7 @@ def overview(context: Context, snapshot: WorkTree, config_file: ConfigFile) -> D
     config = config_file.config
     found.facts.append(("config", config_source(config_file)))
     if config_file.path is None and not config.pre_commit:
-        found.advice.append("Nothing is pinned. To write a config: lintkit init")
+        found.advice.append("No versions are set. To write a config: lintkit init")
     with found.examining("base"):
         found.facts.append(("base", compare.since(snapshot, config.base).base_name))
     tools = build_tools(context, config, snapshot, (*NAMES, "manual"))
@@ -95,11 +95,11 @@ def _describe_tool(
         found.facts.append((tool.name, f"{facts}; {origin_of(hook)}{when}"))
         return
     own = config_file.config.tools.get(tool.name)
-    pinned = own and (own.version or own.requires)
-    version = f"{tool.version() or 'version unknown'} ({'pinned' if pinned else 'not pinned'})"
+    is_set = own and (own.version or own.requires)
+    version = f"{tool.version() or 'version unknown'} ({'' if is_set else 'not '}set in the config)"
     found.facts.append((tool.name, f"{version}, {plural(len(covered), 'file')}; {tool.origin()}"))
-    if covered and config_file.path and not pinned and tool.version():
-        found.advice.append(f"Pin {tool.name}, or two machines may disagree about a file.")
+    if covered and config_file.path and not is_set and tool.version():
+        found.advice.append(f"Give {tool.name} a version, or two machines may disagree.")
 
 
 def _describe_other_stages(found: Diagnosis, hooks: HookConfig, snapshot: Snapshot) -> None:

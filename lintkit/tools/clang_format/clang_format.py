@@ -22,7 +22,7 @@ from lintkit.tools.formatter import Formatter
 from lintkit.tools.style import Style
 
 
-class _Program(NamedTuple):
+class Binary(NamedTuple):
     path: str
     version: str
     origin: str
@@ -50,13 +50,13 @@ class ClangFormat(Formatter):
         return self._styles.file_names() | {IGNORE_FILE}
 
     @functools.cached_property
-    def _program(self) -> _Program:
+    def _program(self) -> Binary:
         if self._own.executable:
             return self._named_program(self._own.executable)
         package, origin = provide_package(self._context, "clang-format", self._own.version)
-        return _Program(binary(package), package.version, origin, package.program("clang-format"))
+        return Binary(binary(package), package.version, origin, package.program("clang-format"))
 
-    def _named_program(self, name: str) -> _Program:
+    def _named_program(self, name: str) -> Binary:
         path = system.find_program(os.path.join(self._root, name) if "/" in name else name)
         if path is None:
             raise SetupError(
@@ -71,7 +71,7 @@ class ClangFormat(Formatter):
             raise SetupError(
                 f"{path} is version {found[1]}, but the config asks for {self._own.version}"
             )
-        return _Program(path, found[1], path, path)
+        return Binary(path, found[1], path, path)
 
     def version(self) -> str:
         return self._program.version

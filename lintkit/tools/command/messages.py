@@ -71,6 +71,8 @@ class Reader:
         groups = found.groupdict()
         text = (groups.get("message") or found[0]).strip().removeprefix("error: ")
         line, column = _number(groups.get("line")), _number(groups.get("column"))
+        if groups.get("column"):
+            column += 1 - self._preset.first_column
         if not path:
             text, line, column = found[0].strip(), 0, 0
         return Finding(

@@ -10,7 +10,7 @@ from lintkit.execution.packages import Package
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.patterns import Scope
-from lintkit.tools.clang_format.clang_format import ClangFormat, _Program
+from lintkit.tools.clang_format.clang_format import Binary, ClangFormat
 from lintkit.tools.clang_format.wheel import binary
 from lintkit.tools.contract import Tool
 from lintkit.tools.pre_commit.hook import Hook
@@ -68,9 +68,9 @@ class _ClangFormatHook(ClangFormat):
     hook: Hook
 
     @functools.cached_property
-    def _program(self) -> _Program:
+    def _program(self) -> Binary:
         package = _package(self._context, self.hook)
-        return _Program(
+        return Binary(
             binary(package), package.version, origin_of(self.hook), package.program("clang-format")
         )
 
