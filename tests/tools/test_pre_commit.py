@@ -283,3 +283,13 @@ def test_an_ordinary_run_imports_neither_pre_commit_nor_yaml(repo):
     done = repo.check("--no-cache", env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.err.split("\n")}
     assert "identify" in imported and imported.isdisjoint({"pre_commit", "yaml"})
+
+
+@pytest.mark.parametrize("new_files", [1, 20])
+def test_a_hook_that_echoes_its_files_keeps_its_old_messages_beside_new_files(repo, new_files):
+    write_scripts(repo, {"no-cuda": '#!/bin/sh\necho "$@"\n! grep -Hn cuda "$@"\n'})
+    repo.branch(config(local("no-cuda", "no-cuda", "script", files="txt")) | {"a.txt": "cuda\n"})
+    repo.write({"a.txt": "cuda\nfine\n"} | {f"new{n}.txt": "text\n" for n in range(new_files)})
+    assert failed(repo.check()) == set()
+    repo.write({"new0.txt": "cuda\n"})
+    assert repo.check().places == [("new0.txt", 1)]

@@ -54,6 +54,8 @@ def meaning(
     output.messages = [
         replace(one, level=level) for one in messages if one.path not in output.refusals
     ]
+    if how.calls is not Calls.FILE and paths and text.startswith(" ".join(paths) + "\n"):
+        rest[:1] = ["{paths}"]  # it echoes its arguments, and the base is given other files
     if how.pattern or how.preset:  # its other lines are known to say nothing, unless of a file
         rest = [line for line in rest if _named_in(line, paths)]
     if done.status and rest:
