@@ -15,6 +15,7 @@ import tempfile
 import time
 
 from tests.support.repo import LINTKIT, Repo
+from tests.support.tools import FIND_BAD, config, script
 
 
 def measure(repo, *command):
@@ -42,15 +43,23 @@ def sources(count, suffix, line):
     return {f"d{n % 97}/s{n % 7}/f{n}{suffix}": line.format(n) for n in range(count)}
 
 
-def files_in_the_repository(repo, size):
+def files_in_the_repository(repo, size, settings=None):
     """One edit."""
-    repo.branch(sources(size, ".py", "x = {}\n"))
+    repo.branch(sources(size, ".py", "x = {}\n") | (settings or {}))
     time.sleep(1.1)  # git reads each file that is as new as the index
     repo.git("status")
-    repo.write({"d0/s0/f0.py": "x=0\n"})
+    repo.write({"d0/s0/f0.py": "bad=0\n"})
     status = statistics.median(measure(repo, "git", "status")[0] for _ in range(9))
     print(f"    `git status` among {size} files: {status:.3f} s")
     return check(repo, 1, repeats=9)
+
+
+def files_in_the_repository_with_a_script(repo, size):
+    """The first run makes the checkout, and each moves it to the base and back."""
+    return files_in_the_repository(
+        repo, size,
+        config(script(include="*.py")) | {"ci/mine.py": FIND_BAD}
+    )
 
 
 def changed_files(repo, size):
@@ -99,6 +108,7 @@ def cpp_findings(repo, size):
 
 CASES = {
     files_in_the_repository: (5, 5000, 50000),
+    files_in_the_repository_with_a_script: (5, 5000, 50000),
     changed_files: (6000, 60000),
     renamed_files: (2000, 20000),
     python_lines_with_one_edit: (10000, 100000),

@@ -21,10 +21,10 @@ def test_it_shows_config_base_tools_hooks_and_cache_and_writes_nothing(repo):
     shown = facts(done)
     assert done.status == 0 and repo.contents() == before
     assert (shown["config"], shown["base"]) == ("lintkit.toml", f"master ({head[:10]})")
-    assert shown["yapf"
-                ] == f"{version('yapf')} (set in the config), 1 file; installed beside lintkit"
+    origin = "installed beside lintkit"
+    assert shown["yapf"] == f"{version('yapf')} (set in the config), 1 file; {origin}"
     assert shown["cache"].startswith(os.environ["LINTKIT_CACHE_DIR"])
-    assert "Pin clang-format" in done.out and "lintkit install" in done.out
+    assert "Give clang-format a version" in done.out and "lintkit install" in done.out
 
 
 def test_it_tells_a_hook_that_works_from_one_that_cannot(repo):
