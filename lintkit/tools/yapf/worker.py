@@ -15,6 +15,8 @@ import stat
 import sys
 
 Answer = tuple[str, bytes | str, int | None]
+_RECURSION_LIMIT = 1000  # Python's own
+_CALLS_IN_YAPF = 5  # on the stack when its command calls FormatFile
 
 
 def import_yapf(scratch: str) -> None:
@@ -79,6 +81,13 @@ def describe(error: BaseException, path: str) -> tuple[str, int | None]:
     return f"{type(error).__name__}: {error}".replace(f" for {path!r}", "").replace(path, ""), None
 
 
+def _stack_depth() -> int:
+    depth, frame = 1, sys._getframe()
+    while frame.f_back:
+        depth, frame = depth + 1, frame.f_back
+    return depth
+
+
 def main(scratch: str, folders: list[str]) -> None:
     # yapf's trees are full of cycles, which take long to collect. lintkit replaces this process
     # before it grows.
@@ -87,6 +96,8 @@ def main(scratch: str, folders: list[str]) -> None:
         library = os.path.dirname(os.__file__)
         sys.path = [one for one in sys.path if one.startswith(library) and one not in folders]
     sys.path += folders
+    # A fork starts with lintkit's calls on its stack, and must follow nesting as deep as yapf does.
+    sys.setrecursionlimit(_RECURSION_LIMIT + _stack_depth() - _CALLS_IN_YAPF)
     sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     failure: Answer | None = None
     try:
