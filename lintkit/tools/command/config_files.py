@@ -36,6 +36,7 @@ class ConfigFiles:
         paths = [name.lstrip("/") for name in listed if "/" in name]
         self._fixed = list(dict.fromkeys([*map(posixpath.normpath, paths), *named_paths(command)]))
         self._of_folder = functools.cache(self._find)
+        self._extended_by = functools.cache(self._read_extended)
         self._meanings: dict[str, object] = {}
 
     @functools.cached_property
@@ -71,12 +72,15 @@ class ConfigFiles:
             if path not in found and self._snapshot.resolve(path):
                 found[path] = None
                 if self._preset.extends:
-                    todo += [
-                        posixpath.normpath(posixpath.join(posixpath.dirname(path), other.strip()))
-                        for listed in re.findall(self._preset.extends, self.text(path))
-                        for other in listed.split(",")
-                    ]
+                    todo += self._extended_by(path)
         return list(found)
+
+    def _read_extended(self, path: str) -> list[str]:
+        return [
+            posixpath.normpath(posixpath.join(posixpath.dirname(path), other.strip()))
+            for listed in re.findall(self._preset.extends, self.text(path))
+            for other in listed.split(",")
+        ]
 
     def text(self, path: str) -> str:
         return (self._snapshot.read(path) or b"").decode("utf-8-sig", "replace")

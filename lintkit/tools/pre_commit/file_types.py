@@ -58,9 +58,11 @@ class HookScope(Scope):
         self._tags = types.tags if named & identify.ENCODING_TAGS else types.kind
         #: It is for some kinds of file, and not for any text.
         self.is_choosy = bool(hook.files or (hook.types | hook.types_or) - _GENERAL_TAGS)
+        # After an edit of the hook file, every path is asked about several times.
+        self._reason = functools.cache(self.why_not)
 
     def __contains__(self, path: str) -> bool:
-        return self.why_not(path) is None
+        return self._reason(path) is None
 
     def excludes_by_name(self, path: str) -> bool:
         return any(re.search(one.exclude, path) for one in (self._config, self.hook))
