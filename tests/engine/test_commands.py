@@ -197,3 +197,24 @@ def test_an_editable_install_leads_to_the_checkout(repo, tmp_path, how):
     )
     repo.write({"src/lib.py": "BROKEN = 1\n"})
     assert repo.check().places == [("a.txt", 1)]
+
+
+def test_two_formatters_take_thirty_files_in_as_few_calls_as_two_and_then_in_none(repo, tmp_path):
+    log = tmp_path / "log"
+    counting = f"print(file=open({str(log)!r}, 'a'))\n"
+    tables = [script(name, "format", more="reads = []") for name in ("one", "two")]
+    repo.branch(
+        config(*tables) | {
+            "ci/one.py": counting + replacing("a", "b"),
+            "ci/two.py": counting + replacing("b", "c")
+        }
+    )
+
+    def calls(files, *options):
+        log.write_text("")
+        repo.write({f"{number}.txt": f"a{number}\n" for number in range(files)})
+        assert len(repo.check("--jobs=1", *options).places) == files
+        return len(log.read_text())
+
+    assert 0 < calls(2, "--no-cache") == calls(30)
+    assert calls(30) == 0

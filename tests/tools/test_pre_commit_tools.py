@@ -2,6 +2,7 @@
 
 import random
 import re
+import shlex
 
 import pytest
 
@@ -204,3 +205,11 @@ def test_a_new_submodule_is_forbidden(repo):
     Repo.create(repo.path / "module").commit()
     repo.git("add", "module")
     assert failed(repo.check("--staged")) == {"forbid-new-submodules"}
+
+
+def test_check_jsonschema_fails_in_its_own_words(repo):
+    entry = shlex.join([str(BIN / "check-jsonschema"), "--builtin-schema", "vendor.dependabot"])
+    repo.branch(config(local("schema", entry, files="^bot")), {"bot.yml": "version: 2\n"})
+    done = repo.check()
+    assert (done.status, done.places) == (1, [("bot.yml", 1)])
+    assert "'updates' is a required property" in done.json["findings"][0]["message"]
