@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from lintkit import system
 from lintkit.execution.checkout import Checkout
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.paths import folders_above
@@ -20,8 +21,9 @@ def find(snapshot: Snapshot, reads: Sequence[str], named: Iterable[str]) -> list
         for path in glob.glob(pattern.strip("/").removesuffix("/**"), root_dir=repo.root)
     }
     wanted = [
-        path
-        for path in sorted({*read, *named}) if path != "." and not path.startswith(("/", ".."))
+        path for path in sorted(read | {one.replace(os.sep, "/")
+                                        for one in named})
+        if path != "." and not path.startswith(("/", "..")) and system.allows_name(path)
         and not snapshot.resolve(path) and os.path.lexists(repo.on_disk(path))
     ]
     found = {
