@@ -22,7 +22,11 @@ def render(debt: Debt, width: int, colour: bool, encoding: str) -> str:
     block = "▇" if "▇".encode(encoding, "ignore") else "#"
     screen = io.StringIO()
     console = Console(
-        file=screen, width=width, height=24, color_system="standard" if colour else None
+        file=screen,
+        width=width,
+        height=24,
+        color_system="standard" if colour else None,
+        legacy_windows=False,  # or it is one column narrower, and each longest bar wraps
     )
     console.print(Text(debt.headline, "bold"))
     charts = []
