@@ -3,6 +3,7 @@
 import argparse
 import os
 
+from lintkit import system
 from lintkit.cli.output import write
 from lintkit.config.load import load
 from lintkit.execution.context import Context
@@ -74,7 +75,7 @@ def run(context: Context, args: argparse.Namespace) -> int:
             )
         else:
             outcome = hook.install()
-        write(f"{visible(os.path.relpath(hook.path))}: {outcome}\n")
+        write(f"{visible(system.relative_name(hook.path))}: {outcome}\n")
     for stage, names in stages.items():
         write(f"The {stage} stage stays with {runner}: {visible(', '.join(names))}\n")
     if fixes_commits(repo):

@@ -1,8 +1,8 @@
 """Remove lintkit's git hooks, and put back those that were there before."""
 
 import argparse
-import os
 
+from lintkit import system
 from lintkit.cli.install import add_shared_argument, require_own_folder
 from lintkit.cli.output import write
 from lintkit.execution.context import Context
@@ -22,7 +22,7 @@ def run(context: Context, args: argparse.Namespace) -> int:
         hook = Hook(repo, name)
         if hook.owner is Owner.LINTKIT:
             require_own_folder(repo, hook, args)
-        write(f"{visible(os.path.relpath(hook.path))}: {hook.uninstall()}\n")
+        write(f"{visible(system.relative_name(hook.path))}: {hook.uninstall()}\n")
     # A script that stays still needs to find lintkit.
     if all(Hook(repo, name).owner not in (Owner.LINTKIT, Owner.CALLER) for name in NAMES):
         forget_settings(repo)
