@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shlex
 import shutil
 import signal
 import stat
@@ -55,6 +56,15 @@ def program_to_start(name: str) -> str:
 def interpreter_name(name: str) -> str:
     """What to look for when a script's first line has `name`, such as /usr/bin/python3."""
     return os.path.basename(name) if IS_WINDOWS and name.startswith("/") else name
+
+
+def split_command(line: str) -> list[str]:
+    """As a build tool here means it. On Windows, a backslash is part of a path."""
+    if sys.platform == "win32":
+        from lintkit.windows import split_line
+
+        return split_line(line)
+    return shlex.split(line)
 
 
 def longest_command(program: str) -> int:

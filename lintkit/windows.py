@@ -62,10 +62,21 @@ class JobProcess(subprocess.Popen[bytes]):
         _checked(_kernel.TerminateJobObject(self._job, 1))
 
 
-def _checked(result: int) -> int:
+def _checked(result: Any) -> Any:
     if not result:
         raise ctypes.WinError(ctypes.get_last_error())
     return result
+
+
+def split_line(line: str) -> list[str]:
+    split = ctypes.WinDLL("shell32", use_last_error=True).CommandLineToArgvW
+    split.restype = ctypes.POINTER(wintypes.LPWSTR)
+    count = ctypes.c_int()
+    words = _checked(split(line.strip(), ctypes.byref(count)))
+    try:
+        return list(words[:count.value])
+    finally:
+        _kernel.LocalFree(words)
 
 
 def batch_line(command: Sequence[str]) -> str:

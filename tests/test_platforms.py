@@ -5,6 +5,7 @@ import contextlib
 import fnmatch
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from lintkit import system
 from lintkit.execution import letter_case
+from lintkit.git.repository import Repository
 from lintkit.model.errors import LintkitError
 from lintkit.report.escape import windows_word
 from tests.conftest import NEED_LINUX, NEED_POSIX
@@ -126,6 +129,12 @@ def test_a_path_on_another_drive_is_outside_the_repository(repo):
     assert done.status == 2 and "is outside the repository" in done.err
 
 
+def test_a_compile_command_keeps_the_systems_paths(tmp_path):
+    words = [sys.executable, f"-I{tmp_path / 'a b'}", '-DNAME="a"', os.path.join("src", "a.cc")]
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    assert system.split_command(join(words)) == words
+
+
 def test_piped_output_is_utf8(repo):
     repo.write({"a.py": 'x="日本"\n'})
     env = {"PYTHONUTF8": "0"}
@@ -231,6 +240,18 @@ def test_a_hooks_variables_do_not_lead_a_submodule_to_the_outer_repository(repo,
     repo.stage(config(script(more='reads = ["sub"]')) | {"ci/mine.py": code, "a.txt": "a\n"})
     done = repo.check("--staged", env={"GIT_DIR": ".git", "GIT_INDEX_FILE": ".git/index"})
     assert done.status == 1 and done.json["findings"][0]["message"].startswith("recorded"), done
+
+
+def test_a_repositorys_own_variables_beat_inherited_ones(repo, tmp_path, monkeypatch):
+    outer = Repo.create(tmp_path / "outer")
+    outer.stage({"outer": ""})
+    repo.stage({"own": ""})
+    own = {"GIT_DIR": str(repo.path / ".git"), "GIT_INDEX_FILE": str(repo.path / ".git/index")}
+    monkeypatch.setenv("GIT_DIR", str(outer.path / ".git"))
+    monkeypatch.setenv("GIT_INDEX_FILE", str(outer.path / ".git/index"))
+    assert Repository(str(repo.path)).git("ls-files") == "outer"
+    opened = Repository(str(repo.path), own)
+    assert opened.git("ls-files") == "own" and os.path.samefile(opened.git_dir, own["GIT_DIR"])
 
 
 def test_a_launcher_on_path_is_run_and_takes_a_name_as_text(repo, tmp_path):

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
+from lintkit import system
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.execution.checkout import Checkout
 from lintkit.execution.context import Context
@@ -113,7 +114,7 @@ class ClangTidy(ConfiguredTool):
             there = in_checkout(name, checkout)
             return word if there == name else found[1] + there
 
-        program, *words = entry.arguments or shlex.split(entry.command)
+        program, *words = entry.arguments or system.split_command(entry.command)
         rewritten = {
             "directory": entry.directory,
             "file": moved(entry.file),
