@@ -57,9 +57,11 @@ jobs:
       - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
         with:
           python-version: "3.11"
+      # A newer virtualenv, which pre-commit needs, would lift filelock and platformdirs.
       - run: |
           pip install uv
           python -m venv --without-pip "$RUNNER_TEMP/env"
-          uv pip install --python "$RUNNER_TEMP/env" --resolution lowest-direct --editable ".[test]"
+          uv pip install --python "$RUNNER_TEMP/env" --resolution lowest-direct \
+            --editable ".[test]" virtualenv==20.35.4
           echo "$RUNNER_TEMP/env/bin" >> "$GITHUB_PATH"
       - run: pytest

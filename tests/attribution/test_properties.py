@@ -14,11 +14,12 @@ from tests.support import mutate, samples
 from tests.support.formatters import Bench
 
 EDITS = 15
+BRACES = "{BasedOnStyle: LLVM, InsertBraces: true}"
 CASES = {
     "yapf 0.30 google": (Yapf, {"version": "0.30.0", "style": "google"}),
     "yapf pep8": (Yapf, {}),
     "clang-format 11 google": (ClangFormat, {"version": "11.1.0", "style": "google"}),
-    "clang-format braces": (ClangFormat, {"style": "{BasedOnStyle: LLVM, InsertBraces: true}"}),
+    "clang-format braces": (ClangFormat, {"version": "19.1.7", "style": BRACES}),
 }  # yapf: disable
 
 

@@ -8,8 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from lintkit.engine import cache
+from lintkit.execution.context import Context
+from lintkit.execution.packages import provide_package
 from lintkit.model.findings import Finding, Verdict
-from tests.support.repo import BIN
+from lintkit.tools.clang_format.wheel import binary
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_PY, OLD_YAPF
 
 
@@ -21,7 +23,9 @@ def own_cache(tmp_path, monkeypatch):
 
 def test_a_second_run_formats_nothing_but_failures_are_tried_again(repo, tmp_path, own_cache):
     log = tmp_path / "log"
-    script = f'#!/bin/sh\necho "$2" >>{log}\nexec {BIN / "clang-format"} "$@"\n'
+    with Context() as context:  # the oldest ones do not take b.h for Objective-C
+        program = binary(provide_package(context, "clang-format", "19.1.7")[0])
+    script = f'#!/bin/sh\necho "$2" >>{log}\nexec {program} "$@"\n'
     repo.write({"tool": script, "lintkit.toml": '[tools.clang-format]\nexecutable = "./tool"'})
     repo.write({"a.cc": BAD_CC, "b.h": "struct CGRect {};\n", ".clang-format": "Language: Cpp\n"})
     (repo.path / "tool").chmod(0o755)

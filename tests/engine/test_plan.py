@@ -123,7 +123,8 @@ def test_the_shards_together_give_exactly_the_unsharded_findings(repo):
 
 
 def test_deleting_the_config_is_a_change_of_settings(repo):
-    repo.branch({"lintkit.toml": '[tools.yapf]\nstyle = "yapf"', "a.py": "if a:\n  b\n"})
+    narrow = '[tools.yapf]\nstyle = "{indent_width: 2}"'
+    repo.branch({"lintkit.toml": narrow, "a.py": "if a:\n  b\n"})
     repo.git("rm", "--quiet", "lintkit.toml")
     assert repo.check().places == [("a.py", 2)]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.samples import BAD_PY, GOOD_PY
+from tests.support.samples import BAD_PY, GOOD_PY, NEW_CLANG_FORMAT
 
 
 def merge(repo, ours, theirs):
@@ -31,7 +31,7 @@ def test_a_conflict_is_refused_in_every_selection_until_its_markers_are_gone(rep
 
 def test_markers_that_were_staged_are_not_mangled_either(repo):
     conflict = '#include "a.h"\n<<<<<<< HEAD\n#include "c.h"\n=======\n#include "b.h"\n>>>>>>> b\n'
-    repo.stage({"a.cc": conflict})
+    repo.stage({"a.cc": conflict, "lintkit.toml": NEW_CLANG_FORMAT})
     done = repo.lintkit("fix", "--staged")
     assert done.status == 2 and "merge conflict" in done.out and repo.read("a.cc") == conflict
 

@@ -5,7 +5,7 @@ import pytest
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from tests.support.repo import Repo
-from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY
+from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY, NEW_CLANG_FORMAT
 
 
 def test_checking_writes_nothing_even_in_a_dirty_checkout(repo):
@@ -74,6 +74,7 @@ def test_a_crlf_checkout_gets_the_plain_verdict_and_keeps_its_line_ends(repo):
         {
             ".gitattributes": "*.cc eol=crlf\n",
             ".clang-format": style,
+            "lintkit.toml": NEW_CLANG_FORMAT,
             "a.cc": "int  old;\n"
         }
     )
@@ -128,6 +129,7 @@ def test_a_file_past_the_size_limit_is_refused_but_large_data_is_skipped(repo):
 
 def test_a_style_that_asks_for_crlf_is_met_by_a_crlf_checkout(repo):
     repo.write({".gitattributes": "*.cc text eol=crlf\n", ".clang-format": "LineEnding: CRLF\n"})
+    repo.write({"lintkit.toml": NEW_CLANG_FORMAT})
     repo.commit({"a.cc": "int a;\r\n", "b.cc": "int a;\r\nint  b;\r\n"})
     assert repo.check("--all").places == [("b.cc", 2)]
     assert repo.lintkit("fix", "--all").status == 0

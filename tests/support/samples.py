@@ -5,6 +5,7 @@ BAD_CC, GOOD_CC = "int  x;\n", "int x;\n"
 
 OLD_YAPF = '[tools.yapf]\nversion = "0.30.0"\n'
 OLD_CLANG_FORMAT = '[tools.clang-format]\nversion = "11.1.0"\n'
+NEW_CLANG_FORMAT = '[tools.clang-format]\nversion = "19.1.7"\n'
 
 # 1 kB that keeps yapf busy for minutes.
 SLOW_PY = "y = " + "(" * 80 + "x" + "".join(f" * t + c[{n}])" for n in range(80)) + "\n"
