@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from lintkit.cli import judging, output
 from lintkit.config.load import ConfigFile
-from lintkit.engine.fixing import Check, write_fixes
+from lintkit.engine.fixing import Recheck, write_fixes
 from lintkit.engine.result import Result
 from lintkit.execution.context import Context
 from lintkit.git.hooks import commits_named_paths
@@ -31,7 +31,7 @@ def fix(
     return _fix_working_files(own, check, result) if result.exit_status else result
 
 
-def _fix_index(own: Result, check: Check) -> Result:
+def _fix_index(own: Result, check: Recheck) -> Result:
     written = write_fixes(own, check)
     for path in written.paths:
         rows = diff_rows(own.texts[path], [one for one in own.findings if one.path == path])
@@ -48,7 +48,7 @@ def _fix_index(own: Result, check: Check) -> Result:
     return result
 
 
-def _fix_working_files(own: Result, check: Check, result: Result) -> Result:
+def _fix_working_files(own: Result, check: Recheck, result: Result) -> Result:
     """git has two indexes here, and a fix to the committed one would not reach the other."""
     written = write_fixes(own, check, in_hook=True)
     result.fixes = {path: fix for path, fix in result.fixes.items() if path not in written.paths}

@@ -8,9 +8,10 @@ from lintkit.model.findings import Level
 
 BUILT_IN_TOOLS = ("yapf", "clang-format")
 #: The presets themselves are in tools/presets/, which is imported only by a run that has one.
+FORMATTER_PRESETS = ("black", "isort", "ruff-format", "cmake-format", "mdformat", "pyupgrade")
 PRESET_NAMES = (
-    "black", "isort", "ruff", "ruff-format", "flake8", "pylint", "mypy", "cpplint", "codespell",
-    "typos", "shellcheck", "cmake-format", "mdformat", "pyupgrade", "clang-tidy"
+    *FORMATTER_PRESETS, "ruff", "flake8", "pylint", "mypy", "cpplint", "codespell", "typos",
+    "shellcheck", "clang-tidy"
 )
 _PYTHON_FORMATTERS = ("black", "ruff-format")
 #: The files that say which tools run.

@@ -10,6 +10,7 @@ from msgspec import inspect
 from lintkit.config.settings import (
     BUILT_IN_RULES,
     BUILT_IN_TOOLS,
+    FORMATTER_PRESETS,
     PRESET_NAMES,
     AnyRule,
     CallRule,
@@ -63,6 +64,8 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
     allowed = _COMMON_KEYS | _KEYS_OF.get(name, _COMMAND_KEYS)
     if name in PRESET_NAMES:
         allowed |= {"version"} if has_command else {"version", "args"}
+    if name in FORMATTER_PRESETS and not has_command:
+        allowed -= {"fix"}
     if name == "clang-tidy" and not has_command:
         allowed = allowed - {"scope"} | {"build"}
     if others := set(keys) - allowed:
@@ -88,6 +91,8 @@ def _command_fault(tool: ToolSettings) -> str | None:
     if tool.fix and tool.format:
         return "fix is for a linter. A `format` command is its own fix."
     for key, words in (("lint", tool.lint), ("format", tool.format), ("fix", tool.fix)):
+        if any("\0" in word for word in (*(words or ()), *tool.args)):
+            return f"{key if words else 'args'} has a NUL character, which no command can take."
         has_path = any("{path}" in word for word in words or ())
         if any("{paths}" in word and word != "{paths}" for word in words or ()):
             return f"{key}: {{paths}} must be a word by itself."

@@ -9,7 +9,7 @@ from lintkit.config.load import ConfigFile, own_config
 from lintkit.config.settings import TOOL_CONFIGS, Config
 from lintkit.git.change import Change
 from lintkit.git.snapshot import Commit, Snapshot
-from lintkit.model.check import Source
+from lintkit.model.check import Check, Source
 from lintkit.model.errors import LintkitError, Refusal
 from lintkit.tools.contract import Tool
 
@@ -41,14 +41,17 @@ class Base:
         except Refusal:
             return None  # the check that reads it will report that
 
-    def sources(self, path: str) -> list[Source]:
-        """The files here that lines of `path` were moved from."""
+    def sources(self, path: str, check: Check) -> list[Source]:
+        """The files here that lines of `path` were moved from, less those that `check` left out."""
         from lintkit.engine.moved import kind_of, moves_in  # a clean run has no use for it
 
         kind = kind_of(path)
         if kind not in self._moves:
             self._moves[kind] = moves_in(self.change, kind, self.earlier_path)
-        return self._moves[kind].get(path, [])
+        found = self._moves[kind].get(path, [])
+        if found and isinstance(check, Tool) and self.own(check):
+            return [one for one in found if self.covered(check, one.path)]
+        return [one for one in found if check.covers(one.path)]
 
     def may_differ(self, tool: Tool) -> bool:
         """Whether the change touches anything that a tool's settings come from."""

@@ -4,6 +4,7 @@ from lintkit.git.objects import HEAD_SIZE
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import LintkitError, Refusal, SetupError
 from lintkit.model.findings import Failure
+from lintkit.model.paths import some_of
 
 _TEXT = bytes([0, 9, 10, 12, 13, *range(32, 256)])
 
@@ -37,7 +38,6 @@ def once_for_each_cause(failures: list[Failure]) -> list[Failure]:
     merged = []
     for first, *others in by_cause.values():
         paths = [one.path for one in others if one.path]
-        shown = ", ".join(paths[:5]) + (f" and {len(paths) - 5} more" if paths[5:] else "")
-        also = f"\nThe same for {shown}." if paths else ""
+        also = f"\nThe same for {some_of(paths)}." if paths else ""
         merged.append(Failure(first.check, first.path, first.message + also, first.line))
     return merged

@@ -17,7 +17,7 @@ from lintkit.model.findings import Failure
 from lintkit.selection.selection import Selection
 
 #: Runs the checks that gave the result, on another selection.
-Check = Callable[[Selection], Result]
+Recheck = Callable[[Selection], Result]
 
 
 class Written(NamedTuple):
@@ -31,7 +31,7 @@ class _WorkingFix(NamedTuple):
     edits: list[Edit]
 
 
-def write_fixes(result: Result, check: Check, in_hook: bool = False) -> Written:
+def write_fixes(result: Result, check: Recheck, in_hook: bool = False) -> Written:
     """Fixes what was judged. Fixes to the index or to a commit are carried into the work tree.
 
     A hook never writes the index, nor a tool's whole output, which nobody there asked for.
@@ -64,7 +64,7 @@ def write_fixes(result: Result, check: Check, in_hook: bool = False) -> Written:
     return written._replace(paths=sorted(set(written.paths)))
 
 
-def _working_fixes(result: Result, paths: Sequence[str], check: Check) -> dict[str, _WorkingFix]:
+def _working_fixes(result: Result, paths: Sequence[str], check: Recheck) -> dict[str, _WorkingFix]:
     """A working file that is not what was judged gets the edits that the tools propose for both."""
     fixes = {path: _WorkingFix(result.texts[path], result.fixes[path].edits) for path in paths}
     snapshot = result.selection.snapshot

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 
 from lintkit.engine.base import Base
 from lintkit.engine.failures import failure, refuse_stray_nul
-from lintkit.engine.passes import Passes, Request, Step
+from lintkit.engine.formatting import judge_formatting
 from lintkit.engine.state import Run
-from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Snapshot, WideText
 from lintkit.model.check import File, FileCheck, Source
-from lintkit.model.errors import LintkitError, Refusal, SetupError
+from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.findings import Failure, Verdict
 from lintkit.tools.formatter import Formatter
 
@@ -94,7 +93,8 @@ def _versions(job: Job, bases: Sequence[Base]) -> list[_Version]:
 def _sources(job: Job, bases: Sequence[Base]) -> list[_Version]:
     return [
         version._replace(moved=source.moved) for base in bases
-        for source in base.sources(job.path) if (version := _version(job, base, source.path))
+        for source in base.sources(job.path, job.check)
+        if (version := _version(job, base, source.path))
     ]
 
 
@@ -132,56 +132,6 @@ def _judge(job: Job, snapshot: Snapshot, versions: Sequence[_Version]) -> Verdic
     if isinstance(check, Formatter):
         return judge_formatting(check, File(path, text), earlier, snapshot.repo)
     return check.judge(File(path, text), [old for old, _ in earlier])
-
-
-def judge_formatting(
-    formatter: Formatter, file: File, earlier: Sequence[tuple[File, Formatter | None]],
-    repo: Repository
-) -> Verdict:
-    """Each earlier version comes with its own formatter, if that had other settings."""
-    asked_git = False
-
-    def answer(request: Request) -> list[Step]:
-        nonlocal asked_git
-        old, own = (file, None) if request.base is None else earlier[request.base]
-        text = None
-        if own:
-            with contextlib.suppress(SetupError):  # settings that no longer run: the new stand in
-                text = own.format(File(old.path, request.text))
-        if text is None:
-            text = formatter.format(File(file.path, request.text))
-        if request.text.strip() and not text.strip():
-            raise Refusal(f"{formatter.name} printed nothing for it. Exclude the file.")
-        asked_git |= gains_crlf(request.text, text)
-        text = as_stored(request.text, text, file.path, repo)
-        return [Step(formatter, text)] if text != request.text else []
-
-    by_excerpt = len(earlier
-                    ) == 1 and earlier[0][1] is None and not isinstance(earlier[0][0], Source)
-    asking = Passes(file, [formatter], [old for old, _ in earlier], by_excerpt).verdict()
-    try:
-        request = next(asking)
-        while True:
-            try:
-                steps = answer(request)
-            except Refusal as refusal:
-                request = asking.throw(refusal)
-            else:
-                request = asking.send(steps)
-    except StopIteration as end:
-        verdict: Verdict = end.value
-        return replace(verdict, cacheable=not asked_git)  # git's attributes are not in the key
-
-
-def gains_crlf(text: bytes, rewritten: bytes) -> bool:
-    return b"\r\n" in rewritten and b"\r\n" not in text
-
-
-def as_stored(text: bytes, rewritten: bytes, path: str, repo: Repository) -> bytes:
-    """A style may ask for CRLF in a file that has it on the disk, but never in git."""
-    if gains_crlf(text, rewritten) and repo.stores_lf(path):
-        return rewritten.replace(b"\r\n", b"\n")
-    return rewritten
 
 
 def _key_parts(job: Job, snapshot: Snapshot, versions: Sequence[_Version]) -> list[str]:

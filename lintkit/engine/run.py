@@ -60,7 +60,7 @@ def run(
     context.cores = options.jobs or context.cores
     scheduler = Scheduler(context.cores, options.progress)
     cache_folder = context.cache_folder if options.cache else None
-    judge_files(Run(context, selection, config, tools, bases, scheduler, cache_folder), plan, tally)
+    judge_files(Run(context, selection, config, bases, scheduler, cache_folder), plan, tally)
     if not options.shard or options.shard.number == 1:
         _judge_tree([check for check in checks if isinstance(check, TreeCheck)], tally)
 
@@ -78,7 +78,7 @@ def _has_no_real_change(base: Base, tools: Sequence[Tool]) -> bool:
     if not touched <= base.change.snapshot.untracked:
         return False
     # A tool that takes every file, as a spelling checker does, makes nothing a source.
-    choosy = [tool for tool in tools if not tool.takes_any_file and "no.kind" not in tool.scope]
+    choosy = [tool for tool in tools if not tool.takes_any_file and tool.scope.is_choosy()]
     return not any(tool.covers(path) for tool in choosy for path in touched)
 
 

@@ -8,15 +8,12 @@ from lintkit.engine.base import Base
 from lintkit.engine.scheduler import Scheduler
 from lintkit.execution.context import Context
 from lintkit.selection.selection import Selection
-from lintkit.tools.contract import Tool
 
 
 class Run(NamedTuple):
     context: Context
     selection: Selection
     config: Config
-    #: All of the config's, chosen for this run or not.
-    tools: Sequence[Tool]
     bases: Sequence[Base]
     scheduler: Scheduler
     #: None if results are neither taken from the cache nor put there.

@@ -10,11 +10,10 @@ from lintkit.engine.result import Fix, PlainCommand, Result
 from lintkit.model.edits import edits_of
 from lintkit.model.errors import Refusal
 from lintkit.model.findings import Failure, Finding, Verdict
+from lintkit.model.paths import some_of
 from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Tool
 from lintkit.tools.formatter import Formatter
-
-_MOST_NAMED = 5
 
 
 class Rewrite(NamedTuple):
@@ -73,9 +72,9 @@ class Tally:
         result.fixes = {path: fix for path, fix in result.fixes.items() if path in result.texts}
         for name, paths in self.skipped.items():
             if paths:
-                more = f" and {len(paths) - _MOST_NAMED} more" if paths[_MOST_NAMED:] else ""
-                named = ", ".join(sorted(paths)[:_MOST_NAMED])
-                result.notes.append(f"{name} passed over what is not text: {named}{more}.")
+                result.notes.append(
+                    f"{name} passed over what is not text: {some_of(sorted(paths))}."
+                )
         return result
 
 

@@ -21,7 +21,7 @@ def borrow(context: Context, origin: Origin, extras: Sequence[str]) -> Iterator[
     """Where the cache cannot be written, the checkout lasts for this run only."""
     with contextlib.ExitStack() as stack:
         try:
-            home = stack.enter_context(_free_home(context, origin.repo.root))
+            home = stack.enter_context(_free_home(context, origin.repo.root, extras))
         except OSError:
             home = context.scratch_folder()
         # Tools such as cpplint go by the name of the folder.
@@ -32,10 +32,10 @@ def borrow(context: Context, origin: Origin, extras: Sequence[str]) -> Iterator[
 
 
 @contextlib.contextmanager
-def _free_home(context: Context, root: str) -> Iterator[str]:
+def _free_home(context: Context, root: str, extras: Sequence[str]) -> Iterator[str]:
     store = os.path.join(os.path.realpath(context.cache_folder), "checkouts")
     os.makedirs(store, exist_ok=True)
-    label = hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
+    label = hashlib.sha256(os.fsencode("\0".join((root, *extras)))).hexdigest()[:12]
     for number in itertools.count():
         home = os.path.join(store, f"{label}-{number}")
         with open(f"{home}.lock", "ab") as lock:

@@ -50,6 +50,10 @@ def tool_variables(context: Context, checkout: Checkout, own: Mapping[str, str],
         folders = variables[name].split(os.pathsep)
         variables[name] = os.pathsep.join(in_checkout(one, checkout) for one in folders)
     if not is_isolated:
+        # A folder of the user's stays too, for the programs in it that git ignores.
+        folders = os.get_exec_path(variables)
+        both = (one for folder in folders for one in (in_checkout(folder, checkout), folder))
+        variables["PATH"] = os.pathsep.join(dict.fromkeys(both))
         folders = [
             os.path.join(os.path.dirname(__file__), "startup"),
             variables.get("PYTHONPATH", "")

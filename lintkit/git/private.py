@@ -14,7 +14,8 @@ from lintkit.git.repository import Call, Repository, branch_of
 
 # The files are written as git stores them, so git must not convert them again.
 _ATTRIBUTES = "* -text -eol -ident -working-tree-encoding\n"
-_TOOL_CACHES = ".*cache\n"
+# These go by content. What else a tool leaves may go by times, as make's stamps do, and must go.
+_TOOL_CACHES = ".?*cache\n__pycache__\n"
 _MERGE_FILES = ("MERGE_HEAD", "MERGE_MSG")
 _REBASE_FOLDERS = ("rebase-apply", "rebase-merge")
 
@@ -123,8 +124,8 @@ class PrivateGit:
     def differences(self) -> tuple[list[str], list[str]]:
         """The files that were written to, if only with the same bytes, and the new ones."""
         written = self._start("diff-files", "--name-only", "-z", "--ignore-submodules=all")
-        new = self._start("ls-files", "-z", "--others", "--exclude-standard", "--directory",
-                          "--no-empty-directory")  # yapf: disable
+        kept = f"--exclude-from={os.path.join(self._folder, 'info', 'exclude')}"
+        new = self._start("ls-files", "-z", "--others", kept, "--directory", "--no-empty-directory")
         return written.output().split("\0")[:-1], new.output().split("\0")[:-1]
 
     def show(self, head: str | None) -> None:

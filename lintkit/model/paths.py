@@ -1,7 +1,9 @@
 """Paths from the root of a repository, with forward slashes."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+_MOST_NAMED = 5
 
 
 def folders_above(folder: str) -> Iterator[str]:
@@ -27,3 +29,9 @@ def within(paths: Iterable[str], named: Collection[str] | None) -> list[str]:
         return sorted(paths)
     wanted = set(named)
     return sorted(path for path in paths if not wanted.isdisjoint(folders_above(path)))
+
+
+def some_of(paths: Sequence[str]) -> str:
+    """For a message."""
+    more = f" and {len(paths) - _MOST_NAMED} more" if paths[_MOST_NAMED:] else ""
+    return ", ".join(paths[:_MOST_NAMED]) + more

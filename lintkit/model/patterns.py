@@ -79,6 +79,10 @@ class Scope:
     def __contains__(self, path: str) -> bool:
         return self._includes(path) and not any(lines.matches(path) for lines in self.excludes)
 
+    def is_choosy(self) -> bool:
+        """It is for some kinds of file, and not for any text, as a spelling checker's is."""
+        return not self._includes("no.kind")
+
     def _includes(self, path: str) -> bool:
         if self.include is None:
             return path.lower().endswith(self._suffixes)

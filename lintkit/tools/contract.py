@@ -48,6 +48,9 @@ class Output(Struct):
     skipped: list[str] = []
     #: What was not judged, by path. The empty path stands for all.
     refusals: dict[str, LintkitError] = {}
+    #: A call ended with a failing status, or even with a traceback. Either bears on its writes.
+    has_failed: bool = False
+    has_crashed: bool = False
 
     def add(self, other: "Output") -> None:
         self.rewritten |= other.rewritten
@@ -58,6 +61,8 @@ class Output(Struct):
         self.leftovers += other.leftovers
         self.skipped += other.skipped
         self.refusals |= other.refusals
+        self.has_failed |= other.has_failed
+        self.has_crashed |= other.has_crashed
 
 
 class Workspace(NamedTuple):
@@ -91,8 +96,10 @@ class Tool(Check):
     can_be_halved = True
     #: It is known to read and write no source but those that it is given.
     keeps_to_its_files = False
-    #: Whether its run on a base can be trusted to have seen the base alone.
-    tells_old_from_new = True
+    #: What it does to a file does not depend on which others it is given.
+    judges_files_apart = True
+    #: Nobody told lintkit the form of its messages, so the lines after one may be about anything.
+    has_unknown_output = False
     #: For a linter, the tool that mends what it finds.
     fixer: "Tool | None" = None
 
@@ -117,6 +124,10 @@ class Tool(Check):
     def inputs(self, tree: "Tree") -> str:
         """What else in `tree` can decide its output for a file, beyond what `cache_key` holds."""
         return ""
+
+    def tells_old_from_new(self) -> bool:
+        """Whether its run on a base can be trusted to have seen the base alone."""
+        return True
 
     def extras(self) -> list[str]:
         """The ignored paths and submodules that it needs in the checkout."""

@@ -4,7 +4,7 @@ import atexit
 import functools
 
 from lintkit.config.settings import Config, ToolSettings
-from lintkit.engine.in_memory import judge_formatting
+from lintkit.engine.formatting import judge_formatting
 from lintkit.execution.context import Context
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Snapshot

@@ -57,6 +57,14 @@ def test_without_a_database_it_says_how_to_make_one(repo):
     assert "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON" in error["message"]
 
 
+def test_an_entry_without_a_command_is_named(repo):
+    entry = {"directory": str(repo.path), "file": "a.cc"}
+    repo.write(config(preset("clang-tidy")) | {"a.cc": ""})
+    repo.write({"build/compile_commands.json": json.dumps([entry])})
+    [error] = repo.check().json["errors"]
+    assert "no valid command for a.cc" in error["message"]
+
+
 def test_a_compiler_gets_the_ignored_folder_that_its_command_names(repo):
     table = '[tools.cc]\nlint = ["c++", "-fsyntax-only", "-Ibuild", "{path}"]\ninclude = ["*.cc"]\n'
     text = '#include "made.h"\nint a = old_one;\n'

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from lintkit.config.settings import PRESET_NAMES
+from lintkit.config.settings import FORMATTER_PRESETS, PRESET_NAMES
 from lintkit.tools.presets.table import PRESETS
 from tests.support.repo import LINTKIT
 from tests.support.tools import VERSIONS, config, found, preset
@@ -49,6 +49,7 @@ def test_every_preset_is_named_and_tested():
     assert PRESETS.keys() == set(PRESET_NAMES) == VERSIONS.keys() == {
         *LINTERS, *FORMATTERS, "clang-tidy"
     }
+    assert FORMATTERS.keys() == set(FORMATTER_PRESETS)
 
 
 @pytest.mark.parametrize(
@@ -227,3 +228,26 @@ def test_a_file_under_blacks_force_exclude_is_skipped(repo):
     for more in ("", on_stdin):
         repo.write(config(preset("black", more, "24.10.0")))
         assert repo.check().status == 0
+
+
+@pytest.mark.parametrize(
+    "name, setting, text", [
+        ("black", "line-length = 120", f"x = [{'1, ' * 35}1]\n"),
+        ("isort", "force_single_line = true", "from os import path\nfrom os import sep\n"),
+    ]
+)
+def test_a_file_has_its_nearest_settings_whatever_is_judged_with_it(repo, name, setting, text):
+    files = {
+        "a.py": "a = 1\n",
+        "sub/b.py": text,
+        "sub/pyproject.toml": f"[tool.{name}]\n{setting}\n"
+    }
+    repo.write(config(preset(name)) | files)
+    assert repo.check("--all", "--no-cache").status == 0
+    repo.write({"a.py": text})
+    assert {path for path, _ in repo.check("--all", "--no-cache").places} == {"a.py"}
+
+
+def test_shellcheck_can_take_the_whole_project(repo):
+    repo.write(config(preset("shellcheck", 'scope = "project"')) | {"a.sh": "#!/bin/sh\necho $1\n"})
+    assert repo.check().places == [("a.sh", 2)]

@@ -17,24 +17,17 @@ _MOST_FOLDERS = 5
 
 
 def coverage_advice(config: Config, tools: Sequence[Tool], paths: Collection[str]) -> list[str]:
-    uncovered = list(_uncovered_sources(list(filter(_knows_a_language, tools)), paths))
+    uncovered = list(_uncovered_sources([tool for tool in tools if tool.scope.is_choosy()], paths))
     return [*_idle_patterns(config, paths, allow_spares=not uncovered), *uncovered]
 
 
 def uncovered_languages(tools: Sequence[Tool], paths: Collection[str]) -> Iterator[tuple[str, int]]:
     """Each language of which no file is covered, and how many it has."""
-    tools = list(filter(_knows_a_language, tools))
+    tools = [tool for tool in tools if tool.scope.is_choosy()]
     for language, suffixes in _LANGUAGES.items():
         sources = [path for path in paths if path.lower().endswith(suffixes)]
         if sources and not any(path in tool.scope for tool in tools for path in sources):
             yield language, len(sources)
-
-
-def _knows_a_language(tool: Tool) -> bool:
-    """A tool for any text, as a spelling checker is, does not make a source checked."""
-    if isinstance(tool.scope, HookScope):
-        return tool.scope.is_choosy
-    return "any.txt" not in tool.scope
 
 
 def _idle_patterns(config: Config, paths: Collection[str], allow_spares: bool) -> Iterator[str]:

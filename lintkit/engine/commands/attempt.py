@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, field
 
+from lintkit.engine.failures import failure
 from lintkit.engine.scheduler import Scheduler
 from lintkit.model.errors import LintkitError, Refusal, SetupError
 from lintkit.tools.contract import Output, Tool, Workspace
@@ -66,8 +67,8 @@ class Attempt:
                 output.refusals |= dict.fromkeys([""] if is_of_all else paths, refusal)
         except LintkitError as error:
             output.refusals[""] = error
-        except OSError as error:
-            output.refusals[""] = SetupError(str(error))
+        except Exception as error:  # one tool must never hide the results of the others
+            output.refusals[""] = SetupError(failure(tool.name, None, error).message)
 
     def _put_back(self, paths: Sequence[str]) -> None:
         checkout = self._workspace.checkout

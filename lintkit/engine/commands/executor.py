@@ -13,7 +13,7 @@ from lintkit.execution.context import Context
 from lintkit.execution.tree import Tree
 from lintkit.git.private import Origin
 from lintkit.git.repository import GitError
-from lintkit.model.errors import LintkitError
+from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.findings import Finding
 from lintkit.tools.contract import Output, Tool, Workspace
 
@@ -23,8 +23,8 @@ Calls = Mapping[Tool, Sequence[str]]
 
 class Executor:
     def __init__(
-        self, context: Context, scheduler: Scheduler, origin: Origin, extras: Sequence[str],
-        stack: contextlib.ExitStack
+        self, context: Context, scheduler: Scheduler, origin: Origin, stack: contextlib.ExitStack,
+        extras: Sequence[str]
     ) -> None:
         """`stack` gives the checkout back. There is none until a tool has to run."""
         self._context = context
@@ -69,7 +69,7 @@ class Executor:
                 outputs[batch.tool].add(batch.output)
         if is_alone:
             [tool] = in_checkout
-            _credit(writes, tool, outputs[tool], calls[tool])
+            _credit(writes, tool, outputs[tool], calls[tool], tree)
         for tool, output in self._repeat(again, calls, tree):
             outputs[tool].add(output)
         return outputs
@@ -108,14 +108,18 @@ def _is_in_doubt(batch: Batch, written: set[str]) -> bool:
     return batch.met_a_write or is_unsettled or not tool.keeps_to_its_files
 
 
-def _credit(writes: Writes, tool: Tool, output: Output, paths: Sequence[str]) -> None:
+def _credit(writes: Writes, tool: Tool, output: Output, paths: Sequence[str], tree: Tree) -> None:
     """Adds to the output of the one tool that ran."""
-    judged = set(paths).difference(output.refusals)
+    has_refused = bool(output.refusals)
+    judged = set() if "" in output.refusals else set(paths).difference(output.refusals)
     for path, content in writes.changed.items():
-        if output.refusals and ("" in output.refusals or path not in judged):
+        if output.has_crashed or (has_refused and path not in judged):
             continue  # a call that broke off may have left it half written
+        is_emptied = content is not None and not content.strip() and tree.content(path).strip()
         if content is None:
             message = "It deletes this file or changes its mode, which lintkit leaves to you."
             output.complaints.append(Finding(tool.name, path, 0, 0, message))
+        elif is_emptied and output.has_failed and not tool.keeps_to_its_files:
+            output.refusals[path] = Refusal("it emptied this file and failed. Run it yourself.")
         else:
             output.rewritten[path] = content

@@ -1,11 +1,12 @@
 """The steps that tools in the private checkout go through in one run."""
 
 import contextlib
+import functools
 from collections.abc import Mapping, Sequence
 
 from lintkit.engine.commands.before import Before
 from lintkit.engine.commands.executor import Executor
-from lintkit.engine.commands.linting import drop_old, findings_of
+from lintkit.engine.commands.linting import drop_old, findings_of, following_lines
 from lintkit.engine.commands.pipeline import Pipeline
 from lintkit.engine.commands.runner import Runner
 from lintkit.engine.commands.screening import Screening
@@ -27,12 +28,8 @@ class CommandJudge:
         """`plan` has the built-in formatters too, since a file has one pipeline."""
         snapshot = run.selection.snapshot
         origin = Origin(snapshot.repo)
-        # Those of every tool, so that what one sees does not depend on which others run.
-        tools = [one for tool in run.tools for one in (tool, tool.fixer) if one]
-        extras = sorted({path for tool in tools for path in tool.extras()})
-        executor = Executor(run.context, run.scheduler, origin, extras, stack)
-        has_links = not snapshot.listing.submodules.keys() >= set(extras)
-        self._runner = Runner(executor, origin, run.cache_folder, has_links)
+        executor_for = functools.partial(Executor, run.context, run.scheduler, origin, stack)
+        self._runner = Runner(executor_for, origin, run.cache_folder)
         head = run.bases[0].commit if run.bases else snapshot.repo.commit("HEAD")
         self._tree = Tree(snapshot, head)
         self._befores = [Before(base, self._runner, self._tree) for base in run.excuses]
@@ -46,10 +43,9 @@ class CommandJudge:
         """Runs every tool on the change, and on its bases where there are messages to attribute."""
         calls = {tool: paths for tool, paths in self._plan.items() if tool.needs_checkout}
         self._outputs = self._screening.run(calls)
-        for output in self._outputs.values():
-            self._narrow(output)
-        for before in self._befores:
-            drop_old(self._outputs, calls, self._tree, before)
+        for tool, output in self._outputs.items():
+            self._narrow(tool, output)
+        drop_old(self._outputs, calls, self._tree, self._befores)
         for tool, output in self._outputs.items():
             tally.findings += findings_of(tool, output)
             tally.skipped[tool.name] += output.skipped
@@ -99,14 +95,18 @@ class CommandJudge:
                 calls[tool.fixer] = sorted(found) if is_placed else paths
         self._plan |= calls
         for fixer, output in self._runner.run(calls, self._tree).items():
-            self._narrow(output)
+            self._narrow(fixer, output)
             self._outputs[fixer] = output
 
-    def _narrow(self, output: Output) -> None:
+    def _narrow(self, tool: Tool, output: Output) -> None:
         """Leaves out the files that the config excludes, or that were not asked about."""
         paths = {*output.rewritten, *(message.path for message in output.messages)} - {""}
-        unwanted = paths.difference(within(paths, self._keep_to))
-        unwanted.update(filter(self._exclude.matches, paths))
+        excluded = set(filter(self._exclude.matches, paths))
+        unwanted = excluded | paths.difference(within(paths, self._keep_to))
+        if tool.has_unknown_output:
+            output.leftovers += following_lines(
+                one for one in output.messages if one.path in excluded
+            )
         output.rewritten = {
             path: text
             for path, text in output.rewritten.items() if path not in unwanted

@@ -2,13 +2,16 @@
 
 import collections
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
+from lintkit.engine.commands.across_files import tied_paths
 from lintkit.engine.commands.before import Before
 from lintkit.engine.commands.executor import Calls
 from lintkit.engine.commands.runner import Runner
 from lintkit.engine.failures import failure
-from lintkit.engine.in_memory import as_stored
+from lintkit.engine.line_ends import as_stored
 from lintkit.engine.passes import Asking, Passes, Request, Step
 from lintkit.execution.tree import Tree
 from lintkit.model.check import File
@@ -39,12 +42,30 @@ class Pipeline:
         to_try = list(self.active)
         while to_try:
             verdicts |= self._judge(todo)
-            fixed = {
-                path: apply(split_lines(self._tree.content(path)), edits_of(verdict.findings))
-                for path in to_try
-                if isinstance(verdict := verdicts[path], Verdict) and verdict.findings
-            }
-            to_try = todo = self._wake(fixed)
+            to_try = todo = self._wake(self._fixed(to_try, verdicts))
+        if tied := sorted({*self._tied(verdicts)}):
+            self._befores = ()
+            for path, verdict in self._judge(tied).items():
+                verdicts[path] = replace(verdict,
+                                         whole=True) if isinstance(verdict, Verdict) else verdict
+
+    def _fixed(self, paths: Iterable[str],
+               verdicts: Mapping[str, Verdict | Failure]) -> dict[str, bytes]:
+        return {
+            path: apply(split_lines(self._tree.content(path)), edits_of(verdict.findings))
+            for path in paths
+            if isinstance(verdict := verdicts.get(path), Verdict) and verdict.findings
+        }
+
+    def _tied(self, verdicts: Mapping[str, Verdict | Failure]) -> Iterator[str]:
+        """The files whose old parts a fix of yours in another file depends on, and that file."""
+        for tool, paths in self._calls.items():
+            rewritten = [path for path in verdicts if tool in self.active[path]]
+            if self._befores and not tool.judges_files_apart and len(rewritten) > 1:
+                whole = self._runner.run({tool: paths}, self._tree)[tool].rewritten
+                texts = {path: self._tree.content(path) for path in whole.keys() & rewritten}
+                fixed = texts | self._fixed(texts, verdicts)
+                yield from tied_paths(texts, {path: whole[path] for path in texts}, fixed)
 
     def _wake(self, fixed: Mapping[str, bytes]) -> list[str]:
         """One tool's edits can give another something to do, as isort's do black."""
@@ -114,7 +135,7 @@ class Pipeline:
                 if old in before.tree.listing.files and (then := before.tree.text(old)) is not None:
                     self._bases[path].append((before, old))
                     earlier.append(File(old, then))
-            for source in before.base.sources(path):
+            for source in before.base.sources(path, self._tools(path)[0]):
                 self._bases[path].append((before, source.path))
                 earlier.append(source)
         return (yield from Passes(File(path, text), self._tools(path), earlier).verdict())
@@ -124,7 +145,7 @@ class Pipeline:
 
     def _takes_by_name(self, tool: Tool, paths: Sequence[str]) -> bool:
         """Otherwise it rewrites `paths` only when it is given what it was given at first."""
-        return not tool.is_project_wide and self._named[tool].issuperset(paths)
+        return tool.judges_files_apart and self._named[tool].issuperset(paths)
 
     def _rewrite(
         self, texts: dict[str, bytes], before: Before | None, places: Mapping[str, str]

@@ -1,7 +1,9 @@
 """Gets what tools give for a tree: from this run's memory, from the cache, or by running them."""
 
+import collections
+import functools
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -23,13 +25,13 @@ _ALL = ""
 
 class Runner:
     def __init__(
-        self, executor: Executor, origin: Origin, cache_folder: str | None, has_links: bool
+        self, executor_for: Callable[[tuple[str, ...]], Executor], origin: Origin,
+        cache_folder: str | None
     ) -> None:
-        """With `has_links`, the checkout shows ignored paths, which no key can describe."""
-        self._executor = executor
+        """`executor_for` makes the one whose checkout has these ignored paths and submodules."""
+        self._executor_for = functools.cache(executor_for)
         self._origin = origin
         self._cache_folder = cache_folder
-        self._has_links = has_links
         self._known: dict[bytes, Output] = {}
 
     def run(self, calls: Calls, tree: Tree, passes: int = 0) -> dict[Tool, Output]:
@@ -41,7 +43,7 @@ class Runner:
                 keys[tool] = self._keys(tool, paths, tree)
             except LintkitError as error:
                 outputs[tool].refusals[""] = error
-        self._load([key for tool in keys if self._lasts(tool) for key in keys[tool].values()])
+        self._load([key for tool in keys if _lasts(tool) for key in keys[tool].values()])
 
         todo = {}
         for tool, of_tool in keys.items():
@@ -59,7 +61,7 @@ class Runner:
             parts = {_ALL: output} if _ALL in keys[tool] else _by_file(output, todo[tool])
             entries = {keys[tool][path]: part for path, part in parts.items()}
             self._known |= entries
-            if self._lasts(tool):
+            if _lasts(tool):
                 lasting |= {key: part for key, part in entries.items() if not part.refusals}
         if self._cache_folder and lasting:
             cache.store(self._cache_folder, lasting)
@@ -78,11 +80,6 @@ class Runner:
             state = f"{tree.head} {self._origin.state} {time.strftime('%F')}"
         return {_ALL: cache.key_of(tool.name, tool.cache_key(""), tree.digest, state, *paths)}
 
-    def _lasts(self, tool: Tool) -> bool:
-        """Whether its outputs hold beyond this run."""
-        depends = tool.depends()
-        return depends is Depends.FILE or not (depends is Depends.ANYTHING or self._has_links)
-
     def _load(self, keys: Sequence[bytes]) -> None:
         if self._cache_folder and (wanted := [key for key in keys if key not in self._known]):
             self._known |= cache.load(self._cache_folder, wanted, Output)
@@ -90,12 +87,14 @@ class Runner:
     def _execute(self, calls: Calls, tree: Tree) -> dict[Tool, Output]:
         outputs = {tool: Output() for tool in calls}
         given = {tool: _admit(tool, paths, tree, outputs[tool]) for tool, paths in calls.items()}
-        wanted = {
-            tool: paths
-            for tool, paths in given.items() if paths or not calls[tool] or tool.always_runs
-        }
-        for tool, output in self._executor.run(wanted, tree).items():
-            outputs[tool].add(output)
+        # A link leads to the user's own folder, so only the tools that asked for it get it.
+        by_extras: dict[tuple[str, ...], dict[Tool, list[str]]] = collections.defaultdict(dict)
+        for tool, paths in given.items():
+            if paths or not calls[tool] or tool.always_runs:
+                by_extras[tuple(tool.extras())][tool] = paths
+        for extras, wanted in by_extras.items():
+            for tool, output in self._executor_for(extras).run(wanted, tree).items():
+                outputs[tool].add(output)
         return outputs
 
     def _judge_result(
@@ -123,6 +122,11 @@ class Runner:
         output.messages = list(map(as_before, result.messages))
         output.complaints, output.leftovers = result.complaints, result.leftovers
         output.refusals |= result.refusals
+
+
+def _lasts(tool: Tool) -> bool:
+    """Whether its outputs hold beyond this run."""
+    return tool.depends() is not Depends.ANYTHING
 
 
 def _admit(tool: Tool, paths: Sequence[str], tree: Tree, output: Output) -> list[str]:

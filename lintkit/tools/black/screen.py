@@ -58,6 +58,9 @@ class Screen(Tool):
     def inputs(self, tree: Tree) -> str:
         return self._black.inputs(tree)
 
+    def extras(self) -> list[str]:
+        return self._black.extras()
+
     def duration(self, files: int) -> float:
         return self._black.duration(files)
 

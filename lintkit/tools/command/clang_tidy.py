@@ -1,6 +1,7 @@
 """clang-tidy, whose compile database names the user's files and not those being judged."""
 
 import collections
+import contextlib
 import functools
 import json
 import os
@@ -35,6 +36,12 @@ class _Entry(msgspec.Struct):
     file: str
     command: str = ""
     arguments: list[str] = []
+
+    def words(self) -> list[str]:
+        with contextlib.suppress(ValueError):  # an open quote
+            if words := self.arguments or system.split_command(self.command):
+                return words
+        raise SetupError(f"{_DATABASE} has no valid command for {self.file}. Make it again.")
 
 
 class ClangTidy(ConfiguredTool):
@@ -114,7 +121,7 @@ class ClangTidy(ConfiguredTool):
             there = in_checkout(name, checkout)
             return word if there == name else found[1] + there
 
-        program, *words = entry.arguments or system.split_command(entry.command)
+        program, *words = entry.words()
         rewritten = {
             "directory": entry.directory,
             "file": moved(entry.file),

@@ -4,24 +4,24 @@ import abc
 import functools
 import hashlib
 import itertools
-import math
 import os
 import posixpath
 import re
 from collections.abc import Sequence
 
-from lintkit import system
 from lintkit.execution import warm
 from lintkit.execution.checkout import Checkout
 from lintkit.execution.context import Context
 from lintkit.execution.process import Finished
 from lintkit.execution.tree import Tree
-from lintkit.execution.variables import deciding_variables, tool_variables
+from lintkit.execution.variables import deciding_variables, in_checkout, tool_variables
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.patterns import Patterns, Scope
-from lintkit.tools.command import extras
-from lintkit.tools.command.config_files import ConfigFiles, named_paths
-from lintkit.tools.command.invocation import Calls, Invocation
+from lintkit.tools.command import extras, user_files
+from lintkit.tools.command.batches import batches
+from lintkit.tools.command.boundaries import hide_settings_above
+from lintkit.tools.command.config_files import ConfigFiles
+from lintkit.tools.command.invocation import Batching, Invocation
 from lintkit.tools.command.meaning import meaning
 from lintkit.tools.command.program import Program
 from lintkit.tools.contract import Depends, Output, Tool, Workspace
@@ -30,7 +30,6 @@ from lintkit.tools.presets.preset import Preset
 _MODULES = (".py", ".pyi", ".pyx", ".pxd", ".so", ".pyd")
 # A plug-in's settings are not known, but they are in a file like these at the root.
 _PLUG_IN_SETTINGS = r"\.[^/]*|[^/]*\.(toml|cfg|ini)"
-_MOST_FILES = 500  # in one call, so that `timeout` is enough for it
 
 
 class CommandTool(Tool):
@@ -48,9 +47,11 @@ class CommandTool(Tool):
         may_rewrite = how.preset is None or self._preset.rewrites
         self.rewrites = may_rewrite if how.role == "hook" else how.role != "lint"
         self.keeps_to_its_files = bool(how.preset) and self._preset.depends is Depends.FILE
-        # These options keep Python from the code that steers an editable install's imports.
-        self.tells_old_from_new = not re.match(r"\S*python[\d.]* -\w*[IE]", " ".join(how.command))
-        self.is_project_wide = how.calls is Calls.PROJECT
+        self.judges_files_apart = how.batching is Batching.FILE or (
+            self.keeps_to_its_files and how.batching is not Batching.PROJECT
+        )
+        self.has_unknown_output = not how.preset and not how.pattern
+        self.is_project_wide = how.batching is Batching.PROJECT
         self.can_be_halved = not self.is_project_wide
         names = {name, *self._preset.program[:1]}
         self._config_files = ConfigFiles(
@@ -72,35 +73,54 @@ class CommandTool(Tool):
         return self.program.origin
 
     def setting_files(self) -> frozenset[str]:
-        return self._config_files.names()
+        return self._config_files.names().union(map(posixpath.basename, self._read_files))
 
     def setting_paths(self) -> list[str]:
         return self._config_files.everywhere
 
     def settings(self, path: str) -> object:
         meanings = [self._config_files.meaning(file) for file in self._config_files.of(path)]
-        return self._how.release, self._how.command, self._how.pattern, meanings
+        return self._how.release, self._how.command, self._how.pattern, meanings, self._read_digest
 
     def settings_origin(self, path: str) -> str:
         return ", ".join(self._config_files.of(path)) or "no config file"
 
+    def tells_old_from_new(self) -> bool:
+        scripts = " ".join(self._how.command), *map(self._config_files.text, self.setting_paths())
+        folders = os.get_exec_path({**self._context.environ, **self.program.variables})
+        folders += map(os.path.dirname, self.program.command[:1])
+        return not user_files.may_be_imported(scripts, folders, self._snapshot.repo.root)
+
     def extras(self) -> list[str]:
-        return [*self._named_extras, *self._read_extras]
+        return self._extras
 
     @functools.cached_property
-    def _named_extras(self) -> list[str]:
-        return extras.find(self._snapshot, (), named_paths(self._how.command))
+    def _extras(self) -> list[str]:
+        how = self._how
+        read = extras.find(self._snapshot, how.reads or (), ())
+        # `reads` is shared by all hooks. One that keeps to its files goes where its settings lead.
+        if how.role == "hook" and self.keeps_to_its_files and read:
+            texts = list(map(self._config_files.text, self.setting_paths()))
+            read = [path for path in read if any(path in text for text in texts)]
+        named = extras.named_by(how.command, self._snapshot) if how.names_paths else ()
+        return sorted({*read, *extras.find(self._snapshot, (), named)})
 
     @functools.cached_property
-    def _read_extras(self) -> list[str]:
-        return extras.find(self._snapshot, self._how.reads or (), ())
+    def _read_files(self) -> list[str]:
+        """Those of `reads` that it does not judge, such as a list of words, act as settings."""
+        if not self._how.reads or self._how.role == "hook":
+            return []
+        read = Patterns(self._how.reads).select(self._snapshot.files)
+        return sorted(path for path in read if not self.covers(path))
+
+    @functools.cached_property
+    def _read_digest(self) -> str:
+        return _digest([(path, self._snapshot.blob_id(path)) for path in self._read_files])
 
     def depends(self) -> Depends:
         how, preset = self._how, self._preset
         says_what_it_reads = how.reads is not None and how.role != "hook"
-        # A hook's `reads` is shared by all hooks, whether they read it or not.
-        sees_extras = self._named_extras or (says_what_it_reads and self._read_extras)
-        if self.always_runs or preset.depends is Depends.ANYTHING or sees_extras:
+        if self.always_runs or preset.depends is Depends.ANYTHING or self.extras():
             return Depends.ANYTHING
         if not self.program.is_isolated and not says_what_it_reads:
             return Depends.ANYTHING
@@ -143,28 +163,31 @@ class CommandTool(Tool):
         return 1 + files / min(self._preset.files_per_start, 20)
 
     def batches(self, tree: Tree, paths: Sequence[str], cores: int) -> list[Sequence[str]]:
-        calls = self._how.calls
-        if calls is Calls.FILE and paths:
+        how = self._how
+        if how.batching is Batching.FILE and paths:
             return [[path] for path in paths]
-        if "{paths}" not in self._how.command:
+        if "{paths}" not in how.command:
             return [paths]
-        if suffix := self._preset.shadowed_by:
-            stubs = {path.removesuffix(suffix) for path in paths if path.endswith(suffix)}
-            paths = [
-                path for path in paths
-                if path.endswith(suffix) or posixpath.splitext(path)[0] not in stubs
-            ]
-        length = sum(len(os.fsencode(path)) + 11 for path in paths)
-        count = math.ceil(length / system.longest_command("".join(self.program.command[:1])))
-        if calls is Calls.BATCHES:
-            worthwhile = min(cores, len(paths) // self._preset.files_per_start)
-            count = max(count, worthwhile, math.ceil(len(paths) / _MOST_FILES))
-        # Dealt in turns, because neighbours tend to be alike in size.
-        return [paths[first::count] for first in range(count)] or [paths]
+        program = "".join(self.program.command[:1])
+        settings = self._config_files.among(self.setting_paths())
+        return batches(paths, how.batching, self._preset, program, settings, cores)
 
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
+        output = part = self._run_once(workspace, paths)
+        # One that stops at its first bad file would hide new problems behind an old one.
+        while self._how.preset is None and "{paths}" in self._how.command and self.can_be_halved:
+            named = {message.path for message in part.messages if message.level == "error"}
+            rest = [path for path in paths if path not in named]
+            if len(named) != 1 or len(rest) in (0, len(paths)):
+                break
+            paths, part = rest, self._run_once(workspace, rest)
+            output.add(part)
+        return output
+
+    def _run_once(self, workspace: Workspace, paths: Sequence[str]) -> Output:
         assert workspace.checkout
-        stdin = workspace.tree.content(paths[0]) if self._how.calls is Calls.FILE and paths else b""
+        is_fed = self._how.batching is Batching.FILE and paths
+        stdin = workspace.tree.content(paths[0]) if is_fed else b""
         done = self.call(workspace.checkout, self.program.command, paths, stdin)
         return meaning(self.name, self._how, done, workspace, paths)
 
@@ -172,14 +195,16 @@ class CommandTool(Tool):
         self, checkout: Checkout, command: Sequence[str], paths: Sequence[str], stdin: bytes
     ) -> Finished:
         """Runs `command` with the names of `paths` in it."""
-        self._hide_settings_above(checkout.root)
+        hide_settings_above(self._context, checkout.root, self._preset)
         # So that no name is read as an option, or as a file of options.
         names = [f"./{path}" if path[0] in "-@" else path for path in paths]
-        first = "".join(names[:1]) if self._how.calls is Calls.FILE else "{path}"
+        first = "".join(names[:1]) if self._how.batching is Batching.FILE else "{path}"
         arguments = (
             names if word == "{paths}" else [word.replace("{path}", first)] for word in command[1:]
         )
         words = [os.path.join(checkout.root, command[0]), *itertools.chain(*arguments)]
+        if not self.program.is_isolated:  # a script that PATH finds among the user's files
+            words = [in_checkout(word, checkout) for word in words]
         own = {**self._preset.environment, **self.program.variables}
         variables = tool_variables(self._context, checkout, own, self.program.is_isolated)
         context, root = self._context, checkout.root
@@ -190,29 +215,6 @@ class CommandTool(Tool):
         else:
             process = context.processes.start(words, root, variables)
         return context.processes.finish(process, words[0], stdin, self._how.timeout)
-
-    def _hide_settings_above(self, root: str) -> None:
-        """The cache is in the user's home, so a search upwards would find personal settings."""
-        parent, name = os.path.split(root)
-        boundaries = {".editorconfig": "root = true\n"}
-        if self._preset.boundary:
-            folders = itertools.accumulate(
-                parent.split(os.sep)[:-1], lambda a, b: f"{a}{os.sep}{b}"
-            )
-            names = [f"{up}{os.sep}{one}" for up in folders for one in self._preset.config_files]
-            if any(map(os.path.exists, names)):
-                boundaries[self._preset.boundary[0]] = self._preset.boundary[1]
-        for file_name, text in boundaries.items():
-            target = os.path.join(parent, file_name)
-            self._context.once(
-                ("boundary", target, os.stat(parent).st_ino),
-                functools.partial(_write, target, text.replace("{root}", name))
-            )
-
-
-def _write(name: str, text: str) -> None:
-    with open(name, "w", encoding="utf-8") as file:
-        file.write(text)
 
 
 def _digest(*parts: object) -> str:

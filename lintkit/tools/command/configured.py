@@ -17,7 +17,7 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import Refusal
 from lintkit.model.patterns import Scope
 from lintkit.tools.command.command import CommandTool
-from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Calls, Invocation
+from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Batching, Invocation
 from lintkit.tools.command.meaning import crash
 from lintkit.tools.command.program import Program, find_program, is_script
 from lintkit.tools.contract import Output, Workspace
@@ -106,6 +106,8 @@ def _completed(name: str, own: ToolSettings, snapshot: Snapshot) -> ToolSettings
                 words and (*words[:-1], *own.args, words[-1])
                 for words in (preset.lint, preset.format, preset.fix)
             )
+            if own.scope == "project" and lint and lint[-1] == "{path}":
+                lint = (*lint[:-1], "{paths}")
             own = replace(own, lint=lint, format=rewrite, fix=own.fix or fix, in_place=True)
     is_batch = "{paths}" in (own.format or ()) or own.scope == "project"
     return replace(own, in_place=True) if is_batch else own
@@ -121,17 +123,17 @@ def _invocation(
     if own.scope == "project" or (
         not own.scope and preset and preset.is_project_wide and not has_path
     ):
-        calls = Calls.PROJECT
+        batching = Batching.PROJECT
     elif "{paths}" in command:
-        calls = Calls.SERIAL if preset and preset.is_serial else Calls.BATCHES
+        batching = Batching.SERIAL if preset and preset.is_serial else Batching.BATCHES
     else:
-        calls = Calls.FILE
-    factor = PROJECT_TIMEOUT_FACTOR if calls in (Calls.PROJECT, Calls.SERIAL) else 1
+        batching = Batching.FILE
+    factor = PROJECT_TIMEOUT_FACTOR if batching in (Batching.PROJECT, Batching.SERIAL) else 1
     return Invocation(
         label=f"tools.{name}.{role}",
         command=command,
         role=role,
-        calls=calls,
+        batching=batching,
         timeout=own.timeout or config.timeout * factor,
         level=own.level,
         release=tuple(sorted(re.sub(r"\[jupyter\]", "", one) for one in own.requires)),

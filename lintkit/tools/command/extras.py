@@ -1,6 +1,7 @@
 """The ignored paths and submodules that a tool needs. A checkout has none unless asked."""
 
 import glob
+import itertools
 import os
 import posixpath
 import re
@@ -10,6 +11,19 @@ from lintkit import system
 from lintkit.execution.checkout import Checkout
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.paths import folders_above
+from lintkit.tools.command.config_files import named_paths
+
+
+def named_by(command: Sequence[str], snapshot: Snapshot) -> list[str]:
+    """The paths in a command. A bare word, as in `npm run build`, is not taken for a folder."""
+    words = " ".join(command).split()
+    bare = {
+        word
+        for before, word in itertools.pairwise(["", *words]) if not before.startswith("-")
+        and "/" not in word and os.path.isdir(snapshot.repo.on_disk(word))
+    }
+    others = named_paths([word for word in words if word not in bare])
+    return [path for path in named_paths(command) if path not in bare or path in others]
 
 
 def find(snapshot: Snapshot, reads: Sequence[str], named: Iterable[str]) -> list[str]:

@@ -12,7 +12,7 @@ from lintkit.tools.presets.preset import Preset
 PROJECT_TIMEOUT_FACTOR = 10
 
 
-class Calls(enum.Enum):
+class Batching(enum.Enum):
     FILE = enum.auto()  # one for each file, which is at `{path}` and on the standard input
     BATCHES = enum.auto()  # several at once, with the files at `{paths}`
     SERIAL = enum.auto()  # one, unless the names do not fit a command
@@ -27,7 +27,7 @@ class Invocation(Struct, frozen=True, kw_only=True):
     #: lint: it prints messages. format: it rewrites files, or fails to. fix: it rewrites files,
     #: and its linter says what is left. hook: it may do any of that, and its status decides.
     role: Literal["lint", "format", "fix", "hook"]
-    calls: Calls
+    batching: Batching
     timeout: float
     level: Level = "error"
     #: What picks its release, such as its requirements. Another one is a change of settings.
@@ -36,7 +36,9 @@ class Invocation(Struct, frozen=True, kw_only=True):
     pattern: str | None = None
     #: The statuses that mean "ran to the end and found something". None if they are not known.
     exit_codes: tuple[int, ...] | None = None
-    #: After status 0, its messages are errors all the same, or warnings, or are not shown.
-    after_success: Level | None = "warning"
+    #: After status 0, its messages are errors all the same, or warnings.
+    after_success: Level = "warning"
+    #: Its words may be paths. Those of a pattern or of a message are not.
+    names_paths: bool = True
     config_files: tuple[str, ...] = ()
     reads: tuple[str, ...] | None = None

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from lintkit.execution.process import Finished
 from lintkit.model.errors import Refusal, Unreadable
 from lintkit.model.findings import Finding
-from lintkit.tools.command import extras
-from lintkit.tools.command.invocation import Calls, Invocation
+from lintkit.tools.command import extras, user_files
+from lintkit.tools.command.invocation import Batching, Invocation
 from lintkit.tools.command.messages import Reader, locator, plain_text
 from lintkit.tools.contract import Leftover, Output, Workspace
 from lintkit.tools.presets.preset import Preset
@@ -18,6 +18,7 @@ from lintkit.tools.presets.preset import Preset
 _TRACEBACK = "Traceback (most recent call last):"
 _CANNOT_RUN = (126, 127)
 _LONGEST_OUTPUT = 20_000
+_READS_USER_FILES = "\nIt reads your working files by their full names, so nothing counts as old."
 
 
 def meaning(
@@ -27,7 +28,7 @@ def meaning(
     tree, checkout = workspace
     assert checkout
     preset = how.preset or Preset()
-    if not done.status and (how.role in ("format", "fix") or how.after_success is None):
+    if not done.status and how.role in ("format", "fix"):
         return Output()
     text = plain_text(b"\n".join(filter(None, (done.stdout, done.stderr))), checkout.root)
     reader = Reader(tool, how.pattern, how.preset)
@@ -36,12 +37,13 @@ def meaning(
 
     stopped = [one for one in messages if re.search(preset.fatal, one.message)]
     output = Output(refusals={one.path: _stop(one, advice) for one in reversed(stopped)})
+    output.has_failed = bool(done.status)
     has_traceback = done.status and _TRACEBACK in text and not preset.traceback_is_finding
     if how.exit_codes is None:
         has_crashed = done.status in _CANNOT_RUN
     else:
         has_crashed = bool(has_traceback) or done.status not in (0, *how.exit_codes)
-    if has_crashed and not (stopped and how.calls is Calls.PROJECT):
+    if has_crashed and not (stopped and how.batching is Batching.PROJECT):
         raise crash(how, done, checkout.root, advice)
     if has_crashed or how.role == "fix":
         return output
@@ -49,12 +51,14 @@ def meaning(
     whole = Finding(tool, _named_in(text, paths), 0, 0, _shortened(text, done.status) + advice)
     is_odd = how.exit_codes is None and (has_traceback or done.status > 1)
     if done.status and (is_odd or not messages or how.role == "format"):
-        return Output(complaints=[whole])
-    level = "error" if done.status else how.after_success or "warning"
+        return Output(complaints=[whole], has_failed=True, has_crashed=bool(has_traceback))
+    level = "error" if done.status else how.after_success
+    if level == "error" and user_files.is_named_in(text, tree):
+        return Output(complaints=[replace(whole, message=whole.message + _READS_USER_FILES)])
     output.messages = [
         replace(one, level=level) for one in messages if one.path not in output.refusals
     ]
-    if how.calls is not Calls.FILE and paths and text.startswith(" ".join(paths) + "\n"):
+    if how.batching is not Batching.FILE and paths and text.startswith(" ".join(paths) + "\n"):
         rest[:1] = ["{paths}"]  # it echoes its arguments, and the base is given other files
     if how.pattern or how.preset:  # its other lines are known to say nothing, unless of a file
         rest = [line for line in rest if _named_in(line, paths)]

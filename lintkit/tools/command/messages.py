@@ -53,6 +53,8 @@ class Reader:
                 last = printed.messages[-1]
                 is_same_place = (last.path, last.line) == (path, message.line)
                 _extend(printed, message.message if is_same_place else found[0].strip())
+            elif not self._is_known:
+                printed.rest.append(message.message)
         self._add_lines(printed, output[done:], follows, is_last=True)
         return printed._replace(messages=list(map(self._with_code, printed.messages)))
 

@@ -64,8 +64,7 @@ def find_program(
             f"{key}: there is no program {name}. Install it, or give `version` or `requires`."
         )
     if os.path.isabs(path):
-        folder = glob.escape(os.path.dirname(path))
-        sites += (site for one in _SITES for site in glob.glob(os.path.join(folder, one)))
+        sites += site_folders(os.path.dirname(path))
     outside = list(filter(os.path.isfile, filter(os.path.isabs, (path, *command[1:]))))
     # An install is made anew on each CI machine, and its packages say what it is.
     if is_installed := bool(requires) and os.path.dirname(path) == folders[0]:
@@ -76,6 +75,12 @@ def find_program(
         (path, *command[1:]), {"PATH": search_path}, origin or path, version,
         repr((stamps, _packages(sites))), is_installed and not runs_script
     )
+
+
+def site_folders(program_folder: str) -> list[str]:
+    """Where the packages are of a Python whose programs are in that folder."""
+    folder = glob.escape(program_folder)
+    return [site for one in _SITES for site in glob.glob(os.path.join(folder, one))]
 
 
 def is_script(name: str, snapshot: Snapshot) -> bool:

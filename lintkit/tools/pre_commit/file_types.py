@@ -56,13 +56,14 @@ class HookScope(Scope):
         self._config = config
         named = hook.types | hook.types_or | hook.exclude_types
         self._tags = types.tags if named & identify.ENCODING_TAGS else types.kind
-        #: It is for some kinds of file, and not for any text.
-        self.is_choosy = bool(hook.files or (hook.types | hook.types_or) - _GENERAL_TAGS)
         # After an edit of the hook file, every path is asked about several times.
         self._reason = functools.cache(self.why_not)
 
     def __contains__(self, path: str) -> bool:
         return self._reason(path) is None
+
+    def is_choosy(self) -> bool:
+        return bool(self.hook.files or (self.hook.types | self.hook.types_or) - _GENERAL_TAGS)
 
     def excludes_by_name(self, path: str) -> bool:
         return any(re.search(one.exclude, path) for one in (self._config, self.hook))

@@ -11,7 +11,7 @@ from lintkit.model.errors import SetupError
 from lintkit.model.findings import Finding
 from lintkit.model.patterns import Scope
 from lintkit.tools.command.command import CommandTool
-from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Calls, Invocation
+from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Batching, Invocation
 from lintkit.tools.command.program import Program, is_script
 from lintkit.tools.contract import Depends, Output, Workspace
 from lintkit.tools.pre_commit import pygrep
@@ -31,21 +31,22 @@ class HookTool(CommandTool):
         self._hook = hook
         preset = self._find_preset(snapshot)
         if not hook.pass_filenames or (preset and preset.is_project_wide):
-            calls = Calls.PROJECT
+            batching = Batching.PROJECT
         elif hook.require_serial or (preset and preset.is_serial):
-            calls = Calls.SERIAL
+            batching = Batching.SERIAL
         else:
-            calls = Calls.BATCHES
+            batching = Batching.BATCHES
         self._names = ("{paths}", ) if hook.pass_filenames else ()
         how = Invocation(
             label=f"the hook {name}",
             command=(*self._command(), *self._names),
             role="hook",
-            calls=calls,
+            batching=batching,
             # Hooks were written for a runner that has no limit.
             timeout=config.timeout * PROJECT_TIMEOUT_FACTOR,
             release=hook.release,
             preset=preset,
+            names_paths=hook.language not in ("fail", "pygrep"),
             exit_codes=preset.exit_codes if preset else None,
             reads=config.pre_commit.reads if config.pre_commit else None,
         )

@@ -25,7 +25,11 @@ def main(name: str, expression: str, options: list[str], paths: list[str]) -> in
     flags = re.MULTILINE | re.DOTALL if multiline else 0
     if "-i" in options or "--ignore-case" in options:
         flags |= re.IGNORECASE
-    pattern = re.compile(expression.encode(), flags)
+    try:
+        pattern = re.compile(expression.encode(), flags)
+    except re.error as error:
+        print(f"its entry is not a valid regular expression: {error}")
+        return 2
     status = 0
     for path in paths:
         with open(path, "rb") as file:

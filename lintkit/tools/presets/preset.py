@@ -52,6 +52,8 @@ class Preset(Struct, frozen=True, kw_only=True):
     is_project_wide: bool = False
     #: What it says of a file depends on the others in the same call.
     is_serial: bool = False
+    #: It judges all the files of a call by the settings that it finds for one, or for their folder.
+    has_one_config_a_call: bool = False
     #: A file is left out if there is one with this suffix in its place, as a stub is.
     shadowed_by: str = ""
     #: As `config-files`.

@@ -41,6 +41,7 @@ PRESETS = {
         rewrites=True,
         config_files=("pyproject.toml", ),
         project_keys=("requires-python", ),
+        has_one_config_a_call=True,
         variables=("BLACK_", ),
         files_per_start=1000,  # it starts processes of its own
     ),
@@ -54,6 +55,7 @@ PRESETS = {
         config_files=(".isort.cfg", "pyproject.toml", "setup.cfg", "tox.ini", ".editorconfig"),
         finds_modules=True,
         reads=("__init__.py", ),  # for namespace packages
+        has_one_config_a_call=True,
         variables=("ISORT_", ),
         files_per_start=40,
     ),
