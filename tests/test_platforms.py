@@ -152,11 +152,11 @@ def test_a_path_in_another_case_is_not_judged_past_exclude(repo):
         assert done.status == 2 and "does not exist" in done.err
 
 
-def test_a_clone_with_autocrlf_has_hook_scripts_that_sh_can_run(repo, tmp_path):
+def test_a_checkout_with_autocrlf_has_hook_scripts_that_sh_can_run(repo):
     names = ".gitattributes", "hooks/pre-commit", "hooks/pre-push"
     repo.commit({name: (ROOT / name).read_bytes() for name in names})
-    clone = repo.clone(tmp_path / "clone", "--config", "core.autocrlf=true")
-    assert "\r" not in clone.read("hooks/pre-commit") + clone.read("hooks/pre-push")
+    repo.git("-c", "core.autocrlf=true", "checkout-index", "--all", "--prefix=new/")
+    assert "\r" not in repo.read("new/hooks/pre-commit") + repo.read("new/hooks/pre-push")
 
 
 def test_a_crash_is_not_a_tools_own_status(repo):
@@ -232,10 +232,8 @@ def test_of_names_that_differ_by_case_the_needed_one_is_written():
     assert not letter_case.overlap(["src/a"], ["src/b", "Src/c"])
 
 
-def test_a_hooks_variables_do_not_lead_a_submodule_to_the_outer_repository(repo, tmp_path):
-    inner = Repo.create(tmp_path / "inner")
-    inner.commit({"f": "recorded\n"})
-    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "--quiet", inner.path, "sub")
+def test_a_hooks_variables_do_not_lead_a_submodule_to_the_outer_repository(repo):
+    Repo.create(repo.path / "sub").commit({"f": "recorded\n"})
     code = "raise SystemExit(open('sub/f').read())"
     repo.stage(config(script(more='reads = ["sub"]')) | {"ci/mine.py": code, "a.txt": "a\n"})
     done = repo.check("--staged", env={"GIT_DIR": ".git", "GIT_INDEX_FILE": ".git/index"})
