@@ -57,7 +57,7 @@ def test_commands_work_for_any_name_and_print_no_control_character(repo, which):
     repo.write(dict.fromkeys(ODD_NAMES, BAD_CC))
     done = repo.lintkit("check", "--", *ODD_NAMES, env=ON_PATH)
     assert "\x1b" not in done.out and "\ufffd" not in done.out
-    [command] = [line for line in done.out.split("\n") if line.strip().startswith(which)]
+    [command] = [line for line in done.out.split("\n") if line.startswith("    ") and which in line]
     assert repo.paste(command, env=ON_PATH).status == 0
     assert {repo.read(name) for name in ODD_NAMES} == {GOOD_CC}
 

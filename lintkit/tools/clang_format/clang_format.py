@@ -17,7 +17,7 @@ from lintkit.model.errors import Refusal, SetupError
 from lintkit.model.patterns import Scope
 from lintkit.tools.clang_format.ignore import IGNORE_FILE, IgnoreLists
 from lintkit.tools.clang_format.style_files import END_OF_SEARCH, ClangFormatStyles
-from lintkit.tools.clang_format.wheel import binary
+from lintkit.tools.clang_format.wheel import binary, launcher
 from lintkit.tools.formatter import Formatter
 from lintkit.tools.style import Style
 
@@ -54,7 +54,7 @@ class ClangFormat(Formatter):
         if self._own.executable:
             return self._named_program(self._own.executable)
         package, origin = provide_package(self._context, "clang-format", self._own.version)
-        return Binary(binary(package), package.version, origin, package.program("clang-format"))
+        return Binary(binary(package), package.version, origin, launcher(package))
 
     def _named_program(self, name: str) -> Binary:
         path = system.find_program(os.path.join(self._root, name) if "/" in name else name)
