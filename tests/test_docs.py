@@ -29,7 +29,11 @@ def test_every_config_example_loads_and_meets_the_schema(name):
 
 
 def test_the_schema_is_that_of_the_settings_and_rejects_an_unknown_key():
-    assert json.loads(schema()) == SCHEMA
+    def null_last(table):  # its place differs between versions of msgspec
+        table.get("anyOf", []).sort(key=lambda choice: choice == {"type": "null"})
+        return table
+
+    assert json.loads(schema(), object_hook=null_last) == SCHEMA
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"tools": {"yapf": {"verison": "1"}}}, SCHEMA)
 

@@ -16,6 +16,7 @@ HOOKS = config(
 def runner(request, repo, tmp_path, monkeypatch):
     """Installs that runner's hooks."""
     monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek"))
+    monkeypatch.setenv("PREK_UV_SOURCE", "pip")
     repo.commit(HOOKS | {"a.txt": "bad\n"})
 
     def install(*options):
