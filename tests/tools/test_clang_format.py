@@ -3,14 +3,22 @@ from pathlib import Path
 import pytest
 
 from lintkit.execution.packages import provide_package
+from lintkit.tools.clang_format.wheel import binary
 from tests.support.formatters import shared_context
-from tests.support.repo import BIN, Repo
+from tests.support.repo import Repo
 from tests.support.samples import BAD_CC, GOOD_CC, OLD_CLANG_FORMAT
 
 FOUR_SPACES = "void f() {\n    g();\n    h();\n}\n"
+# The version beside lintkit may be as old as 6.
+NEWEST = "23.1.8"
+NEWEST_CONFIG = f'[tools.clang-format]\nversion = "{NEWEST}"\n'
 
 
-@pytest.fixture(params=[OLD_CLANG_FORMAT, ""], ids=["11.1.0", "newest"])
+def program(version=NEWEST):
+    return binary(provide_package(shared_context(), "clang-format", version)[0])
+
+
+@pytest.fixture(params=[OLD_CLANG_FORMAT, NEWEST_CONFIG], ids=["11.1.0", "newest"])
 def any_version(request, repo):
     repo.write({"lintkit.toml": request.param})
     return repo
@@ -31,7 +39,7 @@ def test_the_ignore_list_holds_under_every_version(any_version):
     assert (any_version.read("gen/a.cc"), any_version.read("b.cc")) == (BAD_CC, GOOD_CC)
 
 
-@pytest.mark.parametrize("version", ["19.1.7", None])
+@pytest.mark.parametrize("version", ["19.1.7", NEWEST])
 def test_the_ignore_list_is_read_as_clang_format_reads_it(repo, version):
     lists = [
         "*.cc", "sub/*", "sub/**", "**/b.cc", "sub/**/b.cc", "[ab].cc", "[!a].cc", "./sub/?.cc",
@@ -42,13 +50,8 @@ def test_the_ignore_list_is_read_as_clang_format_reads_it(repo, version):
     paths = [f"{n}/{name}" for n in range(len(lists)) for name in names]
     repo.write({f"{n}/.clang-format-ignore": patterns for n, patterns in enumerate(lists)})
     repo.write({".clang-format-ignore": "*/a.cc\n", **dict.fromkeys(paths, BAD_CC)})
-    if version:
-        repo.write({"lintkit.toml": f'[tools.clang-format]\nversion = "{version}"'})
-    program = Path(
-        provide_package(shared_context(), "clang-format", version)[0].folder,
-        "clang_format/data/bin"
-    )
-    ignored = repo.run(program / "clang-format", "--list-ignored", *paths).out.split()
+    repo.write({"lintkit.toml": f'[tools.clang-format]\nversion = "{version}"'})
+    ignored = repo.run(program(version), "--list-ignored", *paths).out.split()
     assert {path for path, _ in repo.check("--all").places} == set(paths) - set(ignored)
 
 
@@ -97,6 +100,7 @@ def test_a_style_can_be_a_link(repo):
 @pytest.mark.parametrize("own", [{}, {".clang-format": "BasedOnStyle: InheritParentConfig\n"}])
 def test_a_style_outside_the_repository_is_ignored(repo, tmp_path, own):
     repo.write({"../.clang-format": "IndentWidth: 4\n", "a.cc": FOUR_SPACES, **own})
+    repo.write({"lintkit.toml": NEWEST_CONFIG})
     assert repo.check("--all", "--no-cache", env={"TMPDIR": str(tmp_path)}).status == 1
 
 
@@ -123,8 +127,8 @@ def test_bytes_line_ends_and_upper_case_names_are_handled(any_version):
 def test_an_executable_can_be_named(repo):
     repo.write({"a.cc": BAD_CC})
     for executable, version, status, said in (
-        (BIN / "clang-format", "", 1, "+int x;"),
-        (BIN / "clang-format", 'version = "3"', 2, "but the config asks for 3"),
+        (program(), "", 1, "+int x;"),
+        (program(), 'version = "3"', 2, "but the config asks for 3"),
         ("clang-format-0", "", 2, "clang-format-0 is not installed"),
     ):
         repo.write(
@@ -148,8 +152,8 @@ def test_an_executable_can_be_named(repo):
 )  # yapf: disable
 def test_a_style_can_name_the_folder_that_it_inherits_from(repo, styles):
     repo.write({Path(folder, ".clang-format"): text for folder, text in styles.items()})
-    repo.write({"lib/a.cc": "void f() { g(); h(); }\n"})
-    assert repo.run(BIN / "clang-format", "lib/a.cc").out == FOUR_SPACES
+    repo.write({"lib/a.cc": "void f() { g(); h(); }\n", "lintkit.toml": NEWEST_CONFIG})
+    assert repo.run(program(), "lib/a.cc").out == FOUR_SPACES
     assert repo.lintkit("fix", "--all").status == 0 and repo.read("lib/a.cc") == FOUR_SPACES
 
 
