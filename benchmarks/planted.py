@@ -68,6 +68,7 @@ def compare(clone, program, args, covers):
     earlier = {row.split("\t")[-1]: row.split("\t")[1] for row in rows}
     if not (changed := [path for path in earlier if covers(path)]):
         return None
+    assert not args.build or clone.time(*args.build)[1] == 0
     with open(clone.path / changed[0], "a") as file:
         file.write(FAULTS[args.tool])
     clone.git("commit", "--quiet", "--all", "--amend", "--no-edit")
@@ -93,6 +94,8 @@ def compare(clone, program, args, covers):
     for (path, line, text), then in zip(now, places, strict=True):
         had[old := (earlier.get(path, path), then, text)] -= 1
         expected[path, line] += had[old] < 0
+    if any("[clang-diagnostic-error" in text for _, _, text in now):
+        return "does not compile, and is not judged" if report["errors"] else "DIFFERENT"
     if report["errors"] or ours != +expected or planted not in ours:
         print(
             commit, "only lintkit:", ours - expected, "only bare:", expected - ours,
@@ -118,7 +121,6 @@ def main():
         more = f"include = {json.dumps(args.include)}\nargs = {json.dumps(args.args)}"
         (clone.path / "lintkit.toml").write_text(config(preset(args.tool, more))["lintkit.toml"])
         (clone.path / ".git/info/exclude").write_text("lintkit.toml\nbuild/\n")
-        assert not args.build or clone.time(*args.build)[1] == 0
         prefix = provide(shared_context(), [requirement(args.tool, VERSIONS[args.tool])]).prefix
         covers = GitIgnoreSpec.from_lines(args.include).match_file
         for commit in clone.git("rev-list", "--first-parent", "--no-merges", clone.tip).split():

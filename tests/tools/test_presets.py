@@ -251,3 +251,11 @@ def test_a_file_has_its_nearest_settings_whatever_is_judged_with_it(repo, name, 
 def test_shellcheck_can_take_the_whole_project(repo):
     repo.write(config(preset("shellcheck", 'scope = "project"')) | {"a.sh": "#!/bin/sh\necho $1\n"})
     assert repo.check().places == [("a.sh", 2)]
+
+
+def test_syntax_that_mypy_objects_to_and_gets_past_is_an_ordinary_message(repo):
+    old = "a = {(1, ): 1}\na[*[1]] = 1\n"
+    table = preset("mypy", 'args = ["--python-version=3.10"]')
+    repo.branch(config(table) | {"a.py": old}, {"a.py": f"{old}b: int = ''\n"})
+    done = repo.check()
+    assert (done.status, done.places) == (1, [("a.py", 3)])

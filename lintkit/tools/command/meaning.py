@@ -35,7 +35,8 @@ def meaning(
     messages, rest = reader.read(text, paths, locator(checkout.root, tree.entry))
     advice = extras.advice(text, checkout) if done.status else ""
 
-    stopped = [one for one in messages if re.search(preset.fatal, one.message)]
+    went_on = preset.stops_with_a_status and done.status in (0, *preset.exit_codes)
+    stopped = [one for one in messages if not went_on and re.search(preset.fatal, one.message)]
     output = Output(refusals={one.path: _stop(one, advice) for one in reversed(stopped)})
     output.has_failed = bool(done.status)
     has_traceback = done.status and _TRACEBACK in text and not preset.traceback_is_finding

@@ -31,6 +31,8 @@ class Preset(Struct, frozen=True, kw_only=True):
     code: str = ""
     #: Finds, in a message, that it stopped the analysis of its file.
     fatal: str = r"^fatal error: "
+    #: When it stops, its status is none of `exit_codes`. Otherwise it went on past such a message.
+    stops_with_a_status: bool = False
     #: Lines that say nothing of the code.
     noise: str = ""
     #: Whether the lines that follow a message belong to it.

@@ -113,6 +113,7 @@ PRESETS = {
         include=_PYTHON,
         code=r"(?m)\[([a-z-]+)\]$",
         fatal=r"(?m)\[syntax\]$|^invalid syntax",
+        stops_with_a_status=True,
         noise=r"Found \d+ errors? in .*|Success: .*|.*: note: In .*:",
         wraps=True,
         depends=Depends.TREE,
