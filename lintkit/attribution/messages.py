@@ -14,8 +14,9 @@ from lintkit.model.edits import split_lines
 from lintkit.model.errors import Refusal, Unfinished
 from lintkit.model.findings import Finding
 
-# Some tools quote the source, with the lines around it, as in ` 12 | x = 1`.
-_QUOTED_SOURCE = r"(?m)(?<=\n) *\d* \|.*"
+# Some tools quote the source, with the lines around it, as in ` 12 | x = 1`. And a note may
+# be given only once, so that it passes to the next message when the first is mended.
+_ASIDES = r"(?m)(?<=\n)( *\d* \||(.*:\d+: )?note: ).*"
 
 
 def own_findings(find: Callable[[File], list[Finding]], file: File,
@@ -72,7 +73,7 @@ def on_changed_lines(findings: Sequence[Finding], file: File, base: File) -> lis
 
 def words(message: str) -> frozenset[str]:
     """Without numbers, and so without plurals."""
-    found = re.findall(r"[^\W_]+", re.sub(_QUOTED_SOURCE, "", message).lower())
+    found = re.findall(r"[^\W_]+", re.sub(_ASIDES, "", message).lower())
     return frozenset(word.removesuffix("s") or word for word in found if not word.isdigit())
 
 

@@ -133,8 +133,10 @@ def test_code_that_is_moved_out_of_an_excluded_file_is_yours(repo):
     assert repo.check().places == [("a.txt", 1)]
 
 
-def test_a_new_note_is_not_excused_by_an_old_message(repo):
-    script = "grep -q BAD a.txt && echo 'a.txt:2: note: new'; echo 'a.txt:1: old'; exit 1"
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_new_note_is_not_excused_by_an_old_message(repo, order):
+    steps = "grep -q BAD a.txt && echo 'a.txt:2: note: new'", "echo 'a.txt:1: old'"
+    script = "; ".join([*steps[::order], "exit 1"])
     repo.branch(shell(script) | {"a.txt": "a\n"}, {"a.txt": "a\nBAD\n"})
     assert repo.check().status == 1
 

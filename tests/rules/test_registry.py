@@ -13,7 +13,7 @@ BAD = 'void f() { PADDLE_ENFORCE_EQ(a, b, "Bad."); }\n'
 
 @pytest.fixture
 def paddle(repo):
-    repo.branch({"lintkit.toml": PADDLE, "old.cc": BAD})
+    repo.branch({".pre-commit-config.yaml": "repos: []\n", "lintkit.toml": PADDLE, "old.cc": BAD})
     repo.git("branch", "develop")
     return repo
 

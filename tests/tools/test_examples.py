@@ -79,7 +79,7 @@ def test_paddles_rules_run_beside_its_hooks_and_its_script(repo, tmp_path):
     write_scripts(repo, {"tools/check_ops": CHECK_OPS})
     repo.branch(
         hooks | {
-            "lintkit.toml": example if "[pre-commit]" in example else f"{example}[pre-commit]\n",
+            "lintkit.toml": example,
             "ops.txt": "add\n",
             "kernels/add.cc": OLD_KERNEL,
         }

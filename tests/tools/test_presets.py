@@ -259,3 +259,11 @@ def test_syntax_that_mypy_objects_to_and_gets_past_is_an_ordinary_message(repo):
     repo.branch(config(table) | {"a.py": old}, {"a.py": f"{old}b: int = ''\n"})
     done = repo.check()
     assert (done.status, done.places) == (1, [("a.py", 3)])
+
+
+def test_mending_one_mypy_error_does_not_make_the_next_new(repo):
+    """mypy's advice on missing imports comes with the first of them alone."""
+    repo.branch(
+        config(preset("mypy")) | {"a.py": "import one\nimport two\n"}, {"a.py": "import two\n"}
+    )
+    assert repo.check().status == 0

@@ -49,11 +49,12 @@ class Reader:
             if not (self._preset.has_notes and message.message.startswith("note: ")):
                 printed.messages.append(message)
                 follows = True
-            elif follows:
+                continue
+            if follows:
                 last = printed.messages[-1]
                 is_same_place = (last.path, last.line) == (path, message.line)
                 _extend(printed, message.message if is_same_place else found[0].strip())
-            elif not self._is_known:
+            if not self._is_known:  # it may be what the tool fails for
                 printed.rest.append(message.message)
         self._add_lines(printed, output[done:], follows, is_last=True)
         return printed._replace(messages=list(map(self._with_code, printed.messages)))
