@@ -8,6 +8,7 @@ from tests.support.repo import BIN
 from tests.support.samples import BAD_PY, GOOD_PY, OLD_YAPF, SLOW_PY
 
 TWO_SPACES = "def f():\n  pass\n"
+NEW_YAPF = '[tools.yapf]\nversion = "0.43.0"\n'
 
 
 @pytest.fixture(params=[OLD_YAPF, ""], ids=["0.30.0", "newest"])
@@ -128,7 +129,7 @@ def test_yapf_0_30_does_not_read_pyproject_toml(repo):
 
 @pytest.mark.parametrize("style", ["yapf", "{indent_width: 2}", "tools/style.ini"])
 def test_the_config_can_choose_the_style(repo, style):
-    repo.write({"lintkit.toml": f'[tools.yapf]\nstyle = "{style}"\n', "a.py": TWO_SPACES})
+    repo.write({"lintkit.toml": f'{NEW_YAPF}style = "{style}"\n', "a.py": TWO_SPACES})
     repo.write({"tools/style.ini": "[style]\nindent_width = 2\n"})
     assert repo.check("--all").json == {
         "findings": [], "errors": [], "checked": {"yapf": 1, "clang-format": 0}
@@ -184,7 +185,7 @@ def test_a_module_in_the_checkout_cannot_stand_in_for_yapf(repo):
 
 def test_a_half_written_grammar_cache_does_not_matter(repo, tmp_path):
     env = {"XDG_CACHE_HOME": str(tmp_path / "xdg"), "HOME": str(tmp_path / "xdg")}
-    repo.write({"a.py": BAD_PY})
+    repo.write({"lintkit.toml": NEW_YAPF, "a.py": BAD_PY})
     repo.check("--all", "--no-cache", env=env)
     pickles = list((tmp_path / "xdg").rglob("*.pickle"))
     assert pickles

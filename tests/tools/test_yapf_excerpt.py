@@ -38,7 +38,8 @@ def test_yapf_is_given_the_change_and_not_the_file(repo):
             return super().format(file)
 
     base = FUNCTIONS + b"x = 1\n"
-    assert Bench(Watched, repo.path).findings(base.replace(b"return 9", b"return 99"), base) == ()
+    bench = Bench(Watched, repo.path, version="0.43.0")
+    assert bench.findings(base.replace(b"return 9", b"return 99"), base) == ()
     [text] = given
     assert b"return 99" in text and text.count(b"\n") < 12
 
