@@ -171,16 +171,20 @@ def report(title, rounds, total, passes=False):
         print(f"  {name:26}{taken:8.3f} s{taken / seconds['lintkit']:8.2f} times", flush=True)
 
 
-def main():
-    work = {job.__name__: job for job in (commits, edits, hooks, tree)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clone")
-    parser.add_argument("config")
+def parse_arguments(description, work, *names):
+    parser = argparse.ArgumentParser(description=description)
+    for name in names:
+        parser.add_argument(name)
     parser.add_argument("--work", nargs="+", choices=work, default=list(work))
     parser.add_argument("--commits", type=int, default=40)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--verbose", action="store_true", help="print each commit's times")
-    args = parser.parse_args()
+    return parser.parse_args()
+
+
+def main():
+    work = {job.__name__: job for job in (commits, edits, hooks, tree)}
+    args = parse_arguments(__doc__, work, "clone", "config")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["LINTKIT_CACHE_DIR"] = f"{folder}/cache"
         arena = Arena(args.clone, args.config, folder)

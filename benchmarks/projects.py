@@ -7,14 +7,13 @@ Whole processes are timed, in turns. Hooks are installed beforehand, prek keeps 
 and every tool keeps its own cache. A run that could not judge something stops the benchmark.
 """
 
-import argparse
 import itertools
 import os
 import statistics
 import tempfile
 
 from benchmarks.arena import Clone
-from benchmarks.peers import forget_verdicts, in_turns, report
+from benchmarks.peers import forget_verdicts, in_turns, parse_arguments, report
 
 CONFIG = ".pre-commit-config.yaml"
 
@@ -85,13 +84,7 @@ def tree(clone, args):
 
 def main():
     work = {job.__name__: job for job in (commits, tree)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clone")
-    parser.add_argument("--work", nargs="+", choices=work, default=list(work))
-    parser.add_argument("--commits", type=int, default=40)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--verbose", action="store_true", help="print each commit's times")
-    args = parser.parse_args()
+    args = parse_arguments(__doc__, work, "clone")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["LINTKIT_CACHE_DIR"] = f"{folder}/cache"
         clone = Clone(args.clone, folder)

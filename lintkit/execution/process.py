@@ -74,6 +74,10 @@ class Processes:
             )
         except OSError as error:
             raise SetupError(f"cannot run {command[0]}: {error.strerror}") from None
+        except UnicodeEncodeError as error:
+            raise SetupError(
+                f"its command has text that the locale ({error.encoding}) lacks. Use a UTF-8 one."
+            ) from None
         return self.adopt(process)
 
     def fork(self, work: Callable[[], None], stdin: int) -> Process:

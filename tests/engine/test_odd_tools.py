@@ -173,3 +173,10 @@ def test_a_command_that_cannot_run_gets_a_clear_error(repo, files, said):
     repo.write(files | {"a.txt": ""})
     done = repo.lintkit("check")
     assert done.status == 2 and said in done.all
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the others name files in Unicode")
+def test_a_command_that_the_locale_cannot_spell_names_the_locale(repo):
+    repo.write(config(local("mine", "é", "pygrep")))
+    done = repo.lintkit("check", env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    assert done.status == 2 and "the locale (ascii)" in done.out
