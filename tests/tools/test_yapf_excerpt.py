@@ -44,6 +44,13 @@ def test_yapf_is_given_the_change_and_not_the_file(repo):
     assert b"return 99" in text and text.count(b"\n") < 12
 
 
+def test_a_block_that_becomes_a_function_wants_blank_lines_after_it(repo):
+    base = FUNCTIONS + b"if x:\n    y = 1\n\nz = 1\n"
+    findings = Bench(Yapf, repo.path,
+                     version="0.43.0").findings(base.replace(b"if x:", b"def x():"), base)
+    assert [finding.replacement for finding in findings] == [b"\n\n"]
+
+
 def test_newer_syntax_stays_in_the_excerpt_for_yapf_to_parse(repo):
     base = FUNCTIONS + b"match x:\n    case 1:\n        pass\n"
     text = base.replace(b"return 1\n", b"return 0\n")

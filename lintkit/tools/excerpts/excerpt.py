@@ -82,15 +82,15 @@ def _touched(count: int, base_count: int, line_map: Mapping[int, int]) -> set[in
 
 
 def _shape(source: Source) -> list[list[object]]:
-    """What each stand-in is inside of, which tells that the lines left out mean the same.
+    """What each stand-in is inside of, and what ends at it. So the lines left out mean the same.
 
     The end of a definition wants blank lines, however far below its header that is.
     """
     around: list[object] = []
     shape = []
     for statement, depth in zip(source.statements, source.depths, strict=True):
-        del around[depth:]
         if source.lines[statement.lineno - 1].strip() == STAND_IN:
-            shape.append(around.copy())
+            shape.append([*around, depth])
+        del around[depth:]
         around.append(isinstance(statement, DEFINITIONS) and type(statement))
     return shape
