@@ -188,3 +188,46 @@ def test_a_broken_pre_commit_config_is_an_error_that_names_it(repo, text):
 
 def test_a_broken_workflow_is_named_and_passed_over(repo):
     assert WORKFLOW in init(repo, {WORKFLOW: "jobs: ["})[1].err
+
+
+def makefile(*commands):
+    return {"Makefile": "lint:\n" + "".join(f"\t{command}\n" for command in commands)}
+
+
+@pytest.mark.parametrize("option", ["", "--config setup.cfg"])
+def test_a_tool_that_ran_in_a_folder_keeps_its_settings_and_exclusions(repo, option):
+    files = makefile("pip install flake8==7.5.0", f"cd python && flake8 {option} .")
+    files["python/setup.cfg"] = "[flake8]\nmax-line-length = 9\nexclude = gen, old/x  # theirs\n"
+    sources = "python/a.py", "python/gen/a.py", "python/old/x/a.py", "a.py"
+    init(repo, files | dict.fromkeys(sources, "long_name = 1\n"))
+    assert repo.check("--all").places == [("python/a.py", 1)]
+
+
+def test_blacks_exclusion_is_carried_and_mypys_is_named(repo):
+    files = makefile("pip install black==26.12.0 mypy==2.5.0", "black --check .", "mypy -p lib")
+    files["pyproject.toml"] = "[tool.black]\nextend-exclude = 'gen/.*$'\n[tool.mypy]\nexclude = 'x'"
+    written, done = init(repo, files | {"lib/a.py": "a=1\n", "gen/b.py": "b=1\n"})
+    assert repo.check("--all", "--only=black").places == [("lib/a.py", 1)]
+    assert written["tools"]["mypy"] == {
+        "version": "2.5.0",
+        "include": ["/lib/**/*.py", "/lib/**/*.pyi"]
+    }
+    assert [line for line in left_out(done) if "what mypy leaves out" in line]
+
+
+def test_short_options_are_read_as_their_tool_reads_them(repo):
+    files = makefile(
+        "pip install isort~=5.13.2 codespell~=2.4", "isort -c -p lib .", "codespell -w"
+    )
+    tools = init(repo, files | {"lib/a.py": ""})[0]["tools"]
+    assert tools["isort"] == {"version": "5.13", "args": ["-p", "lib"]}
+    assert tools["codespell"] == {"version": "2"}
+
+
+def test_tools_without_a_version_and_unknown_steps_bring_in_no_other_formatter(repo):
+    files = makefile("ruff format --check .", "doc-builder style docs", "echo format")
+    written, done = init(repo, files | {"a.py": "", "a.cc": ""})
+    assert written["tools"] == {"yapf": {"enabled": False}, "clang-format": {"enabled": False}}
+    assert [line for line in left_out(done) if "the step" in line] == [
+        "Makefile: the step `doc-builder style docs`"
+    ]

@@ -13,6 +13,7 @@ from lintkit.tools.pre_commit.file_types import HookScope
 
 _SOURCE_SUFFIXES = (".py", *CPP_SUFFIXES)
 _LANGUAGES = {"Python": (".py", ), "C and C++": CPP_SUFFIXES}
+_RARE_SUFFIXES = (".pyi", ".ipynb", ".pyx", ".pxd")
 _MOST_FOLDERS = 5
 
 
@@ -40,11 +41,11 @@ def _idle_patterns(config: Config, paths: Collection[str], allow_spares: bool) -
         lists |= {f"{name}.include": table.include or (), f"{name}.exclude": table.exclude}
     for key, lines in lists.items():
         idle = [line for line in lines if not Patterns([line.removeprefix("!")]).select(paths)]
-        if allow_spares:  # such as `*.hpp` beside `*.cc`, for files to come
-            stems = {line.rpartition(".")[0] for line in lines if line not in idle}
-            spares = {stem + suffix for stem in stems for suffix in (*_SOURCE_SUFFIXES, ".pyi")}
-            idle = [line for line in idle if line not in spares]
-        if idle:
+        # Such as `*.hpp` beside `*.cc`, for files to come.
+        suffixes = *_RARE_SUFFIXES, *(_SOURCE_SUFFIXES if allow_spares else ())
+        stems = {line.rpartition(".")[0] for line in lines if line not in idle}
+        spares = {stem + suffix for stem in stems for suffix in suffixes}
+        if idle := [line for line in idle if line not in spares]:
             yield f"In {key}, no file matches {', '.join(map(repr, idle))}."
 
 

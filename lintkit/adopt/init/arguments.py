@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from lintkit.adopt.init.draft import Draft
+from lintkit.adopt.init.own_settings import carry_own_settings
 from lintkit.git.snapshot import Snapshot
 
 # These say how to report or to write, which is now lintkit's business.
@@ -17,9 +18,24 @@ _REPORTING = re.compile(
     r"--(check|check-only|diff|fix|show-fixes|exit-non-zero-on-\w+|quiet|verbose|color|count"
     r"|statistics|show-source|recursive|in-place|write-changes|(output-)?format=.*)|-[qv]|\{\}|\+"
 )
+# One letter means another thing to each tool. mypy's name modules, in place of paths.
+_SHORT_DROPPED = {
+    "isort": ("-c", "-df", "-rc", "-y"),
+    "codespell": ("-w", ),
+    "typos": ("-w", ),
+    "cmake-format": ("-i", ),
+    "mypy": ("-p", "--package", "-m", "--module"),
+}
+_SHORT_WITH_VALUE = {
+    "isort": ("-b", "-o", "-p", "-s"),
+    "codespell": ("-D", "-I", "-L", "-S", "-x"),
+    "typos": ("-c", ),
+    "cmake-format": ("-c", ),
+    "shellcheck": ("-P", ),
+}
 # What follows one of these is its value, even if it is the name of a file.
 _TAKES_A_PATH = re.compile(
-    r"-[cIx]|--[\w-]*(config|exclude|ignore|skip|file|path|src|dir|root|repository|words)"
+    r"--[\w-]*(config|exclude|ignore|skip|file|path|src|dir|root|repository|words)"
     r"(-(paths?|words|dir))?"
 )
 
@@ -46,20 +62,24 @@ def carry_options(draft: Draft, tool: str, words: Sequence[str], origin: str) ->
 
 
 def carry_preset_options(
-    draft: Draft, tool: str, words: Sequence[str], origin: str, snapshot: Snapshot
+    draft: Draft, tool: str, words: Sequence[str], origin: str, folder: str, snapshot: Snapshot
 ) -> list[str]:
     """As `carry_options`. Any word that names no file of the repository is part of an option."""
     paths, options = [], []
     words = re.sub(r"(--(?:output-)?format)\0", r"\1=", "\0".join(words)).split("\0")
     for before, word in zip(["", *words], words, strict=False):
-        if not word or _REPORTING.fullmatch(word):
+        if not word or _REPORTING.fullmatch(word) or word in _SHORT_DROPPED.get(tool, ()):
             continue
-        is_value = _TAKES_A_PATH.fullmatch(before) and before != "--force-exclude"
-        if not word.startswith("-") and not is_value and _is_path(word, snapshot):
+        takes_a_path = _TAKES_A_PATH.fullmatch(before) and before != "--force-exclude"
+        is_value = takes_a_path or before in _SHORT_WITH_VALUE.get(tool, ())
+        if tool == "mypy" and before in _SHORT_DROPPED[tool]:
+            paths.append(_module_path(word, folder, snapshot))
+        elif not word.startswith("-") and not is_value and _is_path(word, snapshot):
             paths.append(word)
         else:
-            options.append(word)
-    if any("$" in word for word in options):
+            options.append(_from_root(word, folder, snapshot))
+    options = carry_own_settings(draft, tool, options, folder, snapshot)
+    if any(re.search(r"\$[\w({]", word) for word in options):
         draft.leave(origin, f"the options of {tool}, which hold a variable: {' '.join(options)}")
     elif options:
         draft.offer(tool, "args", options, origin)
@@ -68,8 +88,24 @@ def carry_preset_options(
 
 def _is_path(word: str, snapshot: Snapshot) -> bool:
     name = f"/{posixpath.normpath(word)}/"
-    return name == "/./" or bool(re.search("[*$]", word)
-                                ) or any(name in f"/{path}/" for path in snapshot.files)
+    is_wild = name == "/./" or bool(re.search("[*$]", word))
+    return is_wild or any(name in f"/{path}/" for path in snapshot.files)
+
+
+def _from_root(word: str, folder: str, snapshot: Snapshot) -> str:
+    """An option's value that names a file in `folder`, such as `--config=setup.cfg`."""
+    option, equals, value = word.rpartition("=")
+    path = posixpath.normpath(posixpath.join(folder, value))
+    return option + equals + path if folder and path in snapshot.files else word
+
+
+def _module_path(module: str, folder: str, snapshot: Snapshot) -> str:
+    path = module.replace(".", "/")
+    for name in (path, f"{path}.py", f"src/{path}"):
+        start = f"{posixpath.join(folder, name)}/"
+        if any(f"{one}/".startswith(start) for one in snapshot.files):
+            return name
+    return f"${module}"  # as unknown as a variable
 
 
 def wildcard_patterns(wildcard: str) -> list[str] | None:

@@ -18,8 +18,10 @@ _LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock")
 
 
 def pinned_versions(package: str, text: str) -> list[str]:
-    pin = rf"(?im)^[^#\n]*?(?<![\w.-]){package}(?:\[[\w,]+\])? *== *(\d+(?:\.\d+)*)(?!\.?\w)"
-    return re.findall(pin, text)
+    pin = rf"(?im)^[^#\n]*?(?<![\w.-]){package}(?:\[[\w,]+\])? *([=~])= *(\d+(?:\.\d+)*)(?!\.?\w)"
+    # `~=1.2.3` takes the latest 1.2, as the version "1.2" does.
+    found = (one if sign == "=" else one.rpartition(".")[0] for sign, one in re.findall(pin, text))
+    return list(filter(None, found))
 
 
 def required_versions(package: str, snapshot: Snapshot) -> Iterator[tuple[str, str]]:

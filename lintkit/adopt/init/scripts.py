@@ -19,6 +19,7 @@ LINT_WORDS = re.compile(
     r"(?i)lint|format|fmt|style|tidy|spell|quality|consistency|type.?check|pyright|pyrefly|pytype"
     r"|prettier|bandit|autopep8|autoflake|vulture|buildifier|cppcheck|isort|flake|^ty$"
 )
+_CHORES = ("echo", "printf", "git", "make", "mkdir", "rm", "cat", "test", "[", "[[")
 _HARMLESS = re.compile(r"lintkit|pre.commit|prek")
 
 
@@ -95,7 +96,8 @@ class ScriptReader:
         if tool in BUILT_IN_TOOLS:
             words = carry_options(draft, tool, run.words, origin)
         else:
-            words = carry_preset_options(draft, tool, run.words, origin, self._snapshot)
+            folder = re.sub(r"^\.$", "", posixpath.normpath(script.folder))
+            words = carry_preset_options(draft, tool, run.words, origin, folder, self._snapshot)
         if len(run.sources) == 1:
             files = file_lists.listed(run.sources[0], script.folder)
         elif not run.sources and tool not in BUILT_IN_TOOLS and words in ([], ["."]):
@@ -120,6 +122,9 @@ def _is_lint_step(command: list[str], program: str | None, script: Script) -> bo
     if _HARMLESS.search(name):
         return False
     named = any(LINT_WORDS.search(posixpath.basename(word)) for word in name.split())
+    if script.lints and command[0] not in _CHORES:  # as `doc-builder style` is
+        named |= any(LINT_WORDS.search(word) for word in command[1:2] if word.isalpha())
+        named |= any(word.startswith("--check") for word in command)
     return named or bool(program and (script.lints or "check" in posixpath.basename(program)))
 
 

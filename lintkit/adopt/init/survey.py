@@ -40,8 +40,10 @@ def survey(context: Context, snapshot: Snapshot) -> Draft:
     _name_unread_files(draft, snapshot)
     if not draft.runs_hooks:
         _add_configured_tools(draft, reader, snapshot)
+    # Tools without a version lose their tables, but are in use all the same.
+    rival, uses_any = _other_python_formatter(draft, snapshot), len(draft.tables) > 1
     _carry_versions(draft, reader, snapshot)
-    _settle_built_in_tools(context, draft, snapshot)
+    _settle_built_in_tools(context, draft, rival, uses_any)
     return draft
 
 
@@ -98,13 +100,14 @@ def _carry_versions(draft: Draft, reader: ScriptReader, snapshot: Snapshot) -> N
         elif tool not in BUILT_IN_TOOLS and not draft.has(tool, "version"):
             del draft.tables[tool]
             draft.leave(
-                tool, f"it runs here, but nothing pins it. Add [tools.{tool}] with a version."
+                tool,
+                f"it runs here, but no one version was found. Add [tools.{tool}] with a version."
             )
 
 
-def _settle_built_in_tools(context: Context, draft: Draft, snapshot: Snapshot) -> None:
-    rival = _other_python_formatter(draft, snapshot)
-    uses_any = len(draft.tables) > 1
+def _settle_built_in_tools(
+    context: Context, draft: Draft, rival: str | None, uses_any: bool
+) -> None:
     for tool in BUILT_IN_TOOLS:
         if tool not in draft.tables and draft.runs_hooks:
             continue  # `[pre-commit]` turns it off
@@ -114,7 +117,7 @@ def _settle_built_in_tools(context: Context, draft: Draft, snapshot: Snapshot) -
             draft.put(tool, "enabled", False, f"Nothing here runs {tool}, or has a style for it.")
         elif not draft.has(tool, "version"):
             version = provide_package(context, tool, None)[0].version
-            remark = "Nothing here pins it, so this is the version installed beside lintkit."
+            remark = "No version was found, so this is the one installed beside lintkit."
             draft.put(tool, "version", version, remark)
             if uses_any:
                 draft.leave(tool, f"no version was found, so check that {version} is the right one")

@@ -62,6 +62,8 @@ def _attempt(progress: str = "") -> Iterator[None]:
         yield
     except (Exception, SystemExit) as error:  # it logs some errors and exits
         reason = "\n".join(errors) or str(error).strip() or type(error).__name__
+        if progress:
+            reason = f"{reason}\nThat was while {progress}. To go on without it, skip the hook."
         raise _Refused(without_password(reason)) from None
     finally:
         _LOGGER.removeFilter(intercept)
