@@ -36,6 +36,7 @@ class _State(msgspec.Struct):
     listing: Listing = msgspec.field(default_factory=Listing.of)
     unwritten: set[str] = set()  # as in the user's sparse checkout, or for their names
     extras: list[str] = []
+    paces: dict[str, float] = {}
 
 
 class Checkout:
@@ -47,6 +48,8 @@ class Checkout:
         self._extras = list(extras)
         self._git = PrivateGit(origin, os.path.join(home, "git"), root)
         self._state = self._take_state()
+        #: By tool, the seconds that a unit of its work took when it last ran here.
+        self.paces = self._state.paces if self._state else {}
         self._tree: Tree | None = None
         self._submodules: dict[str, Checkout] = {}
         self._is_in_use = False
@@ -119,7 +122,7 @@ class Checkout:
 
     def _move(self, tree: Tree, needed: Collection[str]) -> None:
         old, self._state = None if self._is_in_use else self._state, None
-        new = _State(tree.listing, self._left_out(tree, needed), self._extras)
+        new = _State(tree.listing, self._left_out(tree, needed), self._extras, self.paces)
         if old and self._git.ignores_case:
             kept = set(tree.paths()) - new.unwritten
             if letter_case.overlap(_differing(old, new) - kept, kept):

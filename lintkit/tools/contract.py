@@ -110,12 +110,16 @@ class Tool(Check):
         Raises `Refusal` if it did not judge these files, and `SetupError` if it can judge none.
         """
 
+    def suspects(self, tree: "Tree", paths: list[str]) -> list[str]:
+        """Those of `paths` that it could object to. If there are none, it is not started."""
+        return paths
+
     def batches(self, tree: "Tree", paths: Sequence[str], cores: int) -> list[Sequence[str]]:
         """The paths of each call."""
         return [[path] for path in paths]
 
     def duration(self, files: int) -> float:
-        """Roughly how long a call takes, in any unit. The longest start first."""
+        """Roughly how long a call takes, in a unit of its own. The longest start first."""
         return files
 
     def depends(self) -> Depends:

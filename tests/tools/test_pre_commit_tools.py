@@ -33,6 +33,16 @@ def test_hooks_that_ask_git_fail_in_a_commit_and_on_a_branch(repo):
     assert failed(repo.check("--base", "HEAD")) == set()
 
 
+def test_a_link_that_became_a_file_and_folders_that_differ_by_case_are_found(repo):
+    (repo.path / "link").symlink_to("target")
+    repo.branch(config(real("destroyed-symlinks"), real("check-case-conflict")) | {"a/b/c": ""})
+    repo.write({"other": ""})
+    assert repo.check().status == 0
+    (repo.path / "link").unlink()
+    repo.write({"link": "target", "a/B/d": ""})
+    assert failed(repo.check()) == {"destroyed-symlinks", "check-case-conflict"}
+
+
 def test_the_branch_and_a_merge_are_never_taken_from_the_cache(repo):
     hooks = config(
         real("no-commit-to-branch", always_run=True, pass_filenames=False),

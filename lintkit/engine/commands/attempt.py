@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import threading
+import time
 from collections.abc import Sequence
 
 from msgspec import Struct, field
@@ -29,6 +30,7 @@ class Attempt:
         """With `undoes_writes`, a file is put back as soon as a call finds it written to."""
         self._workspace = workspace
         self._undoes_writes = undoes_writes
+        self._paces = workspace.checkout.paces if workspace.checkout else {}
         self._lock = threading.Lock()
         self._causes: dict[Tool,
                            collections.Counter[str]] = collections.defaultdict(collections.Counter)
@@ -36,14 +38,17 @@ class Attempt:
         self.undone: list[str] = []
 
     def run(self, batches: Sequence[Batch], scheduler: Scheduler) -> None:
+        def seconds(batch: Batch) -> float:
+            return self._paces.get(batch.tool.name, 1) * batch.tool.duration(len(batch.paths))
+
         # The longest first, so that no core is idle at the end.
-        scheduler.each(
-            sorted(batches, key=lambda one: -one.tool.duration(len(one.paths))), self._run
-        )
+        scheduler.each(sorted(batches, key=seconds, reverse=True), self._run)
 
     def _run(self, batch: Batch) -> None:
-        undone_before = len(self.undone)
+        undone_before, began = len(self.undone), time.monotonic()
         self._call(batch.tool, batch.paths, batch.output)
+        work = batch.tool.duration(len(batch.paths))
+        self._paces[batch.tool.name] = (time.monotonic() - began) / work
         if self._undoes_writes and batch.tool.needs_checkout:
             self._put_back(batch.paths)
             batch.met_a_write = not set(self.undone[undone_before:]).isdisjoint(batch.paths)

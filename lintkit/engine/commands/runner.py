@@ -143,7 +143,7 @@ def _admit(tool: Tool, paths: Sequence[str], tree: Tree, output: Output) -> list
                 output.skipped.append(path)
         except Refusal as refusal:
             output.refusals[path] = refusal
-    return admitted
+    return tool.suspects(tree, admitted)
 
 
 def _by_file(output: Output, paths: Sequence[str]) -> dict[str, Output]:

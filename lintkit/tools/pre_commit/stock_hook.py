@@ -1,14 +1,17 @@
 """The small hooks that most configs have, which lintkit knows well enough to spare them work."""
 
 import os
+import posixpath
 import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from lintkit.git.snapshot import Snapshot
+from lintkit.execution.tree import Tree
+from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.model.edits import split_lines
 from lintkit.model.findings import Finding
+from lintkit.model.paths import folders_above
 from lintkit.tools.command.program import Program
 from lintkit.tools.contract import Output, Workspace
 from lintkit.tools.pre_commit.hook import Hook
@@ -35,18 +38,24 @@ class StockHook(HookTool):
             return program._replace(variables={**program.variables, **home})
         return program
 
-    def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
+    def suspects(self, tree: Tree, paths: list[str]) -> list[str]:
         program, *args = self._hook.command
-        trigger, tree = TRIGGERS.get(program), workspace.tree
-        if trigger and re.fullmatch(trigger.args, " ".join(args)) and self._hook.pass_filenames:
-            paths = [
-                path for path in paths
-                if path not in tree.listing.files or trigger.fires(tree.content(path))
-            ]
-            if not paths:
-                return Output()
+        if not paths or not self._hook.pass_filenames:
+            return paths
+        if program == "check-case-conflict" and not args:
+            return paths if _has_case_conflict(tree) else []
+        if program == "destroyed-symlinks" and not args:
+            links = Commit(tree.snapshot.repo, tree.head).links if tree.head else {}
+            return [path for path in paths if path in links]
+        trigger = TRIGGERS.get(program)
+        if not trigger or not re.fullmatch(trigger.args, " ".join(args)):
+            return paths
+        files = tree.listing.files
+        return [path for path in paths if path not in files or trigger.fires(tree.content(path))]
+
+    def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
         output = super().run(workspace, paths)
-        if program in PARSERS and output.complaints:
+        if self._hook.command[0] in PARSERS and output.complaints:
             output.complaints = self._for_each_file(workspace, paths, output.complaints[0])
         return output
 
@@ -63,3 +72,9 @@ class StockHook(HookTool):
             return [whole]
         line = min(int(numbers[-1]), len(split_lines(workspace.tree.content(whole.path))))
         return [replace(whole, line=line, end_line=line)]
+
+
+def _has_case_conflict(tree: Tree) -> bool:
+    names = {*tree.paths(), *tree.listing.submodules}
+    names |= {up for one in set(map(posixpath.dirname, names)) for up in folders_above(one)}
+    return len(set(map(str.lower, names))) < len(names)
