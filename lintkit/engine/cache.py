@@ -5,6 +5,7 @@ import functools
 import hashlib
 import os
 import sqlite3
+import threading
 import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +20,10 @@ SIZE_LIMIT = 128 * 2**20
 _LARGEST_VERDICT = 4 * 2**20
 _KEYS_PER_QUERY = 900
 _DAY = 86400
+_DECIDE_NO_VERDICT = {
+    "__pycache__", "adopt", "cli", "debt", "editor", "github", "hooks", "report", "selection"
+}
+_READING_OWN_CODE = threading.Lock()  # so that two threads do not both read it
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS verdicts (
         key BLOB PRIMARY KEY, verdict BLOB NOT NULL, sum INTEGER NOT NULL, used INTEGER NOT NULL
@@ -29,16 +34,18 @@ _SCHEMA = """
 def key_of(*parts: str) -> bytes:
     """A key for a verdict that `parts` and lintkit's own code decide."""
     text = "\0".join(parts).encode(errors="surrogatepass")
-    return hashlib.blake2b(text, digest_size=20, salt=_own_code()).digest()
+    with _READING_OWN_CODE:
+        salt = _own_code()
+    return hashlib.blake2b(text, digest_size=20, salt=salt).digest()
 
 
 @functools.cache
 def _own_code() -> bytes:
     digest = hashlib.blake2b(digest_size=16)
     for folder, folders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
-        folders[:] = sorted(set(folders) - {"__pycache__", "cli", "github", "report"})
+        folders[:] = sorted(set(folders) - _DECIDE_NO_VERDICT)
         for name in sorted(names):
-            with open(os.path.join(folder, name), "rb") as file:
+            with open(os.path.join(folder, name), "rb", buffering=0) as file:
                 digest.update(file.read())
     return digest.digest()
 

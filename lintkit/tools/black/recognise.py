@@ -33,13 +33,15 @@ def takes_excerpts(tool: CommandTool, snapshot: Snapshot, paths: Sequence[str]) 
     with contextlib.suppress(LintkitError):  # its own run will report that
         if not re.fullmatch(_ORDINARY_COMMAND, " ".join(program_words(tool.program.command))):
             return False
-        # black takes its settings from the folder that all the files of a call have in common.
-        folders = {up for path in paths for up in folders_above(posixpath.dirname(path))} - {""}
-        settings = tool_table(snapshot.read(_SETTINGS) or b"", _SETTINGS, "black") or {}
+        folders = {up for path in paths for up in folders_above(posixpath.dirname(path))}
+        files = (posixpath.join(folder, _SETTINGS) for folder in folders)
+        settings = [
+            key for file in files
+            for key in tool_table(snapshot.read(file) or b"", file, "black") or ()
+        ]
         return (
             tool.version() in EXCERPT_VERSIONS and tool.depends() is Depends.FILE
             and not tool.is_project_wide
-            and not any(snapshot.resolve(f"{folder}/{_SETTINGS}") for folder in folders)
             and _ODD_SETTINGS.isdisjoint(key.lstrip("-").replace("-", "_") for key in settings)
         )
     return False

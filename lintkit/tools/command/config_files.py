@@ -48,7 +48,7 @@ class ConfigFiles:
     def among(self, paths: Iterable[str]) -> list[str]:
         """Those of `paths` that have the name of one."""
         endings = tuple(self._anywhere)
-        named = (path for path in paths if path.endswith(endings))
+        named = (path for path in (paths if endings else ()) if path.endswith(endings))
         return sorted(path for path in named if posixpath.basename(path) in endings)
 
     def names(self) -> frozenset[str]:

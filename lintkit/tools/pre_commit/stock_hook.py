@@ -1,7 +1,6 @@
 """The small hooks that most configs have, which lintkit knows well enough to spare them work."""
 
 import os
-import posixpath
 import re
 from collections.abc import Sequence
 
@@ -76,5 +75,6 @@ class StockHook(HookTool):
 
 def _has_case_conflict(tree: Tree) -> bool:
     names = {*tree.paths(), *tree.listing.submodules}
-    names |= {up for one in set(map(posixpath.dirname, names)) for up in folders_above(one)}
+    folders = {name.rpartition("/")[0] for name in names}
+    names.update(up for folder in folders for up in folders_above(folder))
     return len(set(map(str.lower, names))) < len(names)
