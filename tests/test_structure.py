@@ -44,5 +44,6 @@ def test_a_plain_check_imports_no_heavy_library_and_starts_no_yapf_for_cpp(repo,
     done = repo.check("--no-cache", env=env)
     imported = {line.rpartition("|")[2].strip() for line in done.err.split("\n")}
     heavy = {"rich", "urllib3", "yaml", "tomlkit", "regex", "filelock", "sqlite3", "markdown_it"}
+    heavy |= {"inspect", "lintkit.tools.yapf.pool"}
     assert done.status == 1 and "msgspec" in imported and imported.isdisjoint(heavy)
     assert not home.exists()  # yapf would have put its grammar there

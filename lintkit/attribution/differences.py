@@ -6,23 +6,15 @@ Every other difference is yours, even on a line that you did not edit.
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from lintkit.attribution.align import Pair
+from lintkit.attribution.earlier import Earlier
 from lintkit.attribution.indentation import Indentation
 from lintkit.attribution.languages.language import Language
 from lintkit.attribution.links import Group, brackets, join, tie_by_content
 from lintkit.attribution.pieces import Piece, cut
 from lintkit.attribution.sections import rigid_sections
 from lintkit.model.edits import Edit
-
-
-class Earlier(NamedTuple):
-    """A base version of the file."""
-
-    lines: Sequence[bytes]
-    formatted: Sequence[bytes]
-    line_map: Mapping[int, int]  # from the file's unchanged lines to these
 
 
 def own_edits(

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lintkit.attribution.align import common_ends
-from lintkit.attribution.differences import Earlier, own_edits
+from lintkit.attribution.differences import own_edits
+from lintkit.attribution.earlier import Earlier
 from lintkit.attribution.languages.language import Language
 from lintkit.model.edits import Edit, apply, split_lines
 from lintkit.model.errors import Refusal

@@ -84,6 +84,9 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         )
         parser.set_defaults(run=command.run)
         command.add_arguments(parser)
+        args, rest = parser.parse_known_args(argv[1:])
+        if not rest:
+            return args
         # Paths may stand on both sides of an option, which argparse allows only without `--`.
         mixed = argv[0] in ("check", "fix") and "--" not in argv
         return (parser.parse_intermixed_args if mixed else parser.parse_args)(argv[1:])

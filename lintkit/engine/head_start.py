@@ -4,7 +4,6 @@ from lintkit.config.settings import Config
 from lintkit.execution.context import Context
 from lintkit.execution.packages import find_package
 from lintkit.selection.selection import Selection
-from lintkit.tools.yapf.pool import pool_for
 
 
 def head_start(context: Context, selection: Selection, config: Config) -> None:
@@ -16,4 +15,6 @@ def head_start(context: Context, selection: Selection, config: Config) -> None:
     changed = (path for path, blob in after.items() if before.get(path) != blob)
     if any(path.endswith(".py")
            for path in changed) and (yapf := find_package(context, "yapf", own.version)):
+        from lintkit.tools.yapf.pool import pool_for
+
         pool_for(context, yapf.folder)

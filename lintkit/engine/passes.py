@@ -4,15 +4,15 @@ This asks for each text that it needs rewritten, and waits for the answer. So wh
 tools can give them the texts of many files in one call.
 """
 
+import functools
 import itertools
 from collections.abc import Generator, Sequence
 from typing import NamedTuple, TypeVar
 
 from lintkit.attribution.align import line_map
-from lintkit.attribution.differences import Earlier
-from lintkit.attribution.languages.detect import language_of
+from lintkit.attribution.earlier import Earlier
+from lintkit.attribution.languages.language import Language
 from lintkit.attribution.positions import origins
-from lintkit.attribution.proposal import Damage, propose
 from lintkit.model.check import File, Source
 from lintkit.model.edits import Edit, anchored, apply, split_lines
 from lintkit.model.errors import Refusal, Unfinished
@@ -58,9 +58,14 @@ class Passes:
         self._earlier = earlier
         self._built_in = next((tool for tool in tools if isinstance(tool, Formatter)), None)
         self._by_excerpt = by_excerpt
-        self._language = self._built_in.language if self._built_in else language_of(file.path)
         self._answers: dict[Request, list[Step]] = {}
         self._is_whole = False
+
+    @functools.cached_property
+    def _language(self) -> Language:
+        from lintkit.attribution.languages.detect import language_of
+
+        return self._built_in.language() if self._built_in else language_of(self._file.path)
 
     def verdict(self) -> Asking[Verdict]:
         text = self._file.text
@@ -144,6 +149,8 @@ class Passes:
 
     def _propose(self, lines: Sequence[bytes], rewritten: bytes,
                  bases: Sequence[Earlier] = ()) -> list[Edit]:
+        from lintkit.attribution.proposal import Damage, propose  # a clean run has no use for it
+
         same_meaning = all(tool.keeps_meaning for tool in self._tools)
         try:
             edits, is_whole = propose(

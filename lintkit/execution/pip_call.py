@@ -4,9 +4,9 @@ The user's settings say where packages come from. They must not say where those 
 are there already. They may stand in pip's config files, so they are overridden, not just unset.
 """
 
+import os
 import sys
 from collections.abc import Mapping
-from pathlib import Path
 
 #: pip asks for a password only if it may prompt, and it asks the keyring only then too.
 #: As its input, these blank answers end any prompt.
@@ -20,7 +20,8 @@ def command(prefix: str) -> list[str]:
     """To be followed by requirements, and run in a folder that holds no modules."""
     pip = [sys.executable, "-P", "-m", "pip", "--python", prefix, "install"]
     # pip takes an empty target for none, but not an empty prefix or root.
-    place = ["--no-user", "--target=", f"--prefix={prefix}", f"--root={Path(prefix).anchor}"]
+    root = os.path.splitdrive(prefix)[0] + os.sep
+    place = ["--no-user", "--target=", f"--prefix={prefix}", f"--root={root}"]
     manner = ["--ignore-installed", "--quiet", "--disable-pip-version-check", "--retries=2"]
     return [*pip, *place, *manner, "--"]
 

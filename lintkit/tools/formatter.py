@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 class Formatter(Tool):
     rewrites = True
-    language: Language
+
+    @abc.abstractmethod
+    def language(self) -> Language:
+        """That of every file that it takes, whatever the file's name."""
 
     @abc.abstractmethod
     def style(self, path: str) -> Style:

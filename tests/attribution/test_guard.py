@@ -4,7 +4,7 @@ import pytest
 
 from lintkit.attribution import proposal
 from lintkit.attribution.align import line_map
-from lintkit.attribution.differences import Earlier
+from lintkit.attribution.earlier import Earlier
 from lintkit.attribution.languages.detect import language_of
 from lintkit.attribution.proposal import Damage, Proposal, propose
 from lintkit.model.edits import Edit, apply, split_lines

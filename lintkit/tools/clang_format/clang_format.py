@@ -30,7 +30,6 @@ class Binary(NamedTuple):
 
 
 class ClangFormat(Formatter):
-    language = Cpp()
     way_out = "Put it between `// clang-format off` and `// clang-format on`, or exclude the file."
 
     def __init__(
@@ -45,6 +44,9 @@ class ClangFormat(Formatter):
         self._root = snapshot.repo.root
         self._styles = ClangFormatStyles(snapshot, own.style)
         self._ignore_lists = IgnoreLists(snapshot, self._major_version)
+
+    def language(self) -> Cpp:
+        return Cpp()
 
     def setting_files(self) -> frozenset[str]:
         return self._styles.file_names() | {IGNORE_FILE}

@@ -3,8 +3,8 @@
 import functools
 import posixpath
 import sys
+from typing import TYPE_CHECKING
 
-from lintkit.attribution.languages.python import Python
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.execution.context import Context
 from lintkit.execution.packages import Package, provide_package
@@ -12,12 +12,15 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
 from lintkit.model.errors import Refusal, SetupError
 from lintkit.model.patterns import Scope
-from lintkit.tools.excerpts.excerpt import Excerpt, excerpt
 from lintkit.tools.formatter import Formatter
 from lintkit.tools.style import Style
-from lintkit.tools.yapf.distant_effects import YapfRules
 from lintkit.tools.yapf.options import STYLE_FILES, YapfStyles
-from lintkit.tools.yapf.pool import Pool, pool_for
+
+# What only formatting needs is imported then, since many changes have no Python in them.
+if TYPE_CHECKING:
+    from lintkit.attribution.languages.language import Language
+    from lintkit.tools.excerpts.excerpt import Excerpt
+    from lintkit.tools.yapf.pool import Pool
 
 #: The releases under which excerpts were compared with whole files (benchmarks/excerpts.py).
 EXCERPT_VERSIONS = {"0.30.0", "0.31.0", "0.32.0", "0.33.0", "0.40.0", "0.40.1", "0.40.2", "0.43.0"}
@@ -28,7 +31,6 @@ _MOST_PARTS = 32  # each takes a pass over the file's statements
 
 
 class Yapf(Formatter):
-    language = Python()
     keeps_meaning = True
     way_out = "Rewrite the statement, end it with `# yapf: disable`, or exclude the file."
     # yapf needs about 250 times a file's size in memory, and 10 s for each megabyte.
@@ -45,6 +47,11 @@ class Yapf(Formatter):
         self.level = own.level
         self._timeout = own.timeout or config.timeout
         self._styles = YapfStyles(snapshot, own.style, own.version)
+
+    def language(self) -> "Language":
+        from lintkit.attribution.languages.python import Python
+
+        return Python()
 
     def setting_files(self) -> frozenset[str]:
         return frozenset({*STYLE_FILES, ".yapfignore", posixpath.basename(self._own.style or "")})
@@ -87,7 +94,9 @@ class Yapf(Formatter):
         return None if lacks_lib2to3 else self._installed[0].program("yapf")
 
     @property
-    def _pool(self) -> Pool:
+    def _pool(self) -> "Pool":
+        from lintkit.tools.yapf.pool import pool_for
+
         return pool_for(self._context, self._installed[0].folder)
 
     def format(self, file: File) -> bytes:
@@ -102,6 +111,7 @@ class Yapf(Formatter):
 
     def _format_parts(self, file: File, count: int) -> bytes | None:
         from lintkit.tools.excerpts.parts import cut
+        from lintkit.tools.yapf.distant_effects import YapfRules
 
         parts = cut(file.text, count, YapfRules())
         texts = [b"".join(part.lines) for part in parts]
@@ -128,7 +138,10 @@ class Yapf(Formatter):
             )
         return bytes(answer)
 
-    def excerpt(self, file: File, other: bytes) -> Excerpt | None:
+    def excerpt(self, file: File, other: bytes) -> "Excerpt | None":
+        from lintkit.tools.excerpts.excerpt import excerpt
+        from lintkit.tools.yapf.distant_effects import YapfRules
+
         return excerpt(file.text, other, YapfRules()) if self._can_cut(file.path) else None
 
     def _can_cut(self, path: str) -> bool:

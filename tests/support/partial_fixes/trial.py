@@ -8,7 +8,8 @@ from pathlib import Path
 
 from lintkit.attribution.align import line_map
 from lintkit.attribution.carry import carried, shared
-from lintkit.attribution.differences import Earlier, own_edits
+from lintkit.attribution.differences import own_edits
+from lintkit.attribution.earlier import Earlier
 from lintkit.attribution.languages.detect import language_of
 from lintkit.attribution.proposal import propose
 from lintkit.model.edits import anchored, apply, split_lines
