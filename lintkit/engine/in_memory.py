@@ -63,8 +63,7 @@ def _judge_all(run: Run, versions: Mapping[Job,
 
     todo = [job for job in jobs if job not in outcomes]
     if sum(isinstance(job.check, Formatter) for job in todo) > scheduler.cores:
-        sizes = snapshot.sizes({job.path for job in todo})
-        todo.sort(key=lambda job: -sizes[job.path] * _cost(job, bool(versions[job])))
+        todo = _slowest_first({job: versions[job] for job in todo}, snapshot)
 
     def work(job: Job) -> None:
         try:
@@ -106,8 +105,18 @@ def _version(job: Job, base: Base, old: str) -> _Version | None:
     return _Version(base.snapshot, old, own if isinstance(own, Formatter) else None)
 
 
-def _cost(job: Job, has_base: bool) -> int:
-    return job.check.cost(has_base) if isinstance(job.check, Formatter) else 1
+def _slowest_first(jobs: Mapping[Job, Sequence[_Version]], snapshot: Snapshot) -> list[Job]:
+    sizes = snapshot.sizes({job.path for job in jobs})
+    earlier = [versions[0] for versions in jobs.values() if versions]
+    old_sizes: dict[str, int] = {}
+    for base in {version.snapshot for version in earlier}:
+        old_sizes |= base.sizes({one.path for one in earlier if one.snapshot is base})
+
+    def cost(job: Job) -> int:
+        size, old = sizes[job.path], old_sizes[jobs[job][0].path] if jobs[job] else 0
+        return job.check.cost(size, max(size - old, 0)) if isinstance(job.check, Formatter) else 0
+
+    return sorted(jobs, key=cost, reverse=True)
 
 
 def _judge(job: Job, snapshot: Snapshot, versions: Sequence[_Version]) -> Verdict:

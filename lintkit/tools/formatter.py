@@ -36,9 +36,9 @@ class Formatter(Tool):
         """`file` and another version of it, less the parts that they share, if that is safe."""
         return None
 
-    def cost(self, has_base: bool) -> int:
-        """Roughly the microseconds that it takes for a kilobyte. The slowest jobs start first."""
-        return 1500
+    def cost(self, size: int, new: int) -> int:
+        """Roughly the nanoseconds for a file with `new` bytes more than its base."""
+        return 1500 * size
 
     @abc.abstractmethod
     def plain_command(self, path: str) -> tuple[str, ...] | None:

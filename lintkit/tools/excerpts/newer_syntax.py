@@ -11,10 +11,11 @@ from lintkit.tools.excerpts.source import Source
 
 # `:=` came with 3.8, but needed parentheses in more places then.
 _SUSPECT = rb":=|with[\s\\]*\("
+_UNPACKING = rb"(?:[\[,:\n]|in)[ \t\f]*\*(?!\*)"
 
 
 def newer_syntax(source: Source) -> list[ast.stmt]:
-    found = {*source.matching(_SUSPECT), *filter(_has_newer_star, source.matching(rb"\*"))}
+    found = {*source.matching(_SUSPECT), *filter(_has_newer_star, source.matching(_UNPACKING))}
     return [one for one in source.statements if one in found or _is_newer(one, source)]
 
 

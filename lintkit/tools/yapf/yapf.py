@@ -60,8 +60,8 @@ class Yapf(Formatter):
     def _installed(self) -> tuple[Package, str]:
         return provide_package(self._context, "yapf", self._own.version)
 
-    def cost(self, has_base: bool) -> int:
-        return 1000 if has_base else 10_000  # an excerpt, or the whole file
+    def cost(self, size: int, new: int) -> int:
+        return 500 * size + 10_000 * new  # what is old is left out of the excerpt
 
     def version(self) -> str:
         return self._installed[0].version
