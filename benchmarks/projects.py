@@ -9,6 +9,7 @@ and every tool keeps its own cache. A run that could not judge something stops t
 
 import itertools
 import os
+import re
 import statistics
 import tempfile
 
@@ -42,7 +43,7 @@ def lintkit(clone, *args):
 
 def prek(clone, *args):
     seconds, status, output = clone.time("prek", "run", *args)
-    assert status in (0, 1) and "Passed" in output, output
+    assert status in (0, 1) and re.search("Passed|Skipped", output), output
     if status:
         clone.git("checkout", "--quiet", "--", ".")
     return seconds, status

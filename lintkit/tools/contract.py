@@ -52,17 +52,19 @@ class Output(Struct):
     has_failed: bool = False
     has_crashed: bool = False
 
-    def add(self, other: "Output") -> None:
-        self.rewritten |= other.rewritten
+    def add(self, *others: "Output") -> None:
         # Two sources that include one header both bring its messages.
-        known = set(self.messages) if other.messages else set()
-        self.messages += [message for message in other.messages if message not in known]
-        self.complaints += other.complaints
-        self.leftovers += other.leftovers
-        self.skipped += other.skipped
-        self.refusals |= other.refusals
-        self.has_failed |= other.has_failed
-        self.has_crashed |= other.has_crashed
+        known = set(self.messages)
+        for other in others:
+            self.rewritten |= other.rewritten
+            self.messages += [message for message in other.messages if message not in known]
+            known.update(other.messages)
+            self.complaints += other.complaints
+            self.leftovers += other.leftovers
+            self.skipped += other.skipped
+            self.refusals |= other.refusals
+            self.has_failed |= other.has_failed
+            self.has_crashed |= other.has_crashed
 
 
 class Workspace(NamedTuple):

@@ -62,11 +62,14 @@ class Executor:
 
         written = set() if is_alone else writes.touched.union(attempt.undone)
         again: dict[Tool, list[str]] = {}
+        sound: dict[Tool, list[Output]] = {}
         for batch in batches:
             if written and _is_in_doubt(batch, written):
                 again.setdefault(batch.tool, []).extend(batch.paths)
             else:
-                outputs[batch.tool].add(batch.output)
+                sound.setdefault(batch.tool, []).append(batch.output)
+        for tool, parts in sound.items():
+            outputs[tool].add(*parts)
         if is_alone:
             [tool] = in_checkout
             _credit(writes, tool, outputs[tool], calls[tool], tree)

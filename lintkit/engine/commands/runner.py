@@ -47,9 +47,7 @@ class Runner:
 
         todo = {}
         for tool, of_tool in keys.items():
-            for key in of_tool.values():
-                if key in self._known:
-                    outputs[tool].add(self._known[key])
+            outputs[tool].add(*(self._known[key] for key in of_tool.values() if key in self._known))
             if missing := [path for path, key in of_tool.items() if key not in self._known]:
                 todo[tool] = calls[tool] if missing == [_ALL] else missing
         fresh = self._execute(todo, tree)
@@ -136,7 +134,7 @@ def _admit(tool: Tool, paths: Sequence[str], tree: Tree, output: Output) -> list
         try:
             if not tree.entry(path):
                 tree.content(path)  # says why it is left out
-            if tool.takes_any_file or tree.text(path, tool.size_limit) is not None:
+            if tool.takes_any_file or tree.is_text(path, tool.size_limit):
                 admitted.append(path)
             else:
                 refuse_stray_nul(tree.snapshot, path)

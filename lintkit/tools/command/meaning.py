@@ -36,7 +36,8 @@ def meaning(
     advice = extras.advice(text, checkout) if done.status else ""
 
     went_on = preset.stops_with_a_status and done.status in (0, *preset.exit_codes)
-    stopped = [one for one in messages if not went_on and re.search(preset.fatal, one.message)]
+    is_fatal = re.compile(preset.fatal).search
+    stopped = [one for one in messages if not went_on and is_fatal(one.message)]
     output = Output(refusals={one.path: _stop(one, advice) for one in reversed(stopped)})
     output.has_failed = bool(done.status)
     has_traceback = done.status and _TRACEBACK in text and not preset.traceback_is_finding
@@ -49,7 +50,8 @@ def meaning(
     if has_crashed or how.role == "fix":
         return output
 
-    whole = Finding(tool, _named_in(text, paths), 0, 0, _shortened(text, done.status) + advice)
+    shown = _shortened(text, done.status)
+    whole = Finding(tool, _named_in(shown, paths), 0, 0, shown + advice)
     is_odd = how.exit_codes is None and (has_traceback or done.status > 1)
     if done.status and (is_odd or not messages or how.role == "format"):
         return Output(complaints=[whole], has_failed=True, has_crashed=bool(has_traceback))
@@ -57,7 +59,8 @@ def meaning(
     if level == "error" and user_files.is_named_in(text, tree):
         return Output(complaints=[replace(whole, message=whole.message + _READS_USER_FILES)])
     output.messages = [
-        replace(one, level=level) for one in messages if one.path not in output.refusals
+        one if level == "error" else replace(one, level=level)
+        for one in messages if one.path not in output.refusals
     ]
     if how.batching is not Batching.FILE and paths and text.startswith(" ".join(paths) + "\n"):
         rest[:1] = ["{paths}"]  # it echoes its arguments, and the base is given other files

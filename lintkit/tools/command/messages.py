@@ -1,5 +1,6 @@
 """Reads the messages in what a tool printed."""
 
+import functools
 import itertools
 import os
 import posixpath
@@ -84,6 +85,8 @@ class Reader:
 
     def _add_lines(self, printed: Printed, text: str, follows: bool, is_last: bool) -> None:
         """`text` starts with the end of the line before it."""
+        if not text.strip():
+            return
         lines = text.rstrip().split("\n")
         follows = follows and self._preset.wraps
         for number, line in enumerate(lines):
@@ -110,6 +113,7 @@ def plain_text(output: bytes, root: str) -> str:
 
 
 def locator(root: str, is_in_tree: Callable[[str], object]) -> Callable[[str], str | None]:
+    @functools.cache
     def locate(name: str) -> str | None:
         for path in (posixpath.normpath(name), posixpath.normpath(name.strip().replace("\\", "/"))):
             if is_in_tree(path):
