@@ -43,7 +43,8 @@ def measure(arena, path, count):
     times, bare, memory, children = [], [], [], set()
     with Editor(arena.path) as editor:
         server = psutil.Process(editor.process.pid)
-        assert editor.edit(path, text) == []
+        found = editor.edit(path, text)
+        assert found == [], found
         for number, (line, edited) in enumerate(edits(text, count), 1):
             began = time.perf_counter()
             found = editor.edit(path, edited)
@@ -73,7 +74,9 @@ def main():
     parser.add_argument("--edits", type=int, default=1000)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        measure(Arena(args.clone, args.config, folder), args.file, args.edits)
+        arena = Arena(args.clone, args.config, folder)
+        arena.git("checkout", "--quiet", "-B", arena.config.base or "main")
+        measure(arena, args.file, args.edits)
 
 
 if __name__ == "__main__":

@@ -44,13 +44,17 @@ def sources(count, suffix, line):
 
 
 def files_in_the_repository(repo, size, settings=None):
-    """One edit."""
+    """One edit, which fails."""
     repo.branch(sources(size, ".py", "x = {}\n") | (settings or {}))
     time.sleep(1.1)  # git reads each file that is as new as the index
     repo.git("status")
-    repo.write({"d0/s0/f0.py": "bad=0\n"})
     status = statistics.median(measure(repo, "git", "status")[0] for _ in range(9))
-    print(f"    `git status` among {size} files: {status:.3f} s")
+    repo.write({"d0/s0/f0.py": "good = 0\n"})
+    passing = check(repo, 0, repeats=9)[0]
+    print(
+        f"    among {size} files: `git status` {status:.3f} s, an edit that passes {passing:.3f} s"
+    )
+    repo.write({"d0/s0/f0.py": "bad=0\n"})
     return check(repo, 1, repeats=9)
 
 

@@ -73,6 +73,12 @@ class Tree:
         entries = sorted(map(" ".join, (*files.items(), *links.items(), *submodules.items())))
         return self._hash(os.fsencode("\0".join((*entries, *sorted(executables), *sorted(links)))))
 
+    @property
+    def identity(self) -> str:
+        """As `digest`, but only within a run. It costs nothing in a large tree."""
+        texts = sorted((path, text and self._hash(text)) for path, text in self._texts.items())
+        return repr((id(self.snapshot), texts, sorted(self._executables)))
+
     def text(self, path: str, limit: int = READ_LIMIT) -> bytes | None:
         """As `Snapshot.text`."""
         return self._texts[path] if path in self._texts else self.snapshot.text(path, limit)

@@ -76,7 +76,8 @@ class Runner:
         state = ""
         if depends is not Depends.TREE:
             state = f"{tree.head} {self._origin.state} {time.strftime('%F')}"
-        return {_ALL: cache.key_of(tool.name, tool.cache_key(""), tree.digest, state, *paths)}
+        files = tree.digest if _lasts(tool) else tree.identity
+        return {_ALL: cache.key_of(tool.name, tool.cache_key(""), files, state, *paths)}
 
     def _load(self, keys: Sequence[bytes]) -> None:
         if self._cache_folder and (wanted := [key for key in keys if key not in self._known]):
