@@ -59,8 +59,9 @@ def _as_code(found: re.Match[bytes]) -> bytes:
 
 
 def _logical_lines(lines: Sequence[bytes]) -> list[Unit]:
-    # Only ASCII decides where a line ends, so any other byte can pass as a letter.
-    letters = bytes(range(128)).replace(b"\r", b" ") + b"x" * 128
+    # Only ASCII decides where a line ends, so any other byte can pass as a letter. So does NUL,
+    # which crashes the tokenizer of Python 3.13.0.
+    letters = b"x" + bytes(range(1, 128)).replace(b"\r", b" ") + b"x" * 128
     source = (
         line.removeprefix(BOM_UTF8).rstrip(b"\r\n").translate(letters).decode() + "\n"
         for line in lines

@@ -85,7 +85,8 @@ def _module(chance, head, statements, hint=""):
         if chance.random() < 0.6:
             inner = (line[1:] if line[0] == "<" else f"\t{line}" for line in body)
             body = [f"def f{number}(a{hint}=0):", *inner]
-            body.append(f"f{number}( )")
+            # With its default left out, Python 3.13.0 would not stop a function that calls itself.
+            body.append(f"f{number}( 0 )")
         lines += [line.removeprefix("<").replace("\t", step) for line in body]
     return "".join(f"{line}\n" for line in lines)
 
