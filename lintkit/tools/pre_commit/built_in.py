@@ -11,7 +11,7 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.patterns import Scope
 from lintkit.tools.clang_format.clang_format import Binary, ClangFormat
-from lintkit.tools.clang_format.wheel import binary
+from lintkit.tools.clang_format.wheel import binary, launcher
 from lintkit.tools.contract import Tool
 from lintkit.tools.pre_commit.hook import Hook
 from lintkit.tools.pre_commit.program import origin_of, python_packages
@@ -70,9 +70,7 @@ class _ClangFormatHook(ClangFormat):
     @functools.cached_property
     def _program(self) -> Binary:
         package = _package(self._context, self.hook)
-        return Binary(
-            binary(package), package.version, origin_of(self.hook), package.program("clang-format")
-        )
+        return Binary(binary(package), package.version, origin_of(self.hook), launcher(package))
 
     def setting_files(self) -> frozenset[str]:
         return super().setting_files() | {HOOK_FILE}
