@@ -24,7 +24,6 @@ class Tree:
         self._texts = dict(texts or {})
         self._executables = set(executables)
         self._unsaved_ids: dict[str, str] = {}
-        self._is_text: dict[tuple[str, int], bool] = {}
 
     def with_texts(
         self, texts: Mapping[str, bytes | None], executables: Iterable[str] = ()
@@ -82,12 +81,6 @@ class Tree:
     def text(self, path: str, limit: int = READ_LIMIT) -> bytes | None:
         """As `Snapshot.text`."""
         return self._texts[path] if path in self._texts else self.snapshot.text(path, limit)
-
-    def is_text(self, path: str, limit: int) -> bool:
-        """Raises as `text` does. Every tool asks this of its files, so it reads each once."""
-        if (path, limit) not in self._is_text:
-            self._is_text[path, limit] = self.text(path, limit) is not None
-        return self._is_text[path, limit]
 
     def content(self, path: str) -> bytes:
         """All the bytes of any file, or the target of a link."""

@@ -135,7 +135,7 @@ def _admit(tool: Tool, paths: Sequence[str], tree: Tree, output: Output) -> list
         try:
             if not tree.entry(path):
                 tree.content(path)  # says why it is left out
-            if tool.takes_any_file or tree.is_text(path, tool.size_limit):
+            if tool.takes_any_file or tree.text(path, tool.size_limit) is not None:
                 admitted.append(path)
             else:
                 refuse_stray_nul(tree.snapshot, path)
