@@ -21,7 +21,7 @@ from tests.support.formatters import shared_context
 
 BIN = Path(sys.executable).parent
 PROJECT = Path(__file__).parent.parent
-SUFFIXES = {"yapf": (".py", ), "clang-format": CPP_SUFFIXES}
+SUFFIXES = {"yapf": (".py",), "clang-format": CPP_SUFFIXES}
 
 
 class Clone:
@@ -56,6 +56,7 @@ class Clone:
 
 class Arena(Clone):
     """With a config for yapf and clang-format, and their stock hooks."""
+
     def __init__(self, clone, config_file, folder):
         super().__init__(clone, folder)
         shutil.copy(config_file, self.path / "lintkit.toml")
@@ -69,7 +70,8 @@ class Arena(Clone):
         tree = WorkTree(Repository(str(self.path)))
         return {
             tool.name: [path for path in tree.files if tool.covers(path)]
-            for tool in build_tools(shared_context(), self.config, tree) if tool.name in SUFFIXES
+            for tool in build_tools(shared_context(), self.config, tree)
+            if tool.name in SUFFIXES
         }
 
     def _provide(self, name):

@@ -29,7 +29,10 @@ from tests.support.repo import Repo
 
 YAPF_STYLES = ("pep8", "google", "yapf", "facebook")
 BLACK_STYLES = (
-    [], ["--line-length=100", "--preview"], ["-S", "-C", "-l", "79"], ["--target-version=py310"]
+    [],
+    ["--line-length=100", "--preview"],
+    ["-S", "-C", "-l", "79"],
+    ["--target-version=py310"],
 )
 EDITS_PER_FILE = 8
 FILES_PER_RUN = 7  # for black

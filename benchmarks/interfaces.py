@@ -24,7 +24,7 @@ LINES = (400, 4000)
 
 
 def old_text(name, length=40):
-    body = "def {}_{}(a):\n    return a+unknown  # t" "eh\n\n\n"
+    body = "def {}_{}(a):\n    return a+unknown  # teh\n\n\n"
     return "".join(body.format(name, n) for n in range(length // 4)) + "old = 1\n"
 
 

@@ -79,9 +79,9 @@ def staged_edits(arena, repeats):
         at = min(assignments, key=lambda node: abs(node.lineno - len(lines) // 2))
         for repeat in range(repeats):
             added = f"first = {repeat}", "second = max(first, 2)", "third = [first, second]"
-            edited = lines[:at.end_lineno] + [" " * at.col_offset + line for line in added]
+            edited = lines[: at.end_lineno] + [" " * at.col_offset + line for line in added]
             arena.check_out(arena.tip)
-            (arena.path / path).write_text("\n".join(edited + lines[at.end_lineno:]))
+            (arena.path / path).write_text("\n".join(edited + lines[at.end_lineno :]))
             arena.git("add", path)
             yield
 

@@ -43,8 +43,9 @@ def bare(clone, program, args, paths):
     paths = [path for path in paths if (clone.path / path).exists()]
     if not paths:
         return []
-    output = clone.time(program, *BARE[args.tool], *args.args,
-                        *paths)[2].replace(f"{clone.path}/", "")
+    output = clone.time(program, *BARE[args.tool], *args.args, *paths)[2].replace(
+        f"{clone.path}/", ""
+    )
     found = re.findall(r"(?m)^(?:\./)?([^:\s]+):(\d+):(?:\d+:)? (?!note:)(.*)", output)
     return [(path, int(line), re.sub(r"\b\d+\b", "", text)) for path, line, text in found]
 
@@ -80,10 +81,11 @@ def compare(clone, program, args, covers):
     )
 
     def named(paths):
-        return list(
-            filter(covers,
-                   clone.git("ls-files").split("\n"))
-        ) if args.tool == "mypy" else paths
+        return (
+            list(filter(covers, clone.git("ls-files").split("\n")))
+            if args.tool == "mypy"
+            else paths
+        )
 
     commit, now = clone.git("rev-parse", "HEAD"), bare(clone, program, args, named(changed))
     places = [line_in_parent(clone, earlier.get(path, path), path, line) for path, line, _ in now]
@@ -98,8 +100,12 @@ def compare(clone, program, args, covers):
         return "does not compile, and is not judged" if report["errors"] else "DIFFERENT"
     if report["errors"] or ours != +expected or planted not in ours:
         print(
-            commit, "only lintkit:", ours - expected, "only bare:", expected - ours,
-            report["errors"]
+            commit,
+            "only lintkit:",
+            ours - expected,
+            "only bare:",
+            expected - ours,
+            report["errors"],
         )
         return "DIFFERENT"
     return "the same"

@@ -41,10 +41,7 @@ def main():
         clone = Clone(args.clone, folder)
         hooks = Path(folder, "hooks.yaml")
         hooks.write_text(
-            yaml.safe_dump({"repos": [{
-                "repo": "local",
-                "hooks": [*map(hook, ARGUMENTS)]
-            }]})
+            yaml.safe_dump({"repos": [{"repo": "local", "hooks": [*map(hook, ARGUMENTS)]}]})
         )
         tables = (preset(name, 'include = ["*.py"]') for name in ARGUMENTS)
         (clone.path / "lintkit.toml").write_text(config(*tables)["lintkit.toml"])

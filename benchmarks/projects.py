@@ -32,7 +32,7 @@ def history(clone, count):
             parent = ["-p", copies[-1]] if copies else []
             trees.append(tree)
             copies.append(clone.git("commit-tree", *parent, "-m", commit, tree))
-    return copies[-count - 1:]
+    return copies[-count - 1 :]
 
 
 def lintkit(clone, *args):

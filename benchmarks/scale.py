@@ -34,8 +34,9 @@ def check(repo, findings, *args, repeats=1):
     command = LINTKIT, "check", "--no-cache", "--format=json", *args
     runs = [measure(repo, *command) for _ in range(repeats)]
     seconds, memory, status, output = statistics.median_low(runs)
-    assert (status, len(json.loads(output)["findings"])) == (min(findings,
-                                                                 1), findings), output[:999]
+    assert (status, len(json.loads(output)["findings"])) == (min(findings, 1), findings), output[
+        :999
+    ]
     return seconds, memory
 
 
@@ -61,8 +62,7 @@ def files_in_the_repository(repo, size, settings=None):
 def files_in_the_repository_with_a_script(repo, size):
     """The first run makes the checkout, and each moves it to the base and back."""
     return files_in_the_repository(
-        repo, size,
-        config(script(include="*.py")) | {"ci/mine.py": FIND_BAD}
+        repo, size, config(script(include="*.py")) | {"ci/mine.py": FIND_BAD}
     )
 
 

@@ -168,7 +168,8 @@ def is_link(name: str) -> bool:
     """A junction counts as one."""
     if sys.platform == "win32" and os.path.lexists(name):
         return os.lstat(name).st_reparse_tag in (
-            stat.IO_REPARSE_TAG_SYMLINK, stat.IO_REPARSE_TAG_MOUNT_POINT
+            stat.IO_REPARSE_TAG_SYMLINK,
+            stat.IO_REPARSE_TAG_MOUNT_POINT,
         )
     return os.path.islink(name)
 

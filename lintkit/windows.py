@@ -37,6 +37,7 @@ class _Limits(ctypes.Structure):
 
 class JobProcess(subprocess.Popen[bytes]):
     """A process in a job object, which holds its children too and ends when lintkit does."""
+
     def __init__(self, command: str | Sequence[str], **options: Any) -> None:
         self._job = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
         weakref.finalize(self, _kernel.CloseHandle, self._job)
@@ -74,7 +75,7 @@ def split_line(line: str) -> list[str]:
     count = ctypes.c_int()
     words = _checked(split(line.strip(), ctypes.byref(count)))
     try:
-        return list(words[:count.value])
+        return list(words[: count.value])
     finally:
         _kernel.LocalFree(words)
 

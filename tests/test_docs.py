@@ -18,7 +18,7 @@ CONFIGS = {
     f"{page.name}-{number}": block
     for page in PAGES
     for number, block in enumerate(re.findall(r"(?s)```toml\n(.*?)```", page.read_text()), 1)
-} | {path.name: path.read_text() for path in ROOT.glob("docs/examples/*.toml")}  # yapf: disable
+} | {path.name: path.read_text() for path in ROOT.glob("docs/examples/*.toml")}
 SCHEMA = json.loads((ROOT / "lintkit.schema.json").read_text())
 
 

@@ -26,8 +26,18 @@ from tests.support.formatters import shared_context
 
 EXAMPLES = Path(__file__).parent.parent / "docs/examples"
 NOISE = [
-    *(bytes([byte]) for byte in b"\n\r\t \\\"'#[]{}()*?!/=:,-.%$|&\0\xff\x0c"), b"\r\n", b"**",
-    b"\xef\xbb\xbf", b'"""', b'R"(', b"1e999", b"true", b"[]", b"{}", "\u2028".encode(), b"<!--"
+    *(bytes([byte]) for byte in b"\n\r\t \\\"'#[]{}()*?!/=:,-.%$|&\0\xff\x0c"),
+    b"\r\n",
+    b"**",
+    b"\xef\xbb\xbf",
+    b'"""',
+    b'R"(',
+    b"1e999",
+    b"true",
+    b"[]",
+    b"{}",
+    "\u2028".encode(),
+    b"<!--",
 ]
 STYLES = {
     ".style.yapf": b"[style]\nbased_on_style = google\ncolumn_limit: 90\n",
@@ -45,12 +55,13 @@ def damaged(text, seed, count=300):
         copy = bytearray(text)
         for _ in range(chance.randint(1, 4)):
             at = chance.randrange(len(copy) + 1)
-            copy[at:at + chance.choice((0, 0, 1, 3, 12))] = chance.choice([b"", *NOISE])
+            copy[at : at + chance.choice((0, 0, 1, 3, 12))] = chance.choice([b"", *NOISE])
         yield bytes(copy)
 
 
 class Files(Snapshot):
     """A snapshot in memory, so that thousands of them are quick."""
+
     def __init__(self, repo, files):
         super().__init__(repo)
         self._files = {"sub/a.py": b"", "gen/b.cc": b"", **files}
@@ -93,8 +104,9 @@ def test_a_style_or_ignore_list_is_read_or_refused_by_name(repo, name):
 
 
 @pytest.mark.parametrize(
-    "language, text", [(Python(), samples.PYTHON), (Cpp(), samples.CPP), (Language(), samples.CPP)],
-    ids=["python", "cpp", "other"]
+    "language, text",
+    [(Python(), samples.PYTHON), (Cpp(), samples.CPP), (Language(), samples.CPP)],
+    ids=["python", "cpp", "other"],
 )
 def test_the_edits_between_any_two_texts_lead_from_one_to_the_other(language, text):
     for before, after in zip(damaged(text, 1, 150), damaged(text, 2, 150), strict=True):

@@ -58,8 +58,10 @@ def test_only_one_module_asks_which_system_this_is():
 
 def test_each_reason_to_skip_names_a_test():
     ids = [
-        f"{path.as_posix()}::{node.name}" for path in (ROOT / "tests").rglob("test_*.py")
-        for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.FunctionDef)
+        f"{path.as_posix()}::{node.name}"
+        for path in (ROOT / "tests").rglob("test_*.py")
+        for node in ast.parse(path.read_bytes()).body
+        if isinstance(node, ast.FunctionDef)
     ]
     assert [one for one in NEED_LINUX + NEED_POSIX if not fnmatch.filter(ids, f"*{one}*")] == []
 
@@ -74,7 +76,8 @@ def test_the_printed_command_fixes_a_clone_with_autocrlf_from_the_systems_shell(
 
 
 @pytest.mark.parametrize(
-    ("word", "quoted"), [
+    ("word", "quoted"),
+    [
         ("C:/env/lintkit.exe", "C:/env/lintkit.exe"),
         ("--only=a,b", '"--only=a,b"'),
         ("-style=a.b", '"-style=a.b"'),
@@ -83,21 +86,23 @@ def test_the_printed_command_fixes_a_clone_with_autocrlf_from_the_systems_shell(
         ("$(calc)&calc&.py", '"?(calc)&calc&.py"'),
         ("a\u201d;calc;\u2019", '"a?;calc;\u2019"'),
         ("a\n\x1b", '"a??"'),
-    ]
+    ],
 )
 def test_a_word_stays_text_in_each_shell_of_windows(word, quoted):
     assert windows_word(word) == quoted
 
 
 @pytest.mark.parametrize(
-    ("words", "code"), [
+    ("words", "code"),
+    [
         ((), "import sys\nprint(sys.stdin.read().replace('bad', 'good'), end='')"),
         (
-            ("{paths}", ), "import pathlib, sys\nfor path in map(pathlib.Path, sys.argv[1:]):\n"
-            "    path.write_text(path.read_text().replace('bad', 'good'))"
+            ("{paths}",),
+            "import pathlib, sys\nfor path in map(pathlib.Path, sys.argv[1:]):\n"
+            "    path.write_text(path.read_text().replace('bad', 'good'))",
         ),
     ],
-    ids=["prints", "rewrites"]
+    ids=["prints", "rewrites"],
 )
 def test_a_formatter_that_writes_in_text_mode_changes_no_line_end(repo, words, code):
     repo.write(config(script(kind="format", words=words)) | {"ci/mine.py": code})
@@ -106,7 +111,7 @@ def test_a_formatter_that_writes_in_text_mode_changes_no_line_end(repo, words, c
     assert (repo.read("a.txt"), repo.read("clean.txt")) == ("one\ngood\n", "one\n")
 
 
-@pytest.mark.parametrize("command", [("ci/mine.py", ), ("python3", "ci/mine.py")], ids=" ".join)
+@pytest.mark.parametrize("command", [("ci/mine.py",), ("python3", "ci/mine.py")], ids=" ".join)
 def test_a_script_or_python3_can_be_the_program(repo, command):
     base = {"ci/mine.py": f"#!/usr/bin/env python3\n{FIND_BAD}", "src/a.txt": "bad\n"}
     repo.branch(config(table(*command, "{paths}")) | base, {"src/a.txt": "bad\nbad too\n"})
@@ -255,10 +260,12 @@ def test_a_repositorys_own_variables_beat_inherited_ones(repo, tmp_path, monkeyp
 def test_a_launcher_on_path_is_run_and_takes_a_name_as_text(repo, tmp_path):
     """npm installs both launchers. The repository's own files of that name are not on PATH."""
     folder = Repo(tmp_path / "bin dir")
-    folder.write({
-        "mine": f'#!/bin/sh\nexec "{sys.executable}" ci/mine.py "$@"\n',
-        "mine.cmd": f'@"{sys.executable}" ci/mine.py %*\r\n',
-    })  # yapf: disable
+    folder.write(
+        {
+            "mine": f'#!/bin/sh\nexec "{sys.executable}" ci/mine.py "$@"\n',
+            "mine.cmd": f'@"{sys.executable}" ci/mine.py %*\r\n',
+        }
+    )
     (folder.path / "mine").chmod(0o755)
     repo.write(config(table("mine", "{paths}")) | {"ci/mine.py": FIND_BAD, "a&b.txt": "bad\n"})
     repo.write({"mine.bat": "@exit 0\r\n", "git.bat": "@exit 0\r\n"})

@@ -54,7 +54,7 @@ def anchors(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
     for i, item in enumerate(a):
         if item in place and in_a[item] == 1:
             rank = bisect.bisect(ends, place[item])
-            ends[rank:rank + 1] = [place[item]]
+            ends[rank : rank + 1] = [place[item]]
             ranked.append((rank, i, place[item]))
     run: list[Pair] = []
     for rank, i, j in reversed(ranked):
@@ -87,6 +87,7 @@ def _repeated_pairs(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
 
     steps = Levenshtein.opcodes([number[a[i]] for i in in_a], [number[b[j]] for j in in_b])
     return [
-        (in_a[block.a + n], in_b[block.b + n]) for block in steps.as_matching_blocks()
+        (in_a[block.a + n], in_b[block.b + n])
+        for block in steps.as_matching_blocks()
         for n in range(block.size)
     ]

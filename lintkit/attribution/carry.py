@@ -23,6 +23,7 @@ def carried(edits: Sequence[Edit], text: bytes, other: bytes) -> Iterator[Edit]:
 
 def shared(edits: Sequence[Edit], proposed: Sequence[Edit]) -> list[Edit]:
     """The `edits` that are `proposed` too, line ends and byte order mark aside."""
+
     def plain(edit: Edit) -> tuple[int, int, bytes]:
         return edit.start, edit.end, edit.text.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
 

@@ -21,7 +21,7 @@ def own_edits(
     lines: Sequence[bytes],
     formatted: Sequence[bytes],
     language: Language,
-    earlier: Iterable[Earlier] = ()
+    earlier: Iterable[Earlier] = (),
 ) -> list[Edit]:
     """Edits towards `formatted`, in order. None of them needs another."""
     pieces = cut(lines, formatted, language)
@@ -50,9 +50,12 @@ def own_edits(
                 spans.append((min(changed), max(changed)))
     return [
         Edit(
-            pieces[run[0]].start, pieces[run[-1]].end,
-            b"".join(texts.get(n, pieces[n].text) for n in run)
-        ) for run in _runs(len(pieces), spans) if run[0] in texts
+            pieces[run[0]].start,
+            pieces[run[-1]].end,
+            b"".join(texts.get(n, pieces[n].text) for n in run),
+        )
+        for run in _runs(len(pieces), spans)
+        if run[0] in texts
     ]
 
 

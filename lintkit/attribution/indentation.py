@@ -84,7 +84,9 @@ class Indentation:
 
     def _held_to(self, indent: Indent, indentation_matters: bool) -> bytes:
         header = indent.header
-        under_header = header.held + indent.wanted[len(header.wanted):] if header else indent.wanted
+        under_header = (
+            header.held + indent.wanted[len(header.wanted) :] if header else indent.wanted
+        )
         if indentation_matters and header and header.held != header.has:
             return under_header
         old = self._old.get(indent.index, [])
@@ -126,7 +128,7 @@ class Indentation:
         for n, line in enumerate(lines):
             stays = n in piece.verbatim or (n and line in as_it_was) or not line.strip()
             if not stays and line.startswith(wanted):
-                lines[n] = held + line[len(wanted):]
+                lines[n] = held + line[len(wanted) :]
         return b"".join(lines)
 
     def moving_blocks(self) -> Iterator[Pair]:

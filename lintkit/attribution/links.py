@@ -48,7 +48,8 @@ def tie_by_content(groups: list[Group], pieces: Sequence[Piece], language: Langu
     """Joins the groups that change more than layout and may depend on each other."""
     texts = {
         index: _Rewrite([piece.text], [piece.replacement])
-        for index, piece in enumerate(pieces) if _differ(piece.text, piece.replacement)
+        for index, piece in enumerate(pieces)
+        if _differ(piece.text, piece.replacement)
     }
     if not texts:
         return groups
@@ -90,8 +91,9 @@ def _differ(before: bytes, after: bytes, token: bytes = _WORD + rb"|\S") -> bool
     return before != after and re.findall(token, before) != re.findall(token, after)
 
 
-def _code(pieces: Sequence[Piece], changed: Iterable[int],
-          language: Language) -> dict[int, _Rewrite] | None:
+def _code(
+    pieces: Sequence[Piece], changed: Iterable[int], language: Language
+) -> dict[int, _Rewrite] | None:
     """The changed pieces whose code changes, without their comments."""
     before = language.code(b"".join(piece.text for piece in pieces))
     after = language.code(b"".join(piece.replacement for piece in pieces))
@@ -101,8 +103,8 @@ def _code(pieces: Sequence[Piece], changed: Iterable[int],
     code = {}
     for index in changed:
         piece = pieces[index]
-        old = lines[piece.start:piece.end]
-        new = formatted[piece.formatted_start:piece.formatted_start + len(piece.formatted)]
+        old = lines[piece.start : piece.end]
+        new = formatted[piece.formatted_start : piece.formatted_start + len(piece.formatted)]
         if _differ(b"".join(old), b"".join(new), _WORD_OR_SIGN):
             code[index] = _Rewrite(old, new)
     return code
@@ -125,8 +127,9 @@ def _in_one_paragraph(
     return places.values()
 
 
-def _exchanges(groups: Sequence[Group], rewrites: Mapping[int, _Rewrite],
-               features: _Features) -> Iterator[list[int]]:
+def _exchanges(
+    groups: Sequence[Group], rewrites: Mapping[int, _Rewrite], features: _Features
+) -> Iterator[list[int]]:
     """For each feature that one group loses and another gains, the places of all of those."""
     gainers: dict[Hashable, list[int]] = collections.defaultdict(list)
     losers: dict[Hashable, list[int]] = collections.defaultdict(list)
@@ -136,8 +139,9 @@ def _exchanges(groups: Sequence[Group], rewrites: Mapping[int, _Rewrite],
     return (gainers[feature] + losers[feature] for feature in gainers.keys() & losers)
 
 
-def _gains(group: Group, rewrites: Mapping[int, _Rewrite],
-           features: _Features) -> dict[Hashable, int]:
+def _gains(
+    group: Group, rewrites: Mapping[int, _Rewrite], features: _Features
+) -> dict[Hashable, int]:
     gains: dict[Hashable, int] = {}
     for rewrite in filter(None, map(rewrites.get, group)):
         for lines, step in ((rewrite.before, -1), (rewrite.after, 1)):

@@ -19,8 +19,9 @@ from lintkit.model.findings import Finding
 _ASIDES = r"(?m)(?<=\n)( *\d* \||(.*:\d+: )?note: ).*"
 
 
-def own_findings(find: Callable[[File], list[Finding]], file: File,
-                 earlier: Sequence[File]) -> tuple[Finding, ...]:
+def own_findings(
+    find: Callable[[File], list[Finding]], file: File, earlier: Sequence[File]
+) -> tuple[Finding, ...]:
     """What `find` says of `file`, less what it said of the same, unchanged lines in a base."""
     findings = find(file)
     for base in earlier:
@@ -38,8 +39,9 @@ def _of_base(find: Callable[[File], list[Finding]], base: File) -> list[Finding]
         return []  # it has no messages to excuse anything with
 
 
-def new_messages(findings: Sequence[Finding], file: File, old: Iterable[Finding],
-                 base: File) -> list[Finding]:
+def new_messages(
+    findings: Sequence[Finding], file: File, old: Iterable[Finding], base: File
+) -> list[Finding]:
     """The `findings` of `file` that are not among the `old` ones of its `base`."""
     mapped = _unchanged_lines(file, base)
     # A message may spell the path, also as a module or as a header guard.
@@ -61,7 +63,7 @@ def new_messages(findings: Sequence[Finding], file: File, old: Iterable[Finding]
         new = [one for one in new if is_new(one, tuple(map(mapped.get, _lines(one))), exactly)]
     # "No module docstring" stays on line 1 when a line is put above the one that was first.
     if 1 not in mapped and 1 in mapped.values() and not isinstance(base, Source):
-        new = [one for one in new if one.end_line != 1 or is_new(one, (1, ), False)]
+        new = [one for one in new if one.end_line != 1 or is_new(one, (1,), False)]
     return new
 
 

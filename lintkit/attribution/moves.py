@@ -89,8 +89,9 @@ def _blocks(
                 yield block
 
 
-def _run(new: _Side, start: int, old: _Side, at: int,
-         spare: collections.Counter[bytes]) -> list[Pair]:
+def _run(
+    new: _Side, start: int, old: _Side, at: int, spare: collections.Counter[bytes]
+) -> list[Pair]:
     """The lines around a pair that are the same on both sides, short of any that is a copy."""
     run = []
     used: collections.Counter[bytes] = collections.Counter()

@@ -66,7 +66,7 @@ def cut(lines: Sequence[bytes], formatted: Sequence[bytes], language: Language) 
 
 
 def leading_space(text: bytes) -> bytes:
-    return text[:len(text) - len(text.lstrip(b" \t"))]
+    return text[: len(text) - len(text.lstrip(b" \t"))]
 
 
 def _one_level(lines: Sequence[bytes], units: Sequence[Unit]) -> bool:
@@ -74,7 +74,7 @@ def _one_level(lines: Sequence[bytes], units: Sequence[Unit]) -> bool:
 
 
 def _tokens(lines: Sequence[bytes], units: Sequence[Unit], language: Language) -> list[bytes]:
-    return [language.tokens(b"".join(lines[unit.start:unit.end])) for unit in units]
+    return [language.tokens(b"".join(lines[unit.start : unit.end])) for unit in units]
 
 
 def _cuts(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
@@ -116,7 +116,7 @@ def _agreement(a: Sequence[bytes], b: Sequence[bytes], i: int, j: int) -> Iterat
     x = y = 0  # how much of a[i] and of b[j] is used up
     while i < len(a) and j < len(b):
         size = min(len(a[i]) - x, len(b[j]) - y)
-        if a[i][x:x + size] != b[j][y:y + size]:
+        if a[i][x : x + size] != b[j][y : y + size]:
             return
         i, x = (i + 1, 0) if x + size == len(a[i]) else (i, x + size)
         j, y = (j + 1, 0) if y + size == len(b[j]) else (j, y + size)

@@ -27,7 +27,7 @@ def propose(
     formatted: Sequence[bytes],
     language: Language,
     earlier: Sequence[Earlier] = (),
-    keeps_meaning: bool = False
+    keeps_meaning: bool = False,
 ) -> Proposal:
     """Your edits towards `formatted`. With `keeps_meaning`, the syntax tree must stay the same."""
     edits = own_edits(lines, formatted, language, earlier)
@@ -55,4 +55,4 @@ def propose(
 def _difference(lines: Sequence[bytes], other: Sequence[bytes]) -> Edit:
     """One edit, from the first line that differs to the last."""
     head, tail = common_ends(lines, other)
-    return Edit(head, len(lines) - tail, b"".join(other[head:len(other) - tail]))
+    return Edit(head, len(lines) - tail, b"".join(other[head : len(other) - tail]))

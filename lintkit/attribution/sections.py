@@ -9,8 +9,9 @@ from lintkit.attribution.languages.language import Language
 from lintkit.attribution.pieces import Piece
 
 
-def rigid_sections(pieces: Sequence[Piece], indents: Sequence[Indent],
-                   language: Language) -> Iterator[range]:
+def rigid_sections(
+    pieces: Sequence[Piece], indents: Sequence[Indent], language: Language
+) -> Iterator[range]:
     """The pieces of each section that can be re-indented only whole, and as the tool does it."""
     starts = [n for n, one in enumerate(indents) if n and _starts_section(pieces[one.index])]
     for first, end in itertools.pairwise([0, *starts, len(indents)]):

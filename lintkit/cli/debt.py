@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--history",
         type=options.positive,
         metavar="N",
-        help="also count in N commits, spread along the history of the base"
+        help="also count in N commits, spread along the history of the base",
     )
     add("--base", dest="branch", metavar="REF", help="the branch that --history follows")
     options.add_judging_arguments(parser)

@@ -25,8 +25,11 @@ def run(context: Context, args: argparse.Namespace) -> int:
     named = [] if args.path is None else [repo.path_of(args.path)]
     snapshot = WorkTree(repo, named)
     config_file = load(snapshot, args.config)
-    found = explain(context, named[0], snapshot,
-                    config_file) if named else overview(context, snapshot, config_file)
+    found = (
+        explain(context, named[0], snapshot, config_file)
+        if named
+        else overview(context, snapshot, config_file)
+    )
     width = max(len(label) for label, _ in found.facts) + 2
     lines = [
         visible(label).ljust(width) + visible_lines(fact, " " * width)

@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--stdin-filename",
         metavar="PATH",
-        help="with - as the path: read this file's text from standard input, and print it fixed"
+        help="with - as the path: read this file's text from standard input, and print it fixed",
     )
 
 

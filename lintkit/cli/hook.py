@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "hook",
         choices=_HOOKS,
-        help="pre-commit and pre-push are for git; check and fix are for pre-commit and prek"
+        help="pre-commit and pre-push are for git; check and fix are for pre-commit and prek",
     )
     parser.add_argument("rest", nargs=argparse.REMAINDER, metavar="OPTION|FILE")
 

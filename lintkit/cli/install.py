@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fix",
         action=argparse.BooleanOptionalAction,
-        help="have the commit hook fix what is staged, and let the commit through"
+        help="have the commit hook fix what is staged, and let the commit through",
     )
     add_shared_argument(parser)
 
@@ -43,7 +43,7 @@ def add_shared_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--shared",
         action="store_true",
-        help="go ahead even where core.hooksPath names a folder that all your repositories use"
+        help="go ahead even where core.hooksPath names a folder that all your repositories use",
     )
 
 
@@ -83,8 +83,9 @@ def run(context: Context, args: argparse.Namespace) -> int:
     return status
 
 
-def _runners_work(context: Context, repo: Repository,
-                  hooks: list[Hook]) -> tuple[list[Hook], dict[str, list[str]]]:
+def _runners_work(
+    context: Context, repo: Repository, hooks: list[Hook]
+) -> tuple[list[Hook], dict[str, list[str]]]:
     """The hooks that lintkit can take from pre-commit or prek, and the stages that it cannot."""
     if not any(hook.started_by for hook in hooks):
         return [], {}

@@ -18,7 +18,7 @@ def check(
     context: Context, selection: Selection, config_file: ConfigFile, args: argparse.Namespace
 ) -> Result:
     if args.hook_stage and selection.stages:
-        selection = selection._replace(stages=(args.hook_stage, ))
+        selection = selection._replace(stages=(args.hook_stage,))
     if is_chosen("yapf", args.only, args.skip):
         head_start(context, selection, config_file.config)
     # Imported only now, while yapf's worker starts.
@@ -36,7 +36,7 @@ def fix(
     selection: Selection,
     config_file: ConfigFile,
     args: argparse.Namespace,
-    staging: bool = True
+    staging: bool = True,
 ) -> Result:
     """Writes the fixes, and returns what a check would now find in the index or the work tree.
 
@@ -72,5 +72,5 @@ def audience(args: argparse.Namespace, in_hook: bool = False) -> Audience:
         options.append(f"--hook-stage={args.hook_stage}")
     if args.config:
         options.append(f"--config={args.config}")
-    program = ("lintkit", ) if in_ci() and not in_hook else own_program(trust_path=not in_hook)
+    program = ("lintkit",) if in_ci() and not in_hook else own_program(trust_path=not in_hook)
     return Audience(program, tuple(options))

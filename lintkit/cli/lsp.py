@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--trust",
         action=argparse.BooleanOptionalAction,
-        help="let the server run this clone's commands, or no longer; then exit"
+        help="let the server run this clone's commands, or no longer; then exit",
     )
     # Some editors add this by themselves.
     parser.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)

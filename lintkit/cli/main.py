@@ -100,7 +100,7 @@ def main_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentP
     parser = argparse.ArgumentParser(
         "lintkit",
         description="A lint and format gate that judges only your change.",
-        epilog=_EPILOG
+        epilog=_EPILOG,
     )
     parser.add_argument("--version", action="version", version=f"lintkit {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

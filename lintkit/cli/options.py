@@ -42,7 +42,7 @@ def add_judging_arguments(group: argparse._ActionsContainer) -> None:
         "--hook-stage",
         type=stage_named,
         choices=STAGES,
-        help="of .pre-commit-config.yaml, run the hooks of this stage"
+        help="of .pre-commit-config.yaml, run the hooks of this stage",
     )
     add("--config", metavar="FILE", help="use this config, not the repository's")
     add("--color", choices=("auto", "always", "never"), default="auto", help="default: auto")

@@ -22,7 +22,7 @@ def show(result: "Result", args: argparse.Namespace, audience: "Audience") -> No
     from lintkit.report import text
 
     if _is_github(args.format):
-        _show_on_github(result, args, audience._replace(program=("lintkit", ), in_other_clone=True))
+        _show_on_github(result, args, audience._replace(program=("lintkit",), in_other_clone=True))
         return
     if args.format in (None, "text"):
         with commands_paused(in_actions()):

@@ -57,8 +57,9 @@ def _select_in_gitlab(args: argparse.Namespace, proposed: bool) -> tuple[Selecti
     return _select_by_options(args, repo)
 
 
-def _select_in_ci(args: argparse.Namespace, repo: Repository, trigger: "Trigger",
-                  proposed: bool) -> tuple[Selection, "ConfigFile"]:
+def _select_in_ci(
+    args: argparse.Namespace, repo: Repository, trigger: "Trigger", proposed: bool
+) -> tuple[Selection, "ConfigFile"]:
     from lintkit.config.load import load
     from lintkit.selection import ci
 
@@ -77,8 +78,9 @@ def _chooses_files(args: argparse.Namespace) -> bool:
     return bool(args.paths or args.all or args.base is not None)
 
 
-def _select_by_options(args: argparse.Namespace,
-                       repo: Repository) -> tuple[Selection, "ConfigFile"]:
+def _select_by_options(
+    args: argparse.Namespace, repo: Repository
+) -> tuple[Selection, "ConfigFile"]:
     paths = tuple(dict.fromkeys(repo.path_of(name) for name in args.paths))
     snapshot = Index(repo) if args.staged else WorkTree(repo, paths)
     # Imported only now, so that git lists the files meanwhile.

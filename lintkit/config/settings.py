@@ -10,8 +10,16 @@ BUILT_IN_TOOLS = ("yapf", "clang-format")
 #: The presets themselves are in tools/presets/, which is imported only by a run that has one.
 FORMATTER_PRESETS = ("black", "isort", "ruff-format", "cmake-format", "mdformat", "pyupgrade")
 PRESET_NAMES = (
-    *FORMATTER_PRESETS, "ruff", "flake8", "pylint", "mypy", "cpplint", "codespell", "typos",
-    "shellcheck", "clang-tidy"
+    *FORMATTER_PRESETS,
+    "ruff",
+    "flake8",
+    "pylint",
+    "mypy",
+    "cpplint",
+    "codespell",
+    "typos",
+    "shellcheck",
+    "clang-tidy",
 )
 _PYTHON_FORMATTERS = ("black", "ruff-format")
 #: The files that say which tools run.
@@ -65,7 +73,7 @@ class PinSettings(Table, frozen=True):
     """Files that may exist in review, but not on a protected branch."""
 
     enabled: bool = True
-    paths: Paths = (".torch_pin", )
+    paths: Paths = (".torch_pin",)
     branches: tuple[Text, ...] | None = None
 
 

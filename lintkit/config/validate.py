@@ -25,8 +25,16 @@ _KEYS_OF = {
     "clang-format": {"version", "style", "executable"},
 }
 _COMMAND_KEYS = {
-    "requires", "format", "in-place", "lint", "fix", "pattern", "exit-codes", "scope",
-    "config-files", "reads"
+    "requires",
+    "format",
+    "in-place",
+    "lint",
+    "fix",
+    "pattern",
+    "exit-codes",
+    "scope",
+    "config-files",
+    "reads",
 }
 _COMMON_KEYS = {"enabled", "include", "exclude", "level", "timeout"}
 

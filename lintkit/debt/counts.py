@@ -91,8 +91,8 @@ def first_rows(counts: Counts, most: int) -> list[tuple[str, int]]:
     rows = list(counts.items())
     if len(rows) <= most:
         return rows
-    rest = rows[most - 1:]
-    return [*rows[:most - 1], (f"({len(rest)} others)", sum(count for _, count in rest))]
+    rest = rows[most - 1 :]
+    return [*rows[: most - 1], (f"({len(rest)} others)", sum(count for _, count in rest))]
 
 
 def _counts(names: Iterable[str]) -> Counts:

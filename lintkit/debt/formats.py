@@ -27,7 +27,7 @@ def as_json(debt: Debt) -> bytes:
             "history": list(map(_point, debt.history)),
             "errors": [msgspec.structs.asdict(failure) for failure in debt.failures],
         }
-    )  # yapf: disable
+    )
 
 
 def _point(point: Point) -> dict[str, object]:
@@ -42,6 +42,7 @@ def _point(point: Point) -> dict[str, object]:
 
 def as_markdown(debt: Debt, code: Callable[[str], str]) -> str:
     """`code` makes a code span of any text."""
+
     def table(heading: str, rows: Sequence[tuple[str, int]]) -> str:
         most = max(1, *(count for _, count in rows))
         lines = [f"| {heading} | Problems | |", "|---|--:|---|"]

@@ -59,8 +59,11 @@ def may_fix_file(tool: Tool) -> bool:
 
 
 def judge(
-    context: Context, selection: Selection, config_file: ConfigFile, options: Options,
-    wanted: Callable[[Tool], bool]
+    context: Context,
+    selection: Selection,
+    config_file: ConfigFile,
+    options: Options,
+    wanted: Callable[[Tool], bool],
 ) -> Judgement:
     """Runs the rules and the `wanted` tools on the file of an `Unsaved` snapshot."""
     snapshot, config = selection.snapshot, config_file.config
@@ -73,14 +76,14 @@ def judge(
     names = [check.name for check in (*tools, *build_rules(config, selection))]
     if not options.only and not any(is_chosen(name, (), skip) for name in names):
         return Judgement()
-    selection = selection._replace(paths=(path, ))
+    selection = selection._replace(paths=(path,))
     result = run(context, selection, config_file, options._replace(skip=skip))
 
     findings = tuple(one for one in result.findings if one.path in (path, ""))
     failures = tuple(result.failures)
     fix = result.fixes.get(path)
     if fix and _has_open_bracket(snapshot, selection.bases):
-        failures += (Failure(findings[0].check, path, "its brackets do not pair up."), )
+        failures += (Failure(findings[0].check, path, "its brackets do not pair up."),)
     if any(failure.path == path for failure in failures):
         return Judgement(tuple(one for one in findings if one.replacement is None), failures)
     if not fix:

@@ -51,6 +51,7 @@ class Clone:
 
     def judge(self, path: str, content: bytes, wanted: Callable[[Tool], bool]) -> Judgement:
         """Against the same base as `lintkit check`."""
+
         def work(context: Context, repo: Repository) -> Judgement:
             selection, config_file = self._select(Unsaved(repo, path, content), path)
             return buffer.judge(context, selection, config_file, Options(), note_settings)
@@ -61,10 +62,11 @@ class Clone:
             self._watch.add(posixpath.join(folder, name) for folder in folders for name in names)
             return wanted(tool)
 
-        return self._attempt(work, lambda failed: Judgement(failures=(failed, )))
+        return self._attempt(work, lambda failed: Judgement(failures=(failed,)))
 
     def prepare_commit(self, path: str, content: bytes) -> None:
         """Caches what the commit hook will ask for. Its base is HEAD, which may be further on."""
+
         def work(context: Context, repo: Repository) -> None:
             selection, config_file = self._select(Unsaved(repo, path, content), path, "HEAD")
             buffer.judge(context, selection, config_file, Options(), buffer.is_for_file)
@@ -73,6 +75,7 @@ class Clone:
 
     def judge_project(self, saved_path: str) -> dict[str, Saved]:
         """Runs the project tools on the disk's files. What has no place goes to `saved_path`."""
+
         def work(context: Context, repo: Repository) -> dict[str, Saved]:
             selection, config_file = self._select(WorkTree(repo), saved_path)
             tools = build_tools(context, config_file.config, selection.snapshot)
@@ -83,17 +86,17 @@ class Clone:
             for finding in result.findings:
                 by_path.setdefault(finding.path or saved_path, []).append(finding)
             return {
-                path:
-                    Saved(
-                        Judgement(
-                            tuple(findings), tuple(result.failures if path == saved_path else ())
-                        ), result.texts.get(path, b"")
-                    )
+                path: Saved(
+                    Judgement(
+                        tuple(findings), tuple(result.failures if path == saved_path else ())
+                    ),
+                    result.texts.get(path, b""),
+                )
                 for path, findings in by_path.items()
             }
 
         return self._attempt(
-            work, lambda failed: {saved_path: Saved(Judgement(failures=(failed, )), b"")}
+            work, lambda failed: {saved_path: Saved(Judgement(failures=(failed,)), b"")}
         )
 
     def answer(self, commands: frozenset[Commands], is_trusted: bool) -> None:
@@ -118,10 +121,9 @@ class Clone:
             self._is_closed = True
         self._context.close()
 
-    def _select(self,
-                snapshot: WorkTree,
-                path: str,
-                base: str | None = None) -> tuple[Selection, ConfigFile]:
+    def _select(
+        self, snapshot: WorkTree, path: str, base: str | None = None
+    ) -> tuple[Selection, ConfigFile]:
         repo = snapshot.repo
         # A config holds once it is saved: half a version must not be installed.
         saved = WorkTree(repo) if path in TOOL_CONFIGS else snapshot

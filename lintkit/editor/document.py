@@ -52,7 +52,7 @@ class Document:
         judgement = self.clone.judge(self.path, self.content, wanted)
         if judgement.findings and (doubt := self._doubt()):
             message = f"{doubt}. Save it, and run: lintkit check"
-            return Judgement(failures=(Failure("lintkit", self.path, message), ))
+            return Judgement(failures=(Failure("lintkit", self.path, message),))
         return judgement
 
     def _doubt(self) -> str | None:
@@ -102,7 +102,7 @@ class Document:
         return lsp.CodeAction(title, kind, list(map(self._of_finding, findings)), edit=change)
 
     def _changes_words(self, edit: Edit) -> bool:
-        old = b"".join(self._positions.lines[edit.start:edit.end])
+        old = b"".join(self._positions.lines[edit.start : edit.end])
         return re.findall(rb"\w+", old) != re.findall(rb"\w+", edit.text)
 
     def _moved(self, saved: Saved) -> Iterator[Finding]:

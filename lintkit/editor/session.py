@@ -49,8 +49,10 @@ class Session:
             clone = self._clones[root] = Clone(root)
             self._start(("poll", clone), self._poll(clone))
         workspace = self._server.workspace
-        path, text = Path(name).relative_to(root
-                                           ).as_posix(), workspace.get_text_document(uri).source
+        path, text = (
+            Path(name).relative_to(root).as_posix(),
+            workspace.get_text_document(uri).source,
+        )
         document = Document(uri, self._clones[root], path, text, workspace.position_codec)
         self._documents[uri] = document
         self._judged.pop(uri, None)

@@ -21,7 +21,15 @@ _LARGEST_VERDICT = 4 * 2**20
 _KEYS_PER_QUERY = 900
 _DAY = 86400
 _DECIDE_NO_VERDICT = {
-    "__pycache__", "adopt", "cli", "debt", "editor", "github", "hooks", "report", "selection"
+    "__pycache__",
+    "adopt",
+    "cli",
+    "debt",
+    "editor",
+    "github",
+    "hooks",
+    "report",
+    "selection",
 }
 _READING_OWN_CODE = threading.Lock()  # so that two threads do not both read it
 _SCHEMA = """
@@ -61,7 +69,7 @@ def load(folder: str, keys: Sequence[bytes], kind: type[T]) -> dict[bytes, T]:
     stale = []
     with _tolerating_faults(folder), contextlib.closing(_connect(folder)) as database, database:
         for start in range(0, len(keys), _KEYS_PER_QUERY):
-            some = keys[start:start + _KEYS_PER_QUERY]
+            some = keys[start : start + _KEYS_PER_QUERY]
             query = f"SELECT * FROM verdicts WHERE key IN ({','.join('?' * len(some))})"
             for key, verdict, checksum, used in database.execute(query, some):
                 # SQLite does not notice a damaged value.

@@ -25,7 +25,7 @@ def refuse_stray_nul(snapshot: Snapshot, path: str) -> None:
         raise Refusal(
             "it is text with a NUL byte in it, so git takes it for binary. Write the byte as an "
             "escape, or exclude the file.",
-            start.count(b"\n", 0, start.index(b"\0")) + 1
+            start.count(b"\n", 0, start.index(b"\0")) + 1,
         )
 
 

@@ -15,7 +15,8 @@ from lintkit.tools.formatter import Formatter
 def judge_files(run: Run, plan: Plan, tally: Tally) -> None:
     jobs = [
         Job(check, path)
-        for check, paths in plan.items() if isinstance(check, FileCheck | Formatter)
+        for check, paths in plan.items()
+        if isinstance(check, FileCheck | Formatter)
         for path in paths
     ]
     tools = {check: paths for check, paths in plan.items() if isinstance(check, Tool)}

@@ -92,6 +92,7 @@ def _write(repo: Repository, path: str, fix: _WorkingFix) -> None:
 
 def _converted(repo: Repository, path: str, fix: _WorkingFix, found: bytes) -> bytes:
     """The fixed file, where line ends, an encoding or a filter stand between it and git."""
+
     def is_stored_as(content: bytes, text: bytes) -> bool:
         return repo.id_as_stored(path, content) == blob_id(text, repo.hash_name)
 

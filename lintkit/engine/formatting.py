@@ -15,8 +15,10 @@ from lintkit.tools.formatter import Formatter
 
 
 def judge_formatting(
-    formatter: Formatter, file: File, earlier: Sequence[tuple[File, Formatter | None]],
-    repo: Repository
+    formatter: Formatter,
+    file: File,
+    earlier: Sequence[tuple[File, Formatter | None]],
+    repo: Repository,
 ) -> Verdict:
     """Each earlier version comes with its own formatter, if that had other settings."""
     asked_git = False

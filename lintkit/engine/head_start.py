@@ -13,8 +13,9 @@ def head_start(context: Context, selection: Selection, config: Config) -> None:
         return
     before, after = selection.bases[0].files, selection.snapshot.files
     changed = (path for path, blob in after.items() if before.get(path) != blob)
-    if any(path.endswith(".py")
-           for path in changed) and (yapf := find_package(context, "yapf", own.version)):
+    if any(path.endswith(".py") for path in changed) and (
+        yapf := find_package(context, "yapf", own.version)
+    ):
         from lintkit.tools.yapf.pool import pool_for
 
         pool_for(context, yapf.folder)

@@ -39,14 +39,17 @@ def judge_in_memory(run: Run, jobs: Sequence[Job]) -> dict[Job, Verdict | Failur
     # Looking for moved code means reading the whole change, so it waits for a finding.
     again = {
         job: [*versions[job], *moved]
-        for job, outcome in outcomes.items() if isinstance(outcome, Verdict) and outcome.findings
+        for job, outcome in outcomes.items()
+        if isinstance(outcome, Verdict)
+        and outcome.findings
         and (moved := _sources(job, run.excuses))
     }
     return outcomes | _judge_all(run, again)
 
 
-def _judge_all(run: Run, versions: Mapping[Job,
-                                           Sequence[_Version]]) -> dict[Job, Verdict | Failure]:
+def _judge_all(
+    run: Run, versions: Mapping[Job, Sequence[_Version]]
+) -> dict[Job, Verdict | Failure]:
     snapshot, scheduler, cache_folder = run.selection.snapshot, run.scheduler, run.cache_folder
     jobs = list(versions)
     outcomes: dict[Job, Verdict | Failure] = {}
@@ -91,7 +94,8 @@ def _versions(job: Job, bases: Sequence[Base]) -> list[_Version]:
 
 def _sources(job: Job, bases: Sequence[Base]) -> list[_Version]:
     return [
-        version._replace(moved=source.moved) for base in bases
+        version._replace(moved=source.moved)
+        for base in bases
         for source in base.sources(job.path, job.check)
         if (version := _version(job, base, source.path))
     ]
@@ -135,8 +139,11 @@ def _judge(job: Job, snapshot: Snapshot, versions: Sequence[_Version]) -> Verdic
     for version in versions:
         with contextlib.suppress(Refusal):
             if (old := version.snapshot.text(version.path, check.size_limit)) is not None:
-                file = Source(version.path, old,
-                              version.moved) if version.moved else File(version.path, old)
+                file = (
+                    Source(version.path, old, version.moved)
+                    if version.moved
+                    else File(version.path, old)
+                )
                 earlier.append((file, version.formatter))
     if isinstance(check, Formatter):
         return judge_formatting(check, File(path, text), earlier, snapshot.repo)
@@ -148,8 +155,10 @@ def _key_parts(job: Job, snapshot: Snapshot, versions: Sequence[_Version]) -> li
     level = check.level if isinstance(check, Formatter) else ""
     parts = [check.name, level, check.cache_key(path), snapshot.blob_id(path)]
     for base, old, own, moved in versions:
-        parts += base.blob_id(old), "" if old == path else old, repr(
-            (own and own.settings(old), moved)
+        parts += (
+            base.blob_id(old),
+            "" if old == path else old,
+            repr((own and own.settings(old), moved)),
         )
     return parts
 

@@ -22,8 +22,9 @@ def kind_of(path: str) -> str:
     return CPP_SUFFIXES[0] if suffix in CPP_SUFFIXES else suffix
 
 
-def moves_in(change: Change, kind: str,
-             earlier_path: Callable[[str], str | None]) -> dict[str, list[Source]]:
+def moves_in(
+    change: Change, kind: str, earlier_path: Callable[[str], str | None]
+) -> dict[str, list[Source]]:
     changed, deleted = (
         sorted(path for path in paths if kind_of(path) == kind)
         for paths in (change.changed, change.deleted)
@@ -32,7 +33,8 @@ def moves_in(change: Change, kind: str,
         return {}
     revisions = [
         Revision(_file(change.base, earlier_path(path)), after)
-        for path in changed if (after := _file(change.snapshot, path))
+        for path in changed
+        if (after := _file(change.snapshot, path))
     ]
     return find_moves([*revisions, *(Revision(_file(change.base, path), None) for path in deleted)])
 

@@ -45,11 +45,7 @@ Asking = Generator[Request, list[Step], T]
 
 class Passes:
     def __init__(
-        self,
-        file: File,
-        tools: Sequence[Tool],
-        earlier: Sequence[File],
-        by_excerpt: bool = False
+        self, file: File, tools: Sequence[Tool], earlier: Sequence[File], by_excerpt: bool = False
     ) -> None:
         """`by_excerpt` is for a built-in formatter alone, with one base that has its settings."""
         self._file = file
@@ -75,7 +71,7 @@ class Passes:
                 raise Refusal(
                     f"no stable format: this still changes after {MOST_PASSES} passes of "
                     f"{_names(self._tools)}. {self._tools[0].way_out}",
-                    self._origins(text)[edits[0].start] + 1
+                    self._origins(text)[edits[0].start] + 1,
                 )
             passes.append(edits)
             text = apply(split_lines(text), edits)
@@ -93,8 +89,10 @@ class Passes:
 
     def _edits(self, text: bytes) -> Asking[list[Edit]]:
         """Those of one pass."""
-        if self._built_in and self._by_excerpt and (
-            part := self._built_in.excerpt(File(self._file.path, text), self._earlier[0].text)
+        if (
+            self._built_in
+            and self._by_excerpt
+            and (part := self._built_in.excerpt(File(self._file.path, text), self._earlier[0].text))
         ):
             try:
                 rewritten = yield from self._rewritten(b"".join(part.lines))
@@ -137,18 +135,18 @@ class Passes:
         in_file = line_map(lines, self._lines)
         return {line: old.moved[at] for line, at in in_file.items() if at in old.moved}
 
-    def _rewritten(self,
-                   text: bytes,
-                   base: int | None = None,
-                   tools: Sequence[Tool] | None = None) -> Asking[bytes]:
+    def _rewritten(
+        self, text: bytes, base: int | None = None, tools: Sequence[Tool] | None = None
+    ) -> Asking[bytes]:
         request = Request(text, base)
         if request not in self._answers:
             self._answers[request] = yield request
         steps = [step for step in self._answers[request] if step.tool in (tools or self._tools)]
         return steps[-1].text if steps else text
 
-    def _propose(self, lines: Sequence[bytes], rewritten: bytes,
-                 bases: Sequence[Earlier] = ()) -> list[Edit]:
+    def _propose(
+        self, lines: Sequence[bytes], rewritten: bytes, bases: Sequence[Earlier] = ()
+    ) -> list[Edit]:
         from lintkit.attribution.proposal import Damage, propose  # a clean run has no use for it
 
         same_meaning = all(tool.keeps_meaning for tool in self._tools)
@@ -168,13 +166,13 @@ class Passes:
         steps = self._answers.get(Request(text), [])
         if len(steps) > 1:
             for step in steps[:-1]:
-                first_few = self._tools[:self._tools.index(step.tool) + 1]
+                first_few = self._tools[: self._tools.index(step.tool) + 1]
                 if edits := (yield from self._edits_of_whole(text, first_few)):
                     raise Refusal(
                         f"no stable format: {_names([one.tool for one in steps])} undo each "
                         "other's edits. Make their settings agree, or keep one of them off this "
                         "file with `include`, `exclude` or `enabled`.",
-                        self._origins(text)[edits[0].start] + 1
+                        self._origins(text)[edits[0].start] + 1,
                     )
 
     def _changed_lines(self) -> dict[Tool, set[int]]:
@@ -199,11 +197,16 @@ class Passes:
         tools = [tool for tool, lines in changed_by.items() if not lines.isdisjoint(span)]
         tools = tools or list(changed_by)
         message = f"{_names(tools)} {'formats' if len(tools) == 1 else 'format'} this differently"
-        remark = self._language.remark(b"".join(self._lines[edit.start:edit.end]), edit.text)
+        remark = self._language.remark(b"".join(self._lines[edit.start : edit.end]), edit.text)
         worst = min(tools, key=lambda tool: tool.level != "error")
         return Finding(
-            worst.name, self._file.path, edit.start + 1, edit.end,
-            f"{message}: {remark}" if remark else message, worst.level, edit.text
+            worst.name,
+            self._file.path,
+            edit.start + 1,
+            edit.end,
+            f"{message}: {remark}" if remark else message,
+            worst.level,
+            edit.text,
         )
 
 

@@ -61,8 +61,9 @@ class Planner:
         return affected
 
     def _lost_a_file(self, tool: Tool) -> bool:
-        gone = set(self._touched).difference(self._selection.snapshot.paths()
-                                            ) if self._bases else ()
+        gone = (
+            set(self._touched).difference(self._selection.snapshot.paths()) if self._bases else ()
+        )
         return any(self._bases[0].covered(tool, path) for path in gone)
 
     @functools.cached_property

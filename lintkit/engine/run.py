@@ -49,7 +49,7 @@ def run(
     tools = build(config, snapshot)
     bases = [Base(Change(base, snapshot), config_file, tools, build) for base in selection.bases]
     if selection.all_if_unchanged and any(_has_no_real_change(base, tools) for base in bases):
-        selection, bases = selection._replace(bases=(), fix_options=("--all", )), []
+        selection, bases = selection._replace(bases=(), fix_options=("--all",)), []
     _fetch_changed(bases)
     checks = _chosen([*tools, *build_rules(config, selection)], config, options)
 
@@ -67,8 +67,7 @@ def run(
     chosen_tools = [check for check in checks if isinstance(check, Tool)]
     unchanged = any(not base.change.touched for base in bases)
     return tally.result(
-        selection, {tool.name: _version(tool, tally, config)
-                    for tool in chosen_tools}, unchanged
+        selection, {tool.name: _version(tool, tally, config) for tool in chosen_tools}, unchanged
     )
 
 
@@ -101,8 +100,10 @@ def _chosen(checks: list[AnyCheck], config: Config, options: Options) -> list[An
         if name in options.only and name not in enabled:
             raise LintkitError(f"--only {name} would judge nothing: the config does not enable it.")
     chosen = [
-        check for check in checks if names(check).isdisjoint(options.skip) and
-        (not options.only or not names(check).isdisjoint(options.only))
+        check
+        for check in checks
+        if names(check).isdisjoint(options.skip)
+        and (not options.only or not names(check).isdisjoint(options.only))
     ]
     if not chosen:
         raise LintkitError("no check is left to run")

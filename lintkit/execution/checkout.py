@@ -116,8 +116,9 @@ class Checkout:
             state = msgspec.msgpack.decode(packed, type=_State)
         except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
             return None
-        is_whole = os.path.isdir(self.root
-                                ) and os.path.exists(os.path.join(self._home, "git/index"))
+        is_whole = os.path.isdir(self.root) and os.path.exists(
+            os.path.join(self._home, "git/index")
+        )
         return state if is_whole and state.extras == self._extras else None
 
     def _move(self, tree: Tree, needed: Collection[str]) -> None:
@@ -137,7 +138,8 @@ class Checkout:
         old = old or _State()
         wanted = {path: tree.entry(path) for path in _differing(old, new) if _can_write(path)}
         written = [
-            path for path, entry in wanted.items()
+            path
+            for path, entry in wanted.items()
             if entry[:2] in ("10", "12") and path not in new.unwritten
         ]
         others = {path: wanted[path] for path in wanted.keys() - written}

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 class Context:
     """One command has one. An editor's server keeps it, and its warm tools, from run to run."""
+
     def __init__(self, environ: Mapping[str, str] = os.environ) -> None:
         self.environ = dict(environ)
         #: How many processes may work at once.

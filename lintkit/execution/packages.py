@@ -36,7 +36,7 @@ class Environment(NamedTuple):
         for folder in filter(os.path.isdir, self.folders):
             for entry in os.listdir(folder):
                 if entry.lower().startswith(stem) and entry.endswith(".dist-info"):
-                    return Package(entry[len(stem):-len(".dist-info")], folder, self.prefix)
+                    return Package(entry[len(stem) : -len(".dist-info")], folder, self.prefix)
         return None
 
     def has(self, requirement: str) -> bool:
@@ -60,6 +60,7 @@ def requirement(name: str, version: str | None) -> str:
 
 def provide(context: Context, requirements: Sequence[str]) -> Environment:
     """An environment of their own. One that fails to install is tried only once."""
+
     def make() -> Environment:
         home = _home(context, requirements)
         return _installed(home) or _environment(*install(context, requirements, home))
@@ -106,4 +107,4 @@ def _home(context: Context, requirements: Sequence[str]) -> str:
 
 def _environment(home: str, site: str) -> Environment:
     prefix = os.path.join(home, site.split(os.sep)[0])
-    return Environment(prefix, (os.path.join(home, site), ), f"installed in {prefix}")
+    return Environment(prefix, (os.path.join(home, site),), f"installed in {prefix}")

@@ -89,7 +89,8 @@ def _run_pip(context: Context, prefix: str, requirements: Sequence[str]) -> Fini
     if any("git+" in requirement for requirement in requirements):
         env |= {
             name: context.environ[name]
-            for name in context.environ if _GIT_TRANSPORT.fullmatch(name)
+            for name in context.environ
+            if _GIT_TRANSPORT.fullmatch(name)
         }
     # pip runs in the new environment, where it finds `keyring` only as a program.
     env["PATH"] = os.pathsep.join((*os.get_exec_path(env), os.path.dirname(sys.executable)))

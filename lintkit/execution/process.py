@@ -18,7 +18,8 @@ OUTPUT_LIMIT = 32 * 2**20
 # would lead a tool to this repository, and the runner's to files that steer later steps.
 _WITHHELD = re.compile(
     r"TOKEN|SECRET|PASSW|CREDENTIAL|_KEY$|_KEY_|_PAT$|_JWT|^(ACTIONS|GIT|GITHUB|INPUT)_"
-    r"|^CI_REPOSITORY_URL$|^SSH_AUTH_SOCK$", re.IGNORECASE
+    r"|^CI_REPOSITORY_URL$|^SSH_AUTH_SOCK$",
+    re.IGNORECASE,
 )
 
 
@@ -60,7 +61,7 @@ class Processes:
         cwd: str | None = None,
         env: Mapping[str, str] | None = None,
         stdin: int = subprocess.PIPE,
-        stderr: int = subprocess.PIPE
+        stderr: int = subprocess.PIPE,
     ) -> Process:
         """`env` is the whole environment. By default it is `environ`."""
         try:
@@ -70,7 +71,7 @@ class Processes:
                 env=self.environ if env is None else env,
                 stdin=stdin,
                 stdout=subprocess.PIPE,
-                stderr=stderr
+                stderr=stderr,
             )
         except OSError as error:
             raise SetupError(f"cannot run {command[0]}: {error.strerror}") from None
@@ -99,7 +100,7 @@ class Processes:
         stdin: bytes,
         timeout: float,
         cwd: str | None = None,
-        env: Mapping[str, str] | None = None
+        env: Mapping[str, str] | None = None,
     ) -> Finished:
         return self.finish(self.start(command, cwd, env), command[0], stdin, timeout)
 

@@ -16,7 +16,7 @@ class Tree:
         snapshot: Snapshot,
         head: str | None,
         texts: Mapping[str, bytes | None] | None = None,
-        executables: Iterable[str] = ()
+        executables: Iterable[str] = (),
     ) -> None:
         """`head` is the commit that git gives a tool as HEAD. A text of None removes its file."""
         self.snapshot = snapshot
@@ -103,8 +103,9 @@ class Tree:
         try:
             if path in self.snapshot.links:
                 content = os.fsencode(os.readlink(name))
-            elif not os.path.exists(name
-                                   ) or os.path.getsize(name) <= READ_LIMIT:  # an editor's is not
+            elif (
+                not os.path.exists(name) or os.path.getsize(name) <= READ_LIMIT
+            ):  # an editor's is not
                 content = self.snapshot.read(path) or b""
             else:
                 raise Refusal(

@@ -30,8 +30,9 @@ _VOLATILE = (
 )
 
 
-def tool_variables(context: Context, checkout: Checkout, own: Mapping[str, str],
-                   is_isolated: bool) -> dict[str, str]:
+def tool_variables(
+    context: Context, checkout: Checkout, own: Mapping[str, str], is_isolated: bool
+) -> dict[str, str]:
     """`own` are the program's. One that is not isolated may have the project installed."""
     import site
 
@@ -56,7 +57,7 @@ def tool_variables(context: Context, checkout: Checkout, own: Mapping[str, str],
         variables["PATH"] = os.pathsep.join(dict.fromkeys(both))
         folders = [
             os.path.join(os.path.dirname(__file__), "startup"),
-            variables.get("PYTHONPATH", "")
+            variables.get("PYTHONPATH", ""),
         ]
         variables["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
         variables |= {"LINTKIT_USER_ROOT": user, "LINTKIT_CHECKOUT": checkout.root}
@@ -69,7 +70,7 @@ def in_checkout(name: str, checkout: Checkout) -> str:
     real = os.path.realpath(name) if os.path.isabs(name) else ""
     if not f"{real}{os.sep}".startswith(user + os.sep):
         return name
-    moved = checkout.root + real[len(user):]
+    moved = checkout.root + real[len(user) :]
     is_empty_submodule = os.path.isdir(moved) and not os.listdir(moved)
     return moved if os.path.exists(moved) and not is_empty_submodule else name
 

@@ -70,16 +70,20 @@ class _Forked:
 
 
 def start(
-    context: Context, command: Sequence[str], cwd: str, variables: Mapping[str, str],
-    import_ahead: bool
+    context: Context,
+    command: Sequence[str],
+    cwd: str,
+    variables: Mapping[str, str],
+    import_ahead: bool,
 ) -> Process:
     """As `Processes.start`, which it falls back on for all but a virtual environment's Python."""
     found = context.once(("python of", *command[:2]), lambda: _python_program(command))
     # These act while Python starts, so they are the server's too.
     own = {name: value for name, value in variables.items() if name.startswith(("PYTHON", "L"))}
-    fits = sum(
-        map(len, (*command, *variables, *variables.values()))
-    ) < fork_server.LONGEST_REQUEST // 8
+    fits = (
+        sum(map(len, (*command, *variables, *variables.values())))
+        < fork_server.LONGEST_REQUEST // 8
+    )
     if found and fits:
         python, module = found
         request = {"python": python, "variables": dict(variables), "cwd": cwd}
@@ -118,7 +122,10 @@ def _python_program(command: Sequence[str]) -> tuple[str, str] | None:
             return None
         with open(os.path.join(os.path.dirname(python), "..", "pyvenv.cfg"), "rb") as file:
             version = re.search(rb"(?m)^version(?:_info)? = (\d+)\.(\d+)", file.read())
-        if version and (int(version[1]), int(version[2]
-                                            )) >= _OLDEST_PYTHON and os.path.islink(python):
+        if (
+            version
+            and (int(version[1]), int(version[2])) >= _OLDEST_PYTHON
+            and os.path.islink(python)
+        ):
             return python, module
     return None

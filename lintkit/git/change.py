@@ -27,8 +27,9 @@ class Change:
         }
         self.deleted = before.keys() - after.keys()
         old, new = base.listing, snapshot.listing
-        others = (old.links.items() ^
-                  new.links.items()) | (old.submodules.items() ^ new.submodules.items())
+        others = (old.links.items() ^ new.links.items()) | (
+            old.submodules.items() ^ new.submodules.items()
+        )
         #: Every path that differs in any way.
         self.touched = self.changed | self.deleted | (old.executables ^ new.executables)
         self.touched.update(path for path, _ in others)

@@ -20,8 +20,10 @@ def commit_on(
         index = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
         repo.git("read-tree", "--no-sparse-checkout", parent.id, env=index)
         put(
-            repo, parent.listing, {path: texts[path]
-                                   for path in texts if path in parent.files}, index
+            repo,
+            parent.listing,
+            {path: texts[path] for path in texts if path in parent.files},
+            index,
         )
         tree = repo.git("write-tree", env=index)
     return repo.git("commit-tree", "-p", parent.id, tree, stdin=message.encode(), env=env)

@@ -13,6 +13,7 @@ _FLAGS = {"--skip-worktree": "Ss", "--assume-unchanged": "hs"}
 
 class Entries:
     """The index as git lists it. git works on that from the moment this is made."""
+
     def __init__(self, repo: Repository) -> None:
         self._call = repo.start("ls-files", "--stage", "-v", "-z")
 
@@ -26,6 +27,7 @@ class Entries:
 
 class Index(Snapshot):
     """What the next commit would hold."""
+
     def __init__(self, repo: Repository) -> None:
         super().__init__(repo)
         self._entries = Entries(repo)
@@ -62,7 +64,7 @@ def put(
     repo: Repository,
     listing: Listing,
     texts: Mapping[str, bytes],
-    env: Mapping[str, str] | None = None
+    env: Mapping[str, str] | None = None,
 ) -> None:
     """Gives files of `listing` new content in the index, with the modes that they have."""
     records = []

@@ -26,7 +26,16 @@ def prefetch(commit: Commit, paths: Iterable[str]) -> None:
             setting = repo.git("config", "--get-regexp", r"^remote\..*\.promisor$", "true")
             remote = setting.partition(" ")[0].removeprefix("remote.").removesuffix(".promisor")
             repo.git(
-                "-c", "fetch.negotiationAlgorithm=noop", "fetch", remote, "--quiet", "--no-tags",
-                "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin",
-                stdin="\n".join(missing).encode(), env={"GIT_TERMINAL_PROMPT": "0"}
-            )  # yapf: disable
+                "-c",
+                "fetch.negotiationAlgorithm=noop",
+                "fetch",
+                remote,
+                "--quiet",
+                "--no-tags",
+                "--no-write-fetch-head",
+                "--recurse-submodules=no",
+                "--filter=blob:none",
+                "--stdin",
+                stdin="\n".join(missing).encode(),
+                env={"GIT_TERMINAL_PROMPT": "0"},
+            )

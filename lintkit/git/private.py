@@ -22,11 +22,15 @@ _REBASE_FOLDERS = ("rebase-apply", "rebase-merge")
 
 class Origin:
     """What a private checkout takes over from the user's repository, besides files."""
+
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
         self._refs = repo.start(
-            "for-each-ref", "--format=%(HEAD)%(objectname) %(refname)", "refs/heads", "refs/tags",
-            "refs/remotes"
+            "for-each-ref",
+            "--format=%(HEAD)%(objectname) %(refname)",
+            "refs/heads",
+            "refs/tags",
+            "refs/remotes",
         )
 
     @functools.cached_property
@@ -140,17 +144,18 @@ class PrivateGit:
             "shallow": _read(origin.common_folder, "shallow"),
             "info/sparse-checkout": _read(origin.repo.git_dir, "info", "sparse-checkout"),
         }
-        files = self._common | origin.merge_state | {
-            "HEAD": f"ref: {branch}\n" if branch else f"{head}\n",
-            "packed-refs": "".join(f"{commit} {name}\n" for name, commit in refs.items()),
-            "objects/info/alternates": os.path.join(self._folder, "objects\n"),
-        }
+        files = (
+            self._common
+            | origin.merge_state
+            | {
+                "HEAD": f"ref: {branch}\n" if branch else f"{head}\n",
+                "packed-refs": "".join(f"{commit} {name}\n" for name, commit in refs.items()),
+                "objects/info/alternates": os.path.join(self._folder, "objects\n"),
+            }
+        )
         system.remove(self._shown)
         _write_git_folder(
-            self._shown, files | {
-                name: text
-                for name, text in copied.items() if text
-            }
+            self._shown, files | {name: text for name, text in copied.items() if text}
         )
         with contextlib.suppress(FileNotFoundError):  # an empty tree has none
             shutil.copyfile(os.path.join(self._folder, "index"), os.path.join(self._shown, "index"))
@@ -162,7 +167,8 @@ class PrivateGit:
 
     def _look(self) -> list[object]:
         names = (
-            os.path.join(folder, name) for folder, _, names in os.walk(self._shown)
+            os.path.join(folder, name)
+            for folder, _, names in os.walk(self._shown)
             for name in names
         )
         return [(name, os.lstat(name).st_mtime_ns) for name in sorted(names)]

@@ -20,6 +20,7 @@ _MOST_OWNERS = 20
 
 class Renames:
     """What git takes for a rename is one. So is an untracked or reformatted file that is alike."""
+
     def __init__(self, base: Snapshot, snapshot: Snapshot, deleted: Collection[str]) -> None:
         self._base = base
         self._snapshot = snapshot
@@ -31,8 +32,9 @@ class Renames:
 
     @functools.cached_property
     def _found_by_git(self) -> dict[str, str]:
-        if not isinstance(self._base,
-                          Commit) or not (diff := self._snapshot.diff_from(self._base.id)):
+        if not isinstance(self._base, Commit) or not (
+            diff := self._snapshot.diff_from(self._base.id)
+        ):
             return {}
         options = "-M", "-l1000", "--diff-filter=R", "--name-status", "-z", "--ignore-submodules"
         fields = (self._base.repo.ask(diff[0], *options, *diff[1:], "--") or "").split("\0")
@@ -58,8 +60,7 @@ class Renames:
     def _owners(self) -> dict[int, list[str]]:
         """Deleted files by their rarest phrases, as a licence header tells none from another."""
         samples = {
-            path: array.array("L",
-                              sorted(_phrases(self._base, path))[:_COUNTED])
+            path: array.array("L", sorted(_phrases(self._base, path))[:_COUNTED])
             for path in sorted(self._deleted)
         }
         counts = collections.Counter(itertools.chain.from_iterable(samples.values()))

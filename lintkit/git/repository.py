@@ -26,6 +26,7 @@ def branch_of(ref: str) -> str | None:
 
 class Call:
     """A git command that is under way, so that several can run while Python does other work."""
+
     def __init__(self, args: tuple[str, ...], cwd: str, env: Mapping[str, str]) -> None:
         self._name = next(arg for arg in args if not arg.startswith("-"))
         try:
@@ -50,20 +51,20 @@ class Call:
 
 class Repository:
     def __init__(
-        self,
-        folder: str = ".",
-        env: Mapping[str, str] | None = None,
-        started_in: str = "."
+        self, folder: str = ".", env: Mapping[str, str] | None = None, started_in: str = "."
     ) -> None:
         """Opens the repository that holds `folder`. `env` adds to git's variables, or wins."""
         self._env = {
             **os.environ,
-            **{name: os.path.abspath(os.path.join(started_in, os.environ[name]))
-               for name in _PATH_VARIABLES if os.environ.get(name)},
+            **{
+                name: os.path.abspath(os.path.join(started_in, os.environ[name]))
+                for name in _PATH_VARIABLES
+                if os.environ.get(name)
+            },
             **(env or {}),
             "GIT_OPTIONAL_LOCKS": "0",  # or `git status` rewrites the index
             "GIT_FLUSH": "1",
-        }  # yapf: disable
+        }
         try:
             answers = self._describe(folder)
         except GitError as error:
@@ -151,8 +152,10 @@ class Repository:
         """The path from the root to what the user called `name`; empty for the root itself."""
         folder, last = os.path.split(os.path.abspath(name))
         # A link to a file is not followed: it is itself what git tracks.
-        full = os.path.realpath(name) if os.path.isdir(name) else os.path.join(
-            os.path.realpath(folder), last
+        full = (
+            os.path.realpath(name)
+            if os.path.isdir(name)
+            else os.path.join(os.path.realpath(folder), last)
         )
         path = system.relative_name(full, self.root)
         if path.partition("/")[0] == ".." or os.path.isabs(path):
@@ -178,9 +181,7 @@ class Repository:
         """The spellings of each tracked file and folder."""
         spellings: dict[str, set[str]] = {}
         for path in {
-            up
-            for one in self.git("ls-files", "-z").split("\0")
-            for up in folders_above(one)
+            up for one in self.git("ls-files", "-z").split("\0") for up in folders_above(one)
         }:
             spellings.setdefault(folded(path), set()).add(path)
         return spellings

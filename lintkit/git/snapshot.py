@@ -50,6 +50,7 @@ class WideText(Refusal):
 
 class Snapshot:
     """A tree of files. This base class is the empty one."""
+
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
         #: The paths that git does not track. It is filled in with the listing.
@@ -131,7 +132,7 @@ class Snapshot:
         if target in self.files:
             return self._load(target, READ_LIMIT)[1]
         for folder in self.listing.submodules.keys() & folders_above(posixpath.dirname(target)):
-            return self._read_in_submodule(folder, target[len(folder) + 1:])
+            return self._read_in_submodule(folder, target[len(folder) + 1 :])
         return None
 
     def _read_in_submodule(self, folder: str, path: str) -> bytes | None:
@@ -148,13 +149,15 @@ class Snapshot:
         if content is None and path in self.links:
             raise SetupError(
                 "it links to a file that this repository does not hold. If that is in a "
-                "submodule, run `git submodule update --init`; if not, commit a copy.", path
+                "submodule, run `git submodule update --init`; if not, commit a copy.",
+                path,
             )
         on_disk = content is None and os.path.isfile(self.repo.on_disk(path))
         if on_disk and self.repo.ask("check-ignore", "--stdin", "-z", stdin=os.fsencode(path)):
             raise SetupError(
                 "git ignores this style, so other clones would not have it. Add it with "
-                "`git add -f`, or remove it.", path
+                "`git add -f`, or remove it.",
+                path,
             )
         return content
 

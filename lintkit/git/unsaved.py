@@ -11,6 +11,7 @@ from lintkit.git.work_tree import WorkTree
 
 class Unsaved(WorkTree):
     """`path` is left out if saving it would not make it a file of the work tree."""
+
     def __init__(self, repo: Repository, path: str, content: bytes) -> None:
         super().__init__(repo)
         self.path = path

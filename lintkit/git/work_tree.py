@@ -25,11 +25,16 @@ class WorkTree(Snapshot):
     A file that git knows to be unchanged is read from git, so it needs no hashing and a sparse
     checkout has it too.
     """
+
     def __init__(self, repo: Repository, named: Iterable[str] = ()) -> None:
         """`named` files are part of it even if git ignores them."""
         self._status = repo.start(
-            "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames",
-            "--ignore-submodules=all"
+            "status",
+            "--porcelain",
+            "-z",
+            "--untracked-files=all",
+            "--no-renames",
+            "--ignore-submodules=all",
         )
         super().__init__(repo)
         self._entries = Entries(repo)
@@ -49,14 +54,17 @@ class WorkTree(Snapshot):
             if state == "?" and not self._in_environment(posixpath.dirname(path))
         }
         self.untracked.update(
-            path for path in self._named if path not in listing.files
+            path
+            for path in self._named
+            if path not in listing.files
             and listing.submodules.keys().isdisjoint(folders_above(path))
         )
         edited = [path for path, state in states.items() if state not in " ?"]
         # git does not look at these, and a sparse checkout does not have them.
         unwatched = [
             path
-            for path, tag in tags.items() if tag == "h" or os.path.lexists(self.repo.on_disk(path))
+            for path, tag in tags.items()
+            if tag == "h" or os.path.lexists(self.repo.on_disk(path))
         ]
         self._unmerged = {path for path, tag in tags.items() if tag in "Mm"}
         for path in dict.fromkeys((*edited, *unwatched, *self.untracked)):

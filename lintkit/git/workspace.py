@@ -10,7 +10,8 @@ def trust(folder: str) -> dict[str, str]:
     """Variables with which git opens the repository at `folder`, if that is in the workspace."""
     here = Path(folder).resolve()
     workspaces = [
-        Path(os.environ[variable]).resolve() for service, variable in _WORKSPACES.items()
+        Path(os.environ[variable]).resolve()
+        for service, variable in _WORKSPACES.items()
         if os.environ.get(service) == "true" and os.environ.get(variable)
     ]
     trusted = [one for one in (here, *here.parents) if any(map(one.is_relative_to, workspaces))]
@@ -36,5 +37,5 @@ def _global_configs() -> list[Path]:
 
 
 def _quoted(path: Path) -> str:
-    escapes = {ord("\\"): r"\\", ord('"'): r'\"', ord("\n"): r"\n"}
+    escapes = {ord("\\"): r"\\", ord('"'): r"\"", ord("\n"): r"\n"}
     return f'"{path.as_posix().translate(escapes)}"'

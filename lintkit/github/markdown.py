@@ -74,7 +74,7 @@ def _blocks(report: Report) -> Iterator[tuple[str, int]]:
         yield f"{label}\n\n" + fenced(visible_lines(remark.message) + "\n"), 1
     for fix in report.fixes:
         for start in range(0, len(fix.edits), _EDITS_PER_BLOCK):
-            yield _diff_block(fix, fix.edits[start:start + _EDITS_PER_BLOCK])
+            yield _diff_block(fix, fix.edits[start : start + _EDITS_PER_BLOCK])
 
 
 def _diff_block(fix: FileFix, edits: Sequence[Edit]) -> tuple[str, int]:

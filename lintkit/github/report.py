@@ -76,9 +76,8 @@ class Report(Struct, frozen=True):
 def of_result(result: Result, audience: Audience) -> Report:
     snapshot = result.selection.snapshot
     remarks = [
-        _remark(
-            "not judged", failure.check, failure.path or "", failure.line or 0, failure.message
-        ) for failure in result.failures
+        _remark("not judged", failure.check, failure.path or "", failure.line or 0, failure.message)
+        for failure in result.failures
     ]
     messages: dict[str, set[str]] = {path: set() for path in result.fixes}
     for finding in sorted(result.findings, key=lambda finding: finding.level != "error"):
@@ -90,19 +89,23 @@ def of_result(result: Result, audience: Audience) -> Report:
             remarks.append(replace(remark, column=finding.column))
     fixes = [
         FileFix(
-            os.fsencode(path), snapshot.blob_id(path), result.texts[path],
-            max(sorted(messages[path]), key=len, default=""), fix.edits
-        ) for path, fix in result.fixes.items()
+            os.fsencode(path),
+            snapshot.blob_id(path),
+            result.texts[path],
+            max(sorted(messages[path]), key=len, default=""),
+            fix.edits,
+        )
+        for path, fix in result.fixes.items()
     ]
-    kept_remarks = remarks[:_how_many_fit(remarks, SIZE_LIMIT // 4)]
-    kept_fixes = fixes[:_how_many_fit(fixes, SIZE_LIMIT // 2)]
+    kept_remarks = remarks[: _how_many_fit(remarks, SIZE_LIMIT // 4)]
+    kept_fixes = fixes[: _how_many_fit(fixes, SIZE_LIMIT // 2)]
     return Report(
         _VERDICTS[result.exit_status],
         snapshot.id if isinstance(snapshot, Commit) else None,
         fix_command(result, audience),
         kept_remarks,
         kept_fixes,
-        len(remarks) - len(kept_remarks) + sum(len(fix.edits) for fix in fixes[len(kept_fixes):]),
+        len(remarks) - len(kept_remarks) + sum(len(fix.edits) for fix in fixes[len(kept_fixes) :]),
     )
 
 

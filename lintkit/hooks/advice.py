@@ -30,7 +30,7 @@ def adjust(result: Result) -> None:
         result.notes.append("Commit the fixes: what is judged is the commit, not the work tree.")
     if selection.paths is not None and len(result.fixes) > _MOST_PATHS:
         folder = posixpath.commonpath(list(result.fixes))
-        selection = selection._replace(paths=(folder, ))
+        selection = selection._replace(paths=(folder,))
         result.notes.append(
             "To stay short, the fix command names a folder, which may hold more than was judged."
         )

@@ -36,6 +36,7 @@ def shipped_folder() -> str:
 
 class Hook:
     """One of the repository's hooks, as it is on the disk."""
+
     def __init__(self, repo: Repository, name: str) -> None:
         self.name = name
         self.path = os.path.join(hooks_folder(repo), name)

@@ -45,6 +45,7 @@ class Check(abc.ABC):
 
 class FileCheck(Check):
     """Judges the text of one file at a time, on any thread."""
+
     @abc.abstractmethod
     def judge(self, file: File, earlier: Sequence[File]) -> Verdict:
         """The problems of `file` that none of its `earlier` versions had."""

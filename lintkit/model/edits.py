@@ -24,7 +24,8 @@ def split_lines(text: bytes) -> list[bytes]:
 def edits_of(findings: Iterable[Finding]) -> list[Edit]:
     return [
         Edit(finding.line - 1, finding.end_line, finding.replacement)
-        for finding in findings if finding.replacement is not None
+        for finding in findings
+        if finding.replacement is not None
     ]
 
 
@@ -33,7 +34,7 @@ def apply(lines: Sequence[bytes], edits: Iterable[Edit]) -> bytes:
     parts: list[bytes] = []
     done = 0
     for edit in edits:
-        parts += lines[done:edit.start]
+        parts += lines[done : edit.start]
         parts.append(edit.text)
         done = edit.end
     parts += lines[done:]
@@ -44,8 +45,10 @@ def anchored(lines: Sequence[bytes], edits: Iterable[Edit]) -> list[Edit]:
     """Gives each insertion a neighbouring line, since a report can only point at lines."""
     result: list[Edit] = []
     for edit in edits:
-        if result and result[-1].end == edit.start and (
-            result[-1].start == edit.start or edit.start == edit.end == len(lines)
+        if (
+            result
+            and result[-1].end == edit.start
+            and (result[-1].start == edit.start or edit.start == edit.end == len(lines))
         ):
             last = result.pop()
             edit = Edit(last.start, edit.end, last.text + edit.text)
@@ -56,5 +59,5 @@ def anchored(lines: Sequence[bytes], edits: Iterable[Edit]) -> list[Edit]:
 def _widened(lines: Sequence[bytes], insertion: Edit) -> Edit:
     at = insertion.start
     if at < len(lines) or not lines:
-        return Edit(at, at + 1, insertion.text + b"".join(lines[at:at + 1]))
+        return Edit(at, at + 1, insertion.text + b"".join(lines[at : at + 1]))
     return Edit(at - 1, at, lines[-1] + insertion.text)

@@ -7,6 +7,7 @@ class LintkitError(Exception):
 
 class Refusal(LintkitError):
     """One file cannot be judged by one check. The run goes on with the others."""
+
     def __init__(self, message: str, line: int | None = None) -> None:
         super().__init__(message)
         self.line = line
@@ -22,6 +23,7 @@ class Unfinished(Refusal):
 
 class SetupError(LintkitError):
     """A check cannot work as it is set up. It is reported once, however many files meet it."""
+
     def __init__(self, message: str, path: str | None = None) -> None:
         super().__init__(message)
         self.path = path

@@ -65,11 +65,12 @@ class Scope:
 
     With no `include`, it takes the files that end in one of `suffixes`, in any letter case.
     """
+
     def __init__(
         self,
         include: Iterable[str] | None,
         *excludes: Iterable[str],
-        suffixes: tuple[str, ...] = ("", )
+        suffixes: tuple[str, ...] = ("",),
     ) -> None:
         self.include = None if include is None else Patterns(include)
         # Kept apart, so that a negation in one list cannot undo the other.

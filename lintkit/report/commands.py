@@ -19,7 +19,7 @@ class Audience(NamedTuple):
     """Who will paste the commands, and where."""
 
     #: How they start lintkit.
-    program: tuple[str, ...] = ("lintkit", )
+    program: tuple[str, ...] = ("lintkit",)
     #: The options of this run that `fix` needs too, such as `--only`.
     options: tuple[str, ...] = ()
     #: They are at the root of a clone of their own, with what was judged checked out.
@@ -35,7 +35,7 @@ def own_program(trust_path: bool = True) -> tuple[str, ...]:
         script = system.find_program(os.path.abspath(sys.argv[0])) or script
     if script is None:
         return sys.executable.replace(os.sep, "/"), "-P", "-m", "lintkit"
-    return (_shortest(script) if trust_path else script.replace(os.sep, "/"), )
+    return (_shortest(script) if trust_path else script.replace(os.sep, "/"),)
 
 
 def _shortest(program: str) -> str:

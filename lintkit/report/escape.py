@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from lintkit import system
 
 # Control characters but tab, invisible ones that reorder or break lines, and undecodable bytes.
-_UNSAFE = ("[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def visible(text: str | bytes) -> str:

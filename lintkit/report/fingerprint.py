@@ -46,6 +46,6 @@ def _source(lines: Sequence[bytes], finding: Finding) -> bytes:
     """The finding's text less its white space. Blank lines go by the code that follows them."""
     if not finding.line:
         return b""
-    own = b"".join(lines[finding.line - 1:finding.end_line])
+    own = b"".join(lines[finding.line - 1 : finding.end_line])
     following = (lines[n] for n in range(finding.end_line, len(lines)))
     return b"".join((own.strip() or next(filter(bytes.strip, following), b"")).split())

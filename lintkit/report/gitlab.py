@@ -27,4 +27,4 @@ def _issue(finding: Finding, fingerprint: str, severity: str) -> dict[str, objec
         "fingerprint": fingerprint,
         "severity": severity,
         "location": {"path": visible(path_of(finding)), **place},
-    }  # yapf: disable
+    }

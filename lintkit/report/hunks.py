@@ -20,11 +20,11 @@ def hunks(lines: Sequence[bytes], edits: Sequence[Edit]) -> Iterator[Hunk]:
         start = at = max(near[0].start - _CONTEXT, 0)
         rows = []
         for edit in near:
-            rows += [(" ", line) for line in lines[at:edit.start]]
-            rows += [("-", line) for line in lines[edit.start:edit.end]]
+            rows += [(" ", line) for line in lines[at : edit.start]]
+            rows += [("-", line) for line in lines[edit.start : edit.end]]
             rows += [("+", line) for line in split_lines(edit.text)]
             at = edit.end
-        rows += [(" ", line) for line in lines[at:at + _CONTEXT]]
+        rows += [(" ", line) for line in lines[at : at + _CONTEXT]]
         old, new = (sum(sign != other for sign, _ in rows) for other in "+-")
         yield Hunk(f"@@ -{_range(start, old)} +{_range(start + growth, new)} @@", rows)
         growth += new - old
@@ -38,7 +38,7 @@ def _least(lines: Sequence[bytes], edits: Sequence[Edit]) -> list[Edit]:
     """The same change, less the lines that it leaves alone, with adjacent edits joined."""
     spans: list[tuple[int, int, list[bytes]]] = []
     for edit in edits:
-        old, new = lines[edit.start:edit.end], split_lines(edit.text)
+        old, new = lines[edit.start : edit.end], split_lines(edit.text)
         i = j = 0
         for x, y in (*pairs(old, new), (len(old), len(new))):
             if (x, y) != (i, j):

@@ -18,11 +18,7 @@ def render(result: Result) -> bytes:
 def render_error(message: str) -> bytes:
     """The report of a run that could not start."""
     return dump(
-        {
-            "findings": [],
-            "errors": [_error(Failure("lintkit", None, message))],
-            "checked": {}
-        }
+        {"findings": [], "errors": [_error(Failure("lintkit", None, message))], "checked": {}}
     )
 
 
@@ -44,7 +40,7 @@ def _finding(finding: Finding) -> dict[str, object]:
         "message": finding.message,
         "replacement": None if text is None else text.decode(errors="surrogateescape"),
         **({"link": finding.link} if finding.link else {}),
-    }  # yapf: disable
+    }
 
 
 def _error(failure: Failure) -> dict[str, object]:

@@ -13,7 +13,9 @@ from lintkit.report.text import describe_failure, plural
 
 #: GitHub drops the rest without a word.
 MOST_RESULTS = 5000
-_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
 
 
 def render(result: Result) -> bytes:
@@ -30,12 +32,12 @@ def render(result: Result) -> bytes:
         "toolExecutionNotifications": [
             {"level": level, "message": {"text": text}} for level, text in notices
         ],
-    }  # yapf: disable
+    }
     run = {
         "tool": {"driver": driver},
         "invocations": [invocation],
         "results": [_result(*pair) for pair in findings[:MOST_RESULTS]],
-    }  # yapf: disable
+    }
     return dump({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
@@ -46,7 +48,7 @@ def _rule(finding: Finding) -> dict[str, object]:
         "shortDescription": {"text": rule_of(finding)[:1000]},
         "fullDescription": {"text": f"lintkit's check {rule_of(finding)[:1000]}"},
         "help": {"text": f"See {finding.link}" if finding.link else advice},
-    }  # yapf: disable
+    }
 
 
 def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
@@ -57,7 +59,7 @@ def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
     place = {
         "artifactLocation": {"uri": urllib.parse.quote(os.fsencode(path_of(finding)))},
         "region": region,
-    }  # yapf: disable
+    }
     return {
         "ruleId": rule_of(finding),
         "level": finding.level,
@@ -65,4 +67,4 @@ def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
         "locations": [{"physicalLocation": place}],
         # Not `primaryLocationLineHash`: GitHub's uploader computes that, and warns of any other.
         "partialFingerprints": {"lintkit/v1": fingerprint},
-    }  # yapf: disable
+    }

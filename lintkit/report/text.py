@@ -11,9 +11,15 @@ from lintkit.report.escape import visible, visible_lines
 from lintkit.report.hunks import hunks
 
 _COLOURS = {
-    "bold": "1", "dim": "2", "-": "31", "+": "32", "@": "36",
-    "error": "1;31", "warning": "1;33", "passed": "1;32",
-}  # yapf: disable
+    "bold": "1",
+    "dim": "2",
+    "-": "31",
+    "+": "32",
+    "@": "36",
+    "error": "1;31",
+    "warning": "1;33",
+    "passed": "1;32",
+}
 _MOST_IDLE = 6
 #: A row of a report: one of `_COLOURS` or "", and text that is safe to print.
 Row = tuple[str, str]

@@ -35,7 +35,10 @@ class Bidi(TextRule):
         for rest_of_line in re.finditer(f"{_CONTROLS}.*", text):
             found = dict.fromkeys(re.findall(_CONTROLS, rest_of_line[0]))
             names = ", ".join(f"U+{ord(one):04X} {unicodedata.name(one)}" for one in found)
-            yield *rest_of_line.span(), (
-                f"Hidden characters can reorder how this line is shown: {names}. "
-                "Remove them, or write them as escapes."
+            yield (
+                *rest_of_line.span(),
+                (
+                    f"Hidden characters can reorder how this line is shown: {names}. "
+                    "Remove them, or write them as escapes."
+                ),
             )

@@ -47,7 +47,7 @@ class CallConvention(RegexRule):
         starts = list(self._message_starts(source, call, timeout))
         if not starts:
             # A macro that hands its arguments on leaves them to its callers.
-            forwards = "__VA_ARGS__" in source.bare[call.arguments:call.end]
+            forwards = "__VA_ARGS__" in source.bare[call.arguments : call.end]
             return None if forwards else f"has no argument that matches {self._own.require}"
         least = self._own.min_message_length
         lengths = [_message_length(source, start, call.end) for start in starts]
@@ -61,7 +61,7 @@ class CallConvention(RegexRule):
         if self._require is None:
             yield call.arguments
             return
-        arguments = source.code[call.arguments:call.end]
+        arguments = source.code[call.arguments : call.end]
         for found in self._require.finditer(arguments, timeout=timeout):
             start = call.arguments + found.start()
             if not source.literals(start, start):

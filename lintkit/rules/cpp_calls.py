@@ -17,7 +17,8 @@ _TOKEN = re.compile(
     | "(?<=R")(?<!\w\w\wR")(?:(?<!\wR")|(?<=\b[uUL]R")|(?<=u8R"))(?P<delimiter>[^()\\\s"]{0,16})\(
     | "(?P<string>(?:[^"\\\n]++|\\.)*+)"
     | '(?:[^'\\\n]++|\\.)++'
-    """, re.VERBOSE | re.DOTALL
+    """,
+    re.VERBOSE | re.DOTALL,
 )
 _OPEN_NUMBER = re.compile(r"(?<![\w'])\d[\w.']*\Z")
 _CALL = re.compile(r"(?<![\w$])([^\W\d][\w$]*+(?:::\w++)*+)\s*+(?:<[\w\s:,*&<>]{0,200}>\s*+)?\(")
@@ -42,6 +43,7 @@ class Call(NamedTuple):
 
 class Source:
     """A text, and two copies of it with spaces in place of some parts."""
+
     def __init__(self, text: str) -> None:
         text = text.replace("\r", "\n")  # to a compiler, a lone one ends a comment too
         self._literals: list[Literal] = []

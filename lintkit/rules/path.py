@@ -26,8 +26,9 @@ class ForbiddenPaths(TreeCheck):
         return [
             Finding(
                 self.name, path, 1, 1, self._message(path), self._own.level, link=self._own.link
-            ) for path in self._forbid.select(self._selected()) if path in self._scope
-            and not self._was_forbidden(path) and not self._is_silenced(path)
+            )
+            for path in self._forbid.select(self._selected())
+            if path in self._scope and not self._was_forbidden(path) and not self._is_silenced(path)
         ]
 
     def _message(self, path: str) -> str:

@@ -53,6 +53,6 @@ class Pins(TreeCheck):
             return "git", "rm", "--sparse"
         state = self._repo.state_of(path)
         if state.startswith("??"):
-            return ("rm", )
+            return ("rm",)
         # Without -f, git refuses to remove what differs from HEAD.
         return ("git", "rm", "-f") if state else ("git", "rm")

@@ -15,7 +15,7 @@ TimeLeft = Callable[[], float]
 
 class RegexRule(TextRule):
     #: The files that it takes with no `include`.
-    suffixes: tuple[str, ...] = ("", )
+    suffixes: tuple[str, ...] = ("",)
 
     def __init__(self, name: str, own: PatternRule | CallRule, config: Config) -> None:
         scope = Scope(own.include, config.exclude, own.exclude, suffixes=self.suffixes)

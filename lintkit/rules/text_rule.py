@@ -36,8 +36,10 @@ class TextRule(FileCheck):
         if findings and "lintkit:" in text:
             lines = text.split("\n")
             findings = [
-                one for one in findings if not any(
-                    silences(line, self.name) for line in lines[max(one.line - 2, 0):one.end_line]
+                one
+                for one in findings
+                if not any(
+                    silences(line, self.name) for line in lines[max(one.line - 2, 0) : one.end_line]
                 )
             ]
         return findings
@@ -55,6 +57,6 @@ def silences(line: str, name: str) -> bool:
     """Whether `line` has a comment such as `lintkit: ignore[NAME, OTHER]`, in any language."""
     return any(
         name in map(str.strip, found[1].split(","))
-        and re.search(r"#|//|/\*|--|;|%|^\s*(\*|\.\.)", line[:found.start()])
+        and re.search(r"#|//|/\*|--|;|%|^\s*(\*|\.\.)", line[: found.start()])
         for found in re.finditer(r"lintkit:\s*ignore\[([^]]*)\]", line)
     )

@@ -15,13 +15,17 @@ def staged(index: Index) -> Selection:
     heads = repo.heads()
     compared = {0: "the empty tree", 1: "HEAD"}.get(len(heads), "every parent of the merge")
     return Selection(
-        index, _snapshots(repo, heads), "the staged files", compared, repo.current_branch(),
-        ("--staged", )
+        index,
+        _snapshots(repo, heads),
+        "the staged files",
+        compared,
+        repo.current_branch(),
+        ("--staged",),
     )
 
 
 def whole(snapshot: Snapshot, target: str | None, what: str = "the work tree") -> Selection:
-    return Selection(snapshot, (), what, "", target, ("--all", ))
+    return Selection(snapshot, (), what, "", target, ("--all",))
 
 
 def since(snapshot: Snapshot, ref: str | None, what: str = "the work tree") -> Selection:
@@ -54,7 +58,7 @@ def between(
         what,
         labelled(base_name, snapshots[0]),
         target,
-        ("--base", commits[0][:12]) if commits else ("--all", ),
+        ("--base", commits[0][:12]) if commits else ("--all",),
     )
 
 
@@ -63,4 +67,4 @@ def labelled(name: str, base: Snapshot) -> str:
 
 
 def _snapshots(repo: Repository, commits: Sequence[str]) -> tuple[Snapshot, ...]:
-    return tuple(Commit(repo, commit) for commit in commits) or (Snapshot(repo), )
+    return tuple(Commit(repo, commit) for commit in commits) or (Snapshot(repo),)

@@ -33,7 +33,7 @@ class Selection(NamedTuple):
     #: The description of the pull request, if there is one.
     pull_request_body: str | None = None
     #: The stages of `.pre-commit-config.yaml` to run. None of them under pre-commit itself.
-    stages: tuple[str, ...] = ("pre-commit", )
+    stages: tuple[str, ...] = ("pre-commit",)
 
     @property
     def description(self) -> str:

@@ -15,8 +15,8 @@ def build_tools(
     context: Context,
     config: Config,
     snapshot: Snapshot,
-    stages: tuple[str, ...] = ("pre-commit", ),
-    only: tuple[str, ...] = ()
+    stages: tuple[str, ...] = ("pre-commit",),
+    only: tuple[str, ...] = (),
 ) -> list[Tool]:
     """The enabled tools, in the order in which they rewrite a file. None is installed yet.
 

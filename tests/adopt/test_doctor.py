@@ -40,13 +40,7 @@ def test_it_tells_a_hook_that_works_from_one_that_cannot(repo):
 def test_a_typo_that_hides_the_headers_is_pointed_out(repo):
     config = 'exclude = ["vendor/"]\n[tools.clang-format]\ninclude = ["*.cc", "*.hh"]\n'
     repo.commit(
-        {
-            "lintkit.toml": config,
-            "a.cc": "",
-            "src/a.h": "",
-            "src/b.h": "",
-            "vendor/v.h": ""
-        }
+        {"lintkit.toml": config, "a.cc": "", "src/a.h": "", "src/b.h": "", "vendor/v.h": ""}
     )
     done = repo.lintkit("doctor")
     assert done.status == 0
@@ -79,20 +73,25 @@ rules.no-fatal = {kind = "pattern", forbid = "FATAL", exclude = ["a.*"]}
     repo.commit({"lintkit.toml": config, "a.cc": ""})
     shown = facts(repo.lintkit("doctor", "a.cc"))
     assert [shown[name] for name in ("yapf", "bidi", "no-cc", "no-fatal")] == [
-        "not enabled", "applies", "forbidden if new", "excluded by 'a.*'"
-    ]  # yapf: disable
+        "not enabled",
+        "applies",
+        "forbidden if new",
+        "excluded by 'a.*'",
+    ]
 
 
 def test_for_a_path_it_names_the_style_file_or_the_line_that_excludes_it(repo):
-    repo.commit({
-        "lintkit.toml": 'exclude = ["gen/"]\n',
-        ".yapfignore": "src/old*\n",
-        "src/.style.yapf": "[style]\n",
-        "src/a.py": "",
-        "src/old.py": "",
-        "src/gen/g.py": "",
-        "src/.torch_pin": "",
-    })  # yapf: disable
+    repo.commit(
+        {
+            "lintkit.toml": 'exclude = ["gen/"]\n',
+            ".yapfignore": "src/old*\n",
+            "src/.style.yapf": "[style]\n",
+            "src/a.py": "",
+            "src/old.py": "",
+            "src/gen/g.py": "",
+            "src/.torch_pin": "",
+        }
+    )
 
     def about(path):
         return facts(repo.lintkit("doctor", path, cwd="src"))

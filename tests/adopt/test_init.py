@@ -35,11 +35,7 @@ def test_a_pre_commit_config_is_run_as_it_is_and_what_runs_beside_it_is_carried(
     assert written == {
         "base": "master",
         "pre-commit": {},
-        "tools": {
-            "black": {
-                "version": "26.12.0"
-            }
-        }
+        "tools": {"black": {"version": "26.12.0"}},
     }
     assert left_out(done) == [
         f"{HOOK_FILE}: the hook subject, whose stage stays with pre-commit",
@@ -74,8 +70,11 @@ test:
     written, done = init(repo, files)
     assert written["tools"]["ruff"]["args"] == ["--select", "F821", "--exclude", "src/gen"]
     assert [line.partition(":")[0] for line in left_out(done)] == [
-        "Makefile", "Makefile", "tox.ini", "mypy"
-    ]  # yapf: disable
+        "Makefile",
+        "Makefile",
+        "tox.ini",
+        "mypy",
+    ]
     assert "sort_mappings.py" in done.err and "pyright" in done.err
     checked = repo.check("--all")
     assert failed(checked) == {"ruff", "ruff-format"} and set(checked.places) == {("src/a.py", 3)}
@@ -109,22 +108,25 @@ yapf -i -r *.py test/ \\
             "exclude": ["/tools/gen/"],
         },
         "clang-format": {"version": "11", "include": ["*.cpp", "*.h"]},
-    }  # yapf: disable
+    }
     assert done.err == ""
 
 
 @pytest.mark.parametrize(
-    "command", [
+    "command",
+    [
         "find src -type f \\( -name '*.cc' \\) -not -path 'src/gen/*' -exec $CF -i {} +",
         "find src -path src/gen/'*' -prune -o -name '*.cc' -print0 | xargs -0 -n 9 $CF -n 2>&1",
         "$CF --dry-run -Werror $(git ls-files 'src/*.cc' ':!src/gen/*')",
-    ]
+    ],
 )
 def test_each_way_to_list_files_is_read_also_in_a_script_that_a_workflow_runs(repo, command):
     written, _ = init(repo, {WORKFLOW: workflow("bash ci/lint.sh"), "ci/lint.sh": command})
     assert written["tools"]["clang-format"] == {
-        "version": "11", "include": ["/src/**/*.cc"], "exclude": ["/src/gen/"]
-    }  # yapf: disable
+        "version": "11",
+        "include": ["/src/**/*.cc"],
+        "exclude": ["/src/gen/"],
+    }
     assert "# From ci/lint.sh." in repo.read("lintkit.toml")
 
 
@@ -164,11 +166,7 @@ def test_a_formatter_that_the_project_does_not_use_is_turned_off(repo):
 
 
 @pytest.mark.parametrize(
-    "files", [{
-        "lintkit.toml": "broken"
-    }, {
-        "pyproject.toml": "[tool.lintkit]"
-    }]
+    "files", [{"lintkit.toml": "broken"}, {"pyproject.toml": "[tool.lintkit]"}]
 )
 def test_a_config_is_never_overwritten(repo, files):
     repo.write(files)
@@ -210,7 +208,7 @@ def test_blacks_exclusion_is_carried_and_mypys_is_named(repo):
     assert repo.check("--all", "--only=black").places == [("lib/a.py", 1)]
     assert written["tools"]["mypy"] == {
         "version": "2.5.0",
-        "include": ["/lib/**/*.py", "/lib/**/*.pyi"]
+        "include": ["/lib/**/*.py", "/lib/**/*.pyi"],
     }
     assert [line for line in left_out(done) if "what mypy leaves out" in line]
 

@@ -7,15 +7,13 @@ from tests.support.formatters import shared_context
 from tests.test_fuzz import Files, damaged
 
 SOURCES = {
-    "Makefile":
-        b"""\
+    "Makefile": b"""\
 DIRS := sub gen/*.py
 lint:
 \tuvx ruff@0.17.8 check --select E,F $(DIRS) --output-format github
 \tcd sub && uvx black==26.12.0 -l 90 . && python a.py
 """,
-    ".github/workflows/lint.yml":
-        b"""\
+    ".github/workflows/lint.yml": b"""\
 jobs:
   lint:
     steps:

@@ -8,8 +8,13 @@ from lintkit.model.edits import split_lines
 def test_pairs_are_equal_items_in_order():
     chance = random.Random(1)
     for _ in range(500):
-        a, b = ([chance.choice([b"", b"a", b"b", b"c", b"d", b"e"])
-                 for _ in range(chance.randrange(12))] for _ in "ab")  # yapf: disable
+        a, b = (
+            [
+                chance.choice([b"", b"a", b"b", b"c", b"d", b"e"])
+                for _ in range(chance.randrange(12))
+            ]
+            for _ in "ab"
+        )
         found = pairs(a, b)
         assert all(a[i] == b[j] for i, j in found)
         assert all(i < x and j < y for (i, j), (x, y) in itertools.pairwise(found))

@@ -53,13 +53,14 @@ def test_a_bad_function_is_fixed_and_no_other_byte(python):
 
 
 @pytest.mark.parametrize(
-    "added, fixed", [
+    "added, fixed",
+    [
         (b"  y = 2\n", b"  y = 2\n"),
         (b"  y=2\n  # note\n", b"  y = 2\n  # note\n"),
         (b"  if x:\n    y=2\n", b"  if x:\n    y = 2\n"),
         (b"  if x:\n         y = 2\n", b"  if x:\n      y = 2\n"),
         (b'  f( """a\n    b""",2)\n', b'  f("""a\n    b""", 2)\n'),
-    ]
+    ],
 )
 def test_a_new_line_keeps_the_old_wrong_indentation_of_its_block(python, added, fixed):
     base = b"def f():\n  x=1\n"
@@ -117,11 +118,12 @@ def test_a_new_case_may_copy_the_wrong_indentation_of_the_one_beside_it(repo):
 
 
 @pytest.mark.parametrize(
-    "base", [
+    "base",
+    [
         b"       int stray;\n",
         b"int a;\nint b;\n       int stray;\n",
         b"       int stray;\n       int other;\nint a;\nint b;\n",
-    ]
+    ],
 )
 def test_a_stray_line_is_no_habit_for_a_new_function_to_follow(cpp, base):
     added = b"void f() {\n  g();\n  h();\n}\n"

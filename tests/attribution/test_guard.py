@@ -21,7 +21,8 @@ def proposed(path, text, output, *bases):
 
 
 @pytest.mark.parametrize(
-    "path, text, output, edit", [
+    "path, text, output, edit",
+    [
         ("a.txt", b"b\na\n", b"a\nb\n", Edit(0, 1, b"a\n")),
         ("a.cc", b"int  a;\nint b;\n", b"int a;\nint b;\n", Edit(0, 2, b"int a;\n")),
         ("a.json", b"[1,\n 2 ]\n", b"[1,\n2]\n", Edit(1, 2, b"[2]]\n")),
@@ -29,7 +30,7 @@ def proposed(path, text, output, *bases):
         ("a.yml", b"-   a:\n    b: !Ref c\n", b"- a:\n  b: !Ref c\n", Edit(0, 1, b"- a:\n")),
         ("a.py", b"if a:\n  b\n  c\n", b"if a:\n    b\n    d\n", Edit(2, 3, b"d\n")),
         ("a.py", b"if a:\n  b\n  c\n", b"if a:\n    b\n    c\n", Edit(1, 2, b"    b\n")),
-    ]
+    ],
 )
 def test_a_bad_cut_gives_way_to_the_whole_output(monkeypatch, path, text, output, edit):
     monkeypatch.setattr(proposal, "own_edits", lambda *_: [edit])
@@ -38,11 +39,11 @@ def test_a_bad_cut_gives_way_to_the_whole_output(monkeypatch, path, text, output
 
 
 @pytest.mark.parametrize(
-    "path, text, edits", [
+    "path, text, edits",
+    [
         ("a.txt", b"b\na\n", [Edit(0, 1, b"a\n"), Edit(1, 2, b"b\n")]),
-        ("a.yaml", b"-   a:\n    b: 1\n", [Edit(0, 1, b"- a:\n"),
-                                           Edit(1, 2, b"  b: 1\n")]),
-    ]
+        ("a.yaml", b"-   a:\n    b: 1\n", [Edit(0, 1, b"- a:\n"), Edit(1, 2, b"  b: 1\n")]),
+    ],
 )
 def test_edits_that_are_right_only_together_become_one(monkeypatch, path, text, edits):
     monkeypatch.setattr(proposal, "own_edits", lambda *_: edits)
@@ -56,13 +57,14 @@ def test_part_of_a_change_to_the_data_is_not_offered():
 
 
 @pytest.mark.parametrize(
-    "path, text, output, said", [
+    "path, text, output, said",
+    [
         ("a.json", b"[1,\n2]\n", b"[1,\n2\n", "valid JSON"),
         ("a.toml", b"a = 1\nb = 2\n", b"a = 1\nb 2\n", "valid TOML"),
         ("a.yaml", b"a: 1\nb: 2\n", b"a: 1\n b: 2\n", "valid YAML"),
         ("a.py", b"a = 1\nb = 2\n", b"a = 1\n b = 2\n", "valid Python"),
         ("a.cc", b"<<<<<<< a\n=======\n>>>>>>> b\n", b"<<<<<<< a\n== == ==\n>>>>>>> b\n", "merge"),
-    ]
+    ],
 )
 def test_a_tools_own_damage_is_refused_at_its_line(path, text, output, said):
     with pytest.raises(Damage, match=said) as refusal:
@@ -72,7 +74,8 @@ def test_a_tools_own_damage_is_refused_at_its_line(path, text, output, said):
 
 @pytest.mark.parametrize("path", ["a.py", "a.cc", "a.json", "a.toml", "a.yaml", "a"])
 @pytest.mark.parametrize(
-    "text, output", [
+    "text, output",
+    [
         (b"", b"\n"),
         (b" \n\n", b""),
         (b"\xef\xbb\xbf", b""),
@@ -80,7 +83,7 @@ def test_a_tools_own_damage_is_refused_at_its_line(path, text, output, said):
         (b"[1]", b"[1]\n"),
         (b"[1] \r\n\r\n", b"[1]\n"),
         (b"{{ template \xff }} \n", b"{{ template \xff }}\n"),
-    ]
+    ],
 )
 def test_a_fixer_of_white_space_gets_through_in_any_file(path, text, output):
     edits, whole = proposed(path, text, output)

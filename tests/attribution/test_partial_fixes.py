@@ -31,7 +31,7 @@ def use_tools(repo, *tools, include):
 def replaced(text, findings):
     lines = text.splitlines(keepends=True)
     for finding in reversed(findings):
-        lines[finding["line"] - 1:finding["end_line"]] = [finding["replacement"].encode()]
+        lines[finding["line"] - 1 : finding["end_line"]] = [finding["replacement"].encode()]
     return b"".join(lines)
 
 

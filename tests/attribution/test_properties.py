@@ -20,7 +20,7 @@ CASES = {
     "yapf pep8": (Yapf, {}),
     "clang-format 11 google": (ClangFormat, {"version": "11.1.0", "style": "google"}),
     "clang-format braces": (ClangFormat, {"version": "19.1.7", "style": BRACES}),
-}  # yapf: disable
+}
 
 
 @pytest.fixture(params=CASES)

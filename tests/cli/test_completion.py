@@ -30,8 +30,9 @@ EXPECTED = {
 
 
 @pytest.mark.parametrize(
-    ("shell", "program"), [("bash", BASH), ("zsh", ZSH), ("fish", FISH)],
-    ids=["bash", "zsh", "fish"]
+    ("shell", "program"),
+    [("bash", BASH), ("zsh", ZSH), ("fish", FISH)],
+    ids=["bash", "zsh", "fish"],
 )
 def test_commands_options_choices_and_files_are_completed(repo, shell, program):
     if not shutil.which(shell):

@@ -7,10 +7,16 @@ from lintkit.github.actions.extra_args import check_arguments
 
 def test_it_chooses_the_hooks_and_is_part_of_the_fix_command(repo, tmp_path):
     hooks = [
-        {"id": stage, "name": stage, "language": "system", "stages": [stage], "files": r"\.txt$",
-         "entry": f"sh -c 'echo {stage} > $0'"}
+        {
+            "id": stage,
+            "name": stage,
+            "language": "system",
+            "stages": [stage],
+            "files": r"\.txt$",
+            "entry": f"sh -c 'echo {stage} > $0'",
+        }
         for stage in ("pre-commit", "pre-push", "manual")
-    ]  # yapf: disable
+    ]
     config = json.dumps({"repos": [{"repo": "local", "hooks": hooks}]})
     repo.branch({".pre-commit-config.yaml": config}, {"a.txt": "text\n"})
     env = {"PRE_COMMIT_HOME": str(tmp_path / "store")}

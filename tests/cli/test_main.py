@@ -34,7 +34,8 @@ def test_outside_a_repository_and_without_git_the_cause_is_named(repo, tmp_path)
 
 
 @pytest.mark.parametrize(
-    "args, cause", [
+    "args, cause",
+    [
         (["none.py"], "none.py does not exist"),
         (["../outside"], "outside the repository"),
         (["--staged", "a.py"], "a.py is not staged"),
@@ -45,7 +46,7 @@ def test_outside_a_repository_and_without_git_the_cause_is_named(repo, tmp_path)
         (["--shard=3/2"], "I/N"),
         (["--all", "--staged"], "not allowed with"),
         (["--pr-body=none.md"], "none.md"),
-    ]
+    ],
 )
 def test_a_wrong_argument_is_exit_2(repo, args, cause):
     repo.write({"a.py": BAD_PY})

@@ -8,11 +8,12 @@ OFF = "[tools.yapf]\nenabled = false\n"
 
 
 @pytest.mark.parametrize(
-    "name, content", [
+    "name, content",
+    [
         ("lintkit.toml", OFF),
         ("lintkit.toml", "\ufeff\r\n" + OFF.replace("\n", "\r\n")),
         ("pyproject.toml", OFF.replace("tools", "tool.lintkit.tools")),
-    ]
+    ],
 )
 def test_the_config_is_found_from_any_folder(repo, name, content):
     repo.write({name: content, "sub/a.py": BAD_PY, "b.cc": BAD_CC})
@@ -32,7 +33,8 @@ def test_a_config_that_is_not_staged_yet_holds_for_the_index(repo):
 
 
 @pytest.mark.parametrize(
-    "content, message", [
+    "content, message",
+    [
         ('exlude = ["a"]', "unknown key exlude. Did you mean 'exclude'?"),
         ('[tools.yapf]\nVersion = "1"', "unknown key tools.yapf.Version. Did you mean 'version'?"),
         ("[tools.yapf]\nversion = 0.3", "tools.yapf.version: Expected `str`, got `float`"),
@@ -45,7 +47,7 @@ def test_a_config_that_is_not_staged_yet_holds_for_the_index(repo):
         ("base = master", "not valid TOML"),
         (b'base = "a"\n# caf\xe9', "line 2 is not UTF-8"),
         ("base = 'a'".encode("utf-16"), "line 1 is not UTF-8"),
-    ]
+    ],
 )
 def test_a_fault_is_named(content, message):
     with pytest.raises(SetupError) as caught:

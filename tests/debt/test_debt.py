@@ -21,7 +21,7 @@ def unclean(repo):
             "src/deep/b.cc": BAD_CC,
             **{f"lib{n}/{'long' * 20}漢字.py": BAD_PY for n in range(6)},
         }
-    )  # yapf: disable
+    )
     return repo
 
 
@@ -37,8 +37,11 @@ def test_the_totals_are_those_of_check_all(unclean):
     for key, field in (("by_tool", "check"), ("by_file", "path"), ("levels", "level")):
         assert counts[key] == collections.Counter(finding[field] for finding in findings)
     assert counts["by_code"] == {
-        "flake8 E225": 8, "yapf (edit)": 8, "clang-format (edit)": 1, "todo": 1
-    }  # yapf: disable
+        "flake8 E225": 8,
+        "yapf (edit)": 8,
+        "clang-format (edit)": 1,
+        "todo": 1,
+    }
     assert counts["by_folder"] == {"src/": 5, "./": 1} | {f"lib{n}/": 2 for n in range(6)}
     assert unclean.paste(counts["fix_command"]).status == 0
     assert debt(unclean).json["by_tool"] == {"todo": 1}

@@ -110,7 +110,7 @@ def test_linters_give_codes_and_columns_whether_they_count_bytes_or_characters(r
         ("lintkit (flake8)", "F821", 'x = ["😀漢字", «unknown»'),
         ("lintkit (ruff)", "F821", 'x = ["😀漢字", «unknown»'),
         ("lintkit (flake8)", "E231", 'x = ["😀漢字", unknown«,»'),
-    }  # yapf: disable
+    }
     [half_typed] = editor.edit("a.py", "x = (\n")
     assert half_typed["message"].startswith("Not judged")
 

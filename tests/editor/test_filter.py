@@ -39,15 +39,16 @@ def test_a_finding_that_it_cannot_fix_does_not_stop_it(repo):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "options", "cause"), [
+    ("name", "text", "options", "cause"),
+    [
         ("a.py", "def f(:\n", (), "a.py:1"),
         ("a.cc", "void  f() {\n", (), "brackets"),
         ("../a.py", BAD_PY, (), "not a file in a git work tree"),
-        ("a.py", BAD_PY, ("--base=nowhere", ), "nowhere"),
-        ("a.py", BAD_PY, ("--config=none.toml", ), "no such file"),
-        ("a.py", BAD_PY, ("--format=json", ), "takes no --format"),
-        ("a.py", BAD_PY, ("b.py", ), "fix - --stdin-filename PATH"),
-    ]
+        ("a.py", BAD_PY, ("--base=nowhere",), "nowhere"),
+        ("a.py", BAD_PY, ("--config=none.toml",), "no such file"),
+        ("a.py", BAD_PY, ("--format=json",), "takes no --format"),
+        ("a.py", BAD_PY, ("b.py",), "fix - --stdin-filename PATH"),
+    ],
 )
 def test_on_a_failure_it_prints_nothing(repo, name, text, options, cause):
     repo.branch({})

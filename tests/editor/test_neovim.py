@@ -28,7 +28,8 @@ vim.cmd.quit()
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_saving_a_never_formatted_file_changes_only_the_new_line(repo, tmp_path, end):
     old = [
-        line + end for n in range(1000)
+        line + end
+        for n in range(1000)
         for line in (f"def f{n}( a,b ):", f"    c=a+b*{n}", "    return  [ c,a ]", "")
     ]
     repo.branch({"long.py": "".join(old), "lintkit.toml": ""})

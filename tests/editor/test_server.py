@@ -40,11 +40,12 @@ def test_each_fix_is_an_action_and_one_applies_them_all(repo, editor):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "end", "mark", "autocrlf"), [
+    ("encoding", "end", "mark", "autocrlf"),
+    [
         ("utf-16", "\r\n", "", "true"),
         ("utf-8", "\r\n", "\ufeff", "false"),
         ("utf-32", "\n", "", "false"),
-    ]
+    ],
 )
 def test_places_are_right_after_wide_text_and_with_crlf(repo, encoding, end, mark, autocrlf):
     repo.git("config", "core.autocrlf", autocrlf)
@@ -59,13 +60,14 @@ def test_places_are_right_after_wide_text_and_with_crlf(repo, encoding, end, mar
 
 
 @pytest.mark.parametrize(
-    ("name", "old", "typed"), [
+    ("name", "old", "typed"),
+    [
         ("a.py", OLD, f"{OLD}x=1\ndef g(:\n"),
         ("a.cc", "void f() {\n}\nint a;\n", "void f() {\n  if (a) {\n}\nint a;\n"),
         ("a.py", "# coding: latin-1\ns='é'\n", "# coding: latin-1\ns='é'\nx = 1\n"),
         ("a.cc", "int a;\n", "int a;\n/* \r */\nint  b;\n"),
     ],
-    ids=["half-typed", "open brace", "not UTF-8", "lone CR"]
+    ids=["half-typed", "open brace", "not UTF-8", "lone CR"],
 )
 def test_text_that_cannot_be_judged_gets_one_quiet_diagnostic_and_no_edit(
     repo, editor, name, old, typed
@@ -107,7 +109,7 @@ def test_it_follows_the_config_the_style_the_branch_and_the_base(repo, editor):
 
 def test_work_that_a_newer_edit_made_stale_is_dropped(repo, editor, tmp_path):
     log = tmp_path / "log"
-    wait = f'echo >> {log}; until test -e {tmp_path}/go; do sleep 0.02; done'
+    wait = f"echo >> {log}; until test -e {tmp_path}/go; do sleep 0.02; done"
     table = f'[tools.slow]\nlint = ["sh", "-c", "{wait}", "{{path}}"]\ninclude = ["*.txt"]\n'
     repo.branch({"a.txt": "", "lintkit.toml": table})
     repo.lintkit("lsp", "--trust")

@@ -71,7 +71,7 @@ def test_the_base_and_the_path_are_not_mixed_up(repo):
 def test_a_damaged_cache_gives_the_same_verdicts(own_cache):
     chance = random.Random(1)
     verdicts = {
-        cache.key_of(str(n)): Verdict((Finding("t", "a.py", n, n, "m", replacement=b"x" * n), ))
+        cache.key_of(str(n)): Verdict((Finding("t", "a.py", n, n, "m", replacement=b"x" * n),))
         for n in range(200)
     }
     for _ in range(60):
@@ -79,8 +79,9 @@ def test_a_damaged_cache_gives_the_same_verdicts(own_cache):
         cache.store(own_cache.parent, verdicts)
         content = bytearray(own_cache.read_bytes())
         for _ in range(20):
-            content[chance.randrange(chance.choice((200, 4096, len(content))))
-                   ] = chance.randrange(256)
+            content[chance.randrange(chance.choice((200, 4096, len(content))))] = chance.randrange(
+                256
+            )
         own_cache.write_bytes(content)
         assert cache.load(own_cache.parent, list(verdicts), Verdict).items() <= verdicts.items()
         cache.store(own_cache.parent, verdicts)

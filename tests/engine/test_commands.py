@@ -79,10 +79,7 @@ def test_a_count_of_the_messages_is_no_new_output(repo):
 def test_a_wrapped_message_is_new_if_a_later_line_is(repo):
     source = printing("'a.txt:1: this does not fit\\n  expected', open('a.txt').readlines()[1]")
     repo.branch(
-        config(script()) | {
-            "ci/mine.py": source,
-            "a.txt": "a\nint\n"
-        }, {"a.txt": "a\nstr\n"}
+        config(script()) | {"ci/mine.py": source, "a.txt": "a\nint\n"}, {"a.txt": "a\nstr\n"}
     )
     assert repo.check().json["findings"][0]["message"] == "this does not fit\n  expected str"
 
@@ -189,11 +186,7 @@ def test_an_editable_install_leads_to_the_checkout(repo, tmp_path, how):
     table += 'scope = "project"\ninclude = ["*.py"]\n'
     source = "import lib\nif lib.BROKEN:\n    raise SystemExit('a.txt:1: broken')\n"
     repo.branch(
-        config(table) | {
-            "ci/mine.py": source,
-            "src/lib.py": "BROKEN = 0\n",
-            "a.txt": "a\n"
-        }
+        config(table) | {"ci/mine.py": source, "src/lib.py": "BROKEN = 0\n", "a.txt": "a\n"}
     )
     repo.write({"src/lib.py": "BROKEN = 1\n"})
     assert repo.check().places == [("a.txt", 1)]
@@ -204,10 +197,8 @@ def test_two_formatters_take_thirty_files_in_as_few_calls_as_two_and_then_in_non
     counting = f"print(file=open({str(log)!r}, 'a'))\n"
     tables = [script(name, "format", more="reads = []") for name in ("one", "two")]
     repo.branch(
-        config(*tables) | {
-            "ci/one.py": counting + replacing("a", "b"),
-            "ci/two.py": counting + replacing("b", "c")
-        }
+        config(*tables)
+        | {"ci/one.py": counting + replacing("a", "b"), "ci/two.py": counting + replacing("b", "c")}
     )
 
     def calls(files, *options):

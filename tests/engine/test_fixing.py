@@ -42,12 +42,13 @@ def test_fix_staged_fixes_the_index_and_keeps_unstaged_work(repo):
 
 
 @pytest.mark.parametrize(
-    "in_index, working", [
+    "in_index, working",
+    [
         ("a=1\n", "a=2\n"),
         ("if a:\n  b\n", "if a:\n  b\n  c\n"),
         ("a=1\n", '"""\na=1\n"""\n'),
     ],
-    ids=["same line", "longer block", "now a string"]
+    ids=["same line", "longer block", "now a string"],
 )
 def test_a_staged_fix_that_meets_unstaged_work_is_kept_out_of_the_working_file(
     repo, in_index, working
@@ -148,13 +149,14 @@ MARK = "\ufeff"
 
 
 @pytest.mark.parametrize(
-    "in_index, working, fixed", [
+    "in_index, working, fixed",
+    [
         (f"{MARK}int  a;\n", f"{MARK}int z;\nint  a;\n", f"{MARK}int z;\nint a;\n"),
         ("int  a;\n", f"{MARK}int  a;\n", f"{MARK}int a;\n"),
         (f"{MARK}int  a;\n", "int  a;\n", "int a;\n"),
         ("int  a;\r\nint b;\r\n", "int  a;\nint b;\n", "int a;\nint b;\n"),
         ("int  a;\nint b;\n", "int  a;\r\nint b;\r\n", "int a;\r\nint b;\r\n"),
-    ]
+    ],
 )
 def test_the_working_file_keeps_its_own_mark_and_line_ends(repo, in_index, working, fixed):
     repo.stage({"a.cc": in_index})

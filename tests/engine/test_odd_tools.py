@@ -18,10 +18,11 @@ def shell(text, **keys):
 
 
 @pytest.mark.parametrize(
-    "script, status", [
+    "script, status",
+    [
         ("printf half > $1; echo 'Traceback (most recent call last):'; exit 1", 1),
         ("test -s $1 || exit 0; : > $1; exit 3", 2),
-    ]
+    ],
 )
 def test_what_a_crash_leaves_behind_is_never_written(repo, script, status):
     repo.branch(shell(script) | {"a.txt": "old\n"}, {"a.txt": "old\nwork\n"})
@@ -145,10 +146,8 @@ def test_a_tool_that_stops_at_an_old_problem_is_given_the_other_files_again(repo
     script = 'for f; do grep -Hn BAD "$f" && exit 1; done; exit 0'
     old = {"a.txt": "BAD\n", "b.txt": "BAD\n", "c.txt": "c\n"}
     repo.branch(
-        shell(script, require_serial=True) | old, {
-            path: f"{text}fine\n"
-            for path, text in old.items()
-        }
+        shell(script, require_serial=True) | old,
+        {path: f"{text}fine\n" for path, text in old.items()},
     )
     assert repo.check().status == 0
     repo.write({"c.txt": "c\nBAD\n"})
@@ -163,11 +162,12 @@ def test_a_change_to_what_a_tool_reads_has_its_files_judged(repo):
 
 
 @pytest.mark.parametrize(
-    "files, said", [
+    "files, said",
+    [
         (config(local("mine", "(", "pygrep")), "not a valid regular expression"),
         (tools.config(tools.script(words=["a\0"])), "NUL character"),
         (tools.config(tools.preset("black", 'fix = ["black"]')), "takes no `fix`"),
-    ]
+    ],
 )
 def test_a_command_that_cannot_run_gets_a_clear_error(repo, files, said):
     repo.write(files | {"a.txt": ""})

@@ -32,7 +32,8 @@ def test_an_unrelated_new_file_takes_no_history_from_a_deleted_one(repo):
 
 
 @pytest.mark.parametrize(
-    "change, judged, failed", [
+    "change, judged, failed",
+    [
         ({"sub/.style.yapf": "[style]\ncolumn_limit = 12\n"}, 1, ["sub/b.py"]),
         ({"setup.cfg": "[yapf]\ncolumn_limit = 12\n"}, 2, ["a.py", "sub/b.py"]),
         ({"setup.cfg": "[yapf]\ncolumn_limit = 120\n"}, 2, []),
@@ -42,8 +43,8 @@ def test_an_unrelated_new_file_takes_no_history_from_a_deleted_one(repo):
         ({".clang-format": "---\n# why\nColumnLimit:   100  # why\n"}, 0, []),
         ({"lintkit.toml": 'exclude = ["gen/", "docs/"]\ntimeout = 9'}, 0, []),
         ({"pyproject.toml": "[tool.black]\nline-length = 9\n"}, 0, []),
-    ]
-)  # yapf: disable
+    ],
+)
 def test_a_change_of_settings_answers_for_the_new_problems_alone(repo, change, judged, failed):
     repo.write(dict.fromkeys(["a.py", "sub/b.py", "gen/d.py"], f"{BAD_PY}f(first, second)\n"))
     repo.write({"lintkit.toml": 'exclude = ["gen/"]', "c.cc": f"{BAD_CC}int a = first + second;\n"})

@@ -58,17 +58,21 @@ def test_ignored_paths_and_submodules_are_there_only_if_asked_for(repo, tmp_path
 
 
 @pytest.mark.parametrize(
-    "harm", [
+    "harm",
+    [
         "rm -r a.txt ci",
         "echo ok >a.txt; git add -A; git -c user.name=a -c user.email=a commit -m x",
-        "rm -rf .git", "rm a.txt; mkdir a.txt; touch new.txt", "echo x >.git/index",
-        "rm -r ci; ln -s $LINTKIT_USER_ROOT/ci ci", "git checkout -b other; git stash; git gc"
-    ]
-)  # yapf: disable
+        "rm -rf .git",
+        "rm a.txt; mkdir a.txt; touch new.txt",
+        "echo x >.git/index",
+        "rm -r ci; ln -s $LINTKIT_USER_ROOT/ci ci",
+        "git checkout -b other; git stash; git gc",
+    ],
+)
 def test_a_wild_tool_harms_neither_the_user_nor_another_tool_nor_the_next_run(repo, harm):
     repo.branch(config(shell(harm), script()) | {"ci/mine.py": FIND_BAD}, {"a.txt": "bad\n"})
     before = repo.contents()
-    for options in ((), ("--only=mine", )):
+    for options in ((), ("--only=mine",)):
         findings = repo.check(*options).json["findings"]
         assert [one["message"] for one in findings if one["check"] == "mine"] == ["bad word"]
     assert repo.contents() == before
@@ -162,12 +166,7 @@ def test_after_random_edits_a_cached_run_equals_one_without_the_cache(repo):
     tables = preset("flake8"), preset("isort"), preset("ruff"), script(more='reads = ["words"]')
     source = FIND_BAD.replace('"bad"', 'open("words").read()')
     repo.branch(
-        config(*tables) | {
-            "ci/mine.py": source,
-            "words": "bad",
-            "a.py": "",
-            "a.txt": "bad\n"
-        }
+        config(*tables) | {"ci/mine.py": source, "words": "bad", "a.py": "", "a.txt": "bad\n"}
     )
     choices = {
         "a.py": ["import aaa\nimport numpy\n", "import os\nx = 'a long enough line'\n", "x = (\n"],
@@ -178,7 +177,7 @@ def test_after_random_edits_a_cached_run_equals_one_without_the_cache(repo):
         "r.toml": ["lint.select = ['I']\n", "lint.select = ['F']\n"],
         "a.txt": ["bad\nworse\n", "worse\n"],
         "words": ["bad", "worse"],
-    }  # yapf: disable
+    }
     chance = random.Random(2)
     verdicts = set()
     for _ in range(10):
@@ -191,8 +190,8 @@ def test_after_random_edits_a_cached_run_equals_one_without_the_cache(repo):
             repo.commit()
         options = "--base=HEAD", "--skip=bidi"
         cached = repo.run(LINTKIT, "check", "--format=json", *options)
-        assert cached.json == repo.run(
-            LINTKIT, "check", "--format=json", "--no-cache", *options
-        ).json
+        assert (
+            cached.json == repo.run(LINTKIT, "check", "--format=json", "--no-cache", *options).json
+        )
         verdicts.add(cached.out)
     assert len(verdicts) > 5

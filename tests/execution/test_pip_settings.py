@@ -34,6 +34,7 @@ def wheels(tmp_path):
 @pytest.fixture
 def install(tmp_path):
     """Gives the modules that were installed. Of pip's settings, only those given hold."""
+
     def run(requirement, **settings):
         env = {name: os.environ[name] for name in os.environ if not name.startswith("PIP_")}
         env |= {"LINTKIT_CACHE_DIR": tmp_path / "cache", "PIP_CONFIG_FILE": os.devnull, **settings}
@@ -96,7 +97,7 @@ def private_index(wheels):
                 self.send_error(401)
 
     server = http.server.HTTPServer(("127.0.0.1", 0), lambda *a: Handler(*a, directory=wheels))
-    threading.Thread(target=server.serve_forever, args=(0.01, ), daemon=True).start()
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield f"http://kim@127.0.0.1:{server.server_port}/"
     server.shutdown()
     server.server_close()

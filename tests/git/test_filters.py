@@ -6,12 +6,13 @@ OLD = "int  old; // $Id$ 日本語\n"
 
 
 @pytest.mark.parametrize(
-    "attributes, encoding, line_end", [
+    "attributes, encoding, line_end",
+    [
         ("ident", "utf-8", "\n"),
         ("working-tree-encoding=SHIFT-JIS", "shift-jis", "\n"),
         ("working-tree-encoding=SHIFT-JIS text=auto", "shift-jis", "\r\n"),
         ("working-tree-encoding=UTF-16LE eol=crlf", "utf-16-le", "\r\n"),
-    ]
+    ],
 )
 def test_the_verdict_and_the_fix_are_the_same_staged_or_not(repo, attributes, encoding, line_end):
     def saved(text):

@@ -52,9 +52,14 @@ def test_the_index_and_the_git_folder_that_a_hook_is_given_are_used(repo, tmp_pa
 
 
 def test_no_diff_setting_can_hide_a_file(repo):
-    for setting in ("diff.noprefix=true", "color.ui=always", "diff.external=true",
-                    "status.showUntrackedFiles=no", "status.branch=true",
-                    "core.quotePath=false"):  # yapf: disable
+    for setting in (
+        "diff.noprefix=true",
+        "color.ui=always",
+        "diff.external=true",
+        "status.showUntrackedFiles=no",
+        "status.branch=true",
+        "core.quotePath=false",
+    ):
         repo.git("config", *setting.split("="))
     repo.branch({".gitattributes": "*.cc -diff\n", "a.cc": GOOD_CC}, {"a.cc": BAD_CC})
     repo.write({"sub/b.cc": BAD_CC})
@@ -75,7 +80,7 @@ def test_a_crlf_checkout_gets_the_plain_verdict_and_keeps_its_line_ends(repo):
             ".gitattributes": "*.cc eol=crlf\n",
             ".clang-format": style,
             "lintkit.toml": NEW_CLANG_FORMAT,
-            "a.cc": "int  old;\n"
+            "a.cc": "int  old;\n",
         }
     )
     repo.write({"a.cc": "int  old;\r\nint b;\r\n"})

@@ -62,10 +62,7 @@ def test_other_tools_run_in_a_container_and_their_checkout_is_not_cached(runner,
     tool = '[tools.todo]\nlint = ["sh", "-c", "! git grep -n TO.O -- *.txt"]\ninclude = ["*.txt"]\n'
     used = runner.use(
         project.propose(
-            {"lintkit.toml": f'{tool}scope = "project"\n'}, {
-                "new.txt": "TODO\n",
-                **MESSY
-            }
+            {"lintkit.toml": f'{tool}scope = "project"\n'}, {"new.txt": "TODO\n", **MESSY}
         )
     )
     assert "new.txt" in {place.get("file") for _, place, _ in used.steps["check"].commands}
@@ -120,7 +117,8 @@ def test_on_enterprise_server_only_the_hand_over_to_another_job_is_lost(
 
 
 @pytest.mark.parametrize(
-    "inputs", [
+    "inputs",
+    [
         {"commands": "chek"},
         {"commands": ""},
         {"commands": "review"},
@@ -129,8 +127,8 @@ def test_on_enterprise_server_only_the_hand_over_to_another_job_is_lost(
         {"cache": "yes"},
         {"autofix-forks": "true"},
         {"extra_args": "--hook-stage commit-msg"},
-    ]
-)  # yapf: disable
+    ],
+)
 def test_a_wrong_input_is_refused_before_anything_is_installed(project, tmp_path, inputs):
     used = Runner(tmp_path / "runner").use(project.propose(CLEAN, MESSY), **inputs)
     assert (used.status, list(used.steps)) == (2, ["plan"])
@@ -138,12 +136,13 @@ def test_a_wrong_input_is_refused_before_anything_is_installed(project, tmp_path
 
 
 @pytest.mark.parametrize(
-    ("given", "meant"), [
+    ("given", "meant"),
+    [
         ("--all-files --show-diff-on-failure", ""),
         ("flake8 -av", "--only=flake8"),
         ("--from-ref origin/main --to-ref HEAD", ""),
         ("--hook-stage commit --files a.py b.py", "a.py b.py"),
-    ]
+    ],
 )
 def test_the_arguments_of_pre_commits_action_carry_over(given, meant):
     assert check_arguments(given.split()) == meant.split()
@@ -165,12 +164,13 @@ def test_no_expression_is_pasted_into_a_script_and_the_jobs_python_is_left_alone
 
 
 @pytest.mark.parametrize(
-    ("schema", "pattern"), [
+    ("schema", "pattern"),
+    [
         ("github-actions", "action.yml"),
         ("dependabot", ".github/dependabot.yml"),
         ("github-workflows", ".github/workflows/*.yml"),
         ("github-workflows", "docs/examples/workflows/*.yml"),
-    ]
+    ],
 )
 def test_githubs_schemas_accept_the_action_and_every_workflow(schema, pattern):
     files = [str(path) for path in ROOT.glob(pattern)]

@@ -81,7 +81,7 @@ def test_a_report_that_changes_code_or_reaches_further_pushes_nothing(project):
         ({"fixes": [fix, fix]}, 2, "twice"),
         ({"commit": None}, 2, "not of the pull request's head"),
         ({"commit": "1" * 40}, 2, "not of the pull request's head"),
-    ):  # yapf: disable
+    ):
         path.write_text(json.dumps(report | change))
         done = autofix(project, path, "--forks")
         assert (done.status, tip(fork)) == (status, head)

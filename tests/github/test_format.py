@@ -25,7 +25,7 @@ HOSTILE = {
     ),
     "::error::@everyone\n::error::broken.py": "def (:\n",
     "b.py": "x=1  # ##[error]forged\n",
-}  # yapf: disable
+}
 
 
 def test_a_finding_is_annotated_with_its_fix(project):
@@ -49,7 +49,7 @@ def test_a_column_and_a_code_are_shown_and_a_finding_needs_no_place(repo):
         {"file": "a.py", "line": "3", "endLine": "3", "col": "7", "title": "lintkit (flake8/F401)"},
         {"file": "a.py", "line": "4", "endLine": "6", "title": "lintkit (mypy)"},
         {"title": "lintkit (script)"},
-    ]  # yapf: disable
+    ]
     page = markdown.document([], report.of_result(result, Audience()), [], 10_000)
     assert "in `a.py:3:7`, from `flake8/F401`" in page and "**Error**, from `script`" in page
 

@@ -174,8 +174,9 @@ def test_a_forks_report_is_posted_from_a_second_job_with_no_checkout(project, gi
     project.open_pull(source="kim/another-fork")
     assert project.job_after(checkout=False).act("review", report).status == 0
     assert [path.rpartition("widgets/")[2] for _, path in github.writes] == [
-        "pulls/1/reviews", "issues/1/comments"
-    ]  # yapf: disable
+        "pulls/1/reviews",
+        "issues/1/comments",
+    ]
 
 
 def test_the_report_of_a_push_is_not_posted_on_the_branchs_pull_request(project, github):

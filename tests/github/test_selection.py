@@ -153,13 +153,14 @@ def test_the_merge_queue_is_compared_with_its_base_and_gated_on_pins(project):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [
+    ("content", "cause"),
+    [
         (None, "cannot read the event file"),
         ("", "is broken"),
         ("[]", "is broken"),
         ("{}", "has no `pull_request`"),
         ('{"pull_request": {"number": 1, "head": {"sha": "--all"}}}', "pull_request.head.sha"),
-    ]
+    ],
 )
 def test_a_bad_event_file_is_an_error_that_names_the_cause(project, content, cause):
     job = project.propose(CLEAN, MESSY)

@@ -62,7 +62,7 @@ HARMFUL = [
     ("a.cc", 'R"(a\\\n)"', 'R"(a)"'),
     ("a.cc", 'R"()\\\n" a )"', 'R"()\\\n"a)"'),
     ("a.sh", "a  b\n", "a b\n"),
-]  # yapf: disable
+]
 PROGRAM = rb"""#define ONE (1)
 #define PLUS(a, b) ((a) + \
   + (b))

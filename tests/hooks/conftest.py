@@ -21,6 +21,7 @@ PINNED_YAPF = "0.40.2"
 
 class Guarded(Repo):
     """On the branch topic. master, which is pushed, has an old problem in a.py."""
+
     def attempt(self, *args, **options):
         return self.run("git", *args, **options)
 

@@ -28,7 +28,7 @@ def test_the_staged_text_is_fixed_and_unstaged_work_stays_unstaged(repo):
     assert repo.attempt("status", "--short").out == " M a.py\n?? other.py\n"
 
 
-@pytest.mark.parametrize("options", [("-a", ), ("--include", "a.py"), ("-a", "--amend")])
+@pytest.mark.parametrize("options", [("-a",), ("--include", "a.py"), ("-a", "--amend")])
 def test_commits_that_stage_by_themselves_are_fixed(repo, options):
     repo.commit({"b.py": GOOD_PY})
     repo.write({"a.py": BAD})

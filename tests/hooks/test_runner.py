@@ -57,10 +57,7 @@ def test_an_additional_dependency_meets_a_pin_with_no_network(managed, tmp_path)
     managed.commit({"lintkit.toml": f'[tools.yapf]\nversion = "{PINNED_YAPF}"\n'})
     managed.stage({"a.py": BAD})
     refused = managed.try_commit(
-        env={
-            "PIP_NO_INDEX": "1",
-            "LINTKIT_CACHE_DIR": str(tmp_path / "c")
-        }
+        env={"PIP_NO_INDEX": "1", "LINTKIT_CACHE_DIR": str(tmp_path / "c")}
     )
     assert f"yapf {PINNED_YAPF}: 1 file" in refused.all and "installing" not in refused.all
 

@@ -67,11 +67,13 @@ def test_a_runner_that_does_more_than_lintkit_would_keeps_its_place(repo, runner
     if case == "other file":
         repo.write({"other.yaml": text})
         runner("--config=other.yaml")
-    repo.write({
-        "no table": {"lintkit.toml": ""},
-        "prek.toml": {"prek.toml": "repos = []\n"},
-        "nested": {"sub/.pre-commit-config.yaml": text},
-    }.get(case, {}))  # yapf: disable
+    repo.write(
+        {
+            "no table": {"lintkit.toml": ""},
+            "prek.toml": {"prek.toml": "repos = []\n"},
+            "nested": {"sub/.pre-commit-config.yaml": text},
+        }.get(case, {})
+    )
     before = hook_files(repo)["pre-commit"]
     repo.lintkit("install")
     only_for_prek = case in ("prek.toml", "nested") and b"by prek" not in before

@@ -7,11 +7,19 @@ from tests.support import samples
 def test_json_is_one_object_with_findings_errors_and_counts(repo):
     repo.write({"a.py": "import os\n\nx=1\n", "b.py": "def (\n"})
     report = repo.check().json
-    assert report["findings"] == [{
-        "check": "yapf", "path": "a.py", "line": 3, "end_line": 3, "column": None, "code": None,
-        "level": "error",
-        "message": "yapf formats this differently", "replacement": "x = 1\n",
-    }]  # yapf: disable
+    assert report["findings"] == [
+        {
+            "check": "yapf",
+            "path": "a.py",
+            "line": 3,
+            "end_line": 3,
+            "column": None,
+            "code": None,
+            "level": "error",
+            "message": "yapf formats this differently",
+            "replacement": "x = 1\n",
+        }
+    ]
     assert [(error["check"], error["path"]) for error in report["errors"]] == [("yapf", "b.py")]
     assert report["checked"] == {"yapf": 1, "clang-format": 0}
 

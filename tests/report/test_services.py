@@ -73,7 +73,7 @@ def test_gitlab_lists_findings_and_what_was_not_judged(mixed):
         ("yapf", "blocker", {"path": "broken.py", "lines": {"begin": 1}}),
         ("pins", "major", {"path": ".torch_pin", "lines": {"begin": 1}}),
         ("yapf", "major", {"path": "ü #1.py", "lines": {"begin": 2}}),
-    ]  # yapf: disable
+    ]
 
 
 @pytest.mark.parametrize("report_format", ["sarif", "gitlab"])
@@ -95,8 +95,9 @@ def test_a_finding_about_no_file_or_no_line_still_has_a_place():
 
 def test_sarif_keeps_errors_first_within_githubs_limit_and_counts_the_rest():
     warnings = [Finding("x", "a", 1, 1, "Hm.", "warning")] * 5001
-    [run] = json.loads(sarif.render(Result(None,
-                                           [*warnings, Finding("x", "b", 1, 1, "No.")])))["runs"]
+    [run] = json.loads(sarif.render(Result(None, [*warnings, Finding("x", "b", 1, 1, "No.")])))[
+        "runs"
+    ]
     assert (len(run["results"]), run["results"][0]["level"]) == (5000, "error")
     [notice] = run["invocations"][0]["toolExecutionNotifications"]
     assert "leaves out 2 findings" in notice["message"]["text"]

@@ -10,14 +10,25 @@ from tests.support.repo import BIN, LINTKIT
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY, OLD_CLANG_FORMAT, SLOW_PY
 
 ON_PATH = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-ODD_NAMES = ["größe.cc", 'say"hi.cc', "-x.cc", "a b.cc", "it's $(x).cc", "new\nline\x1b[2J.cc",
-             "\udce9.cc", ":a.cc", "*.cc"]  # yapf: disable
+ODD_NAMES = [
+    "größe.cc",
+    'say"hi.cc',
+    "-x.cc",
+    "a b.cc",
+    "it's $(x).cc",
+    "new\nline\x1b[2J.cc",
+    "\udce9.cc",
+    ":a.cc",
+    "*.cc",
+]
 
 
 def test_the_report_shows_the_diff_the_commands_and_the_result(repo):
     repo.branch({"a.py": "a = 0\n"}, {"a.py": "a = 0\nx=1\n"})
     done = repo.lintkit("check", "--skip=clang-format", env=ON_PATH)
-    assert done.out == f"""\
+    assert (
+        done.out
+        == f"""\
 Judging the work tree against master ({repo.git("rev-parse", "--short=10", "HEAD")})
 
 a.py:2: yapf formats this differently [yapf]
@@ -36,11 +47,12 @@ Without lintkit, with yapf {version("yapf")}:
 yapf {version("yapf")}: 1 file
 FAILED: 1 finding in 1 file
 """
+    )
 
 
 @pytest.mark.parametrize(
     "options",
-    [[], ["--all"], ["--staged"], ["--base=master"], ["--whole-files"], ["..", "--only=yapf"]]
+    [[], ["--all"], ["--staged"], ["--base=master"], ["--whole-files"], ["..", "--only=yapf"]],
 )
 def test_the_fix_command_works_when_pasted_without_lintkit_on_path(repo, options):
     repo.branch({"a.py": BAD_PY, "sub/b.py": BAD_PY})

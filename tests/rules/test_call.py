@@ -22,7 +22,8 @@ def throw(message):
 
 
 @pytest.mark.parametrize(
-    "text", [
+    "text",
+    [
         throw('"Short, "\n  "but it goes on for long enough."'),
         throw('"A; and then enough text to pass."'),
         throw('"A) and then enough text to pass."'),
@@ -44,14 +45,15 @@ def throw(message):
         "#define PADDLE_THROW(...) throw Error(__VA_ARGS__)\n",
         "#define FAIL(...) PADDLE_THROW(__VA_ARGS__)\n",
         f"// lintkit: ignore[typed]\n{BAD}",
-    ]
+    ],
 )
 def test_this_passes_and_hides_nothing_after_it(text):
     assert lines(f"{text}\n{BAD}") == [text.count("\n") + 2]
 
 
 @pytest.mark.parametrize(
-    "text", [
+    "text",
+    [
         f"PADDLE_THROW({LONG});",
         throw(f'"{"a" * 20}"'),
         throw(f'"{"é" * 19}\\n"'),
@@ -69,7 +71,7 @@ def test_this_passes_and_hides_nothing_after_it(text):
         f'auto s = "//"; {BAD}',
         f"// an old line end\r{BAD}",
         f'auto s = FOOR"("; {BAD}',
-    ]
+    ],
 )
 def test_this_is_a_finding_at_its_first_line(text):
     assert lines(f"int a;\n{text}\n") == [2]

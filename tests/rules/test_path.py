@@ -1,6 +1,5 @@
 CONFIG = {
-    "lintkit.toml":
-        """
+    "lintkit.toml": """
         exclude = ["third_party/"]
         tools.clang-format.enabled = false
         [rules.no-cc]

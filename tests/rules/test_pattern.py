@@ -21,14 +21,15 @@ def test_anchors_mean_lines_however_the_file_is_saved(start, end):
 
 
 @pytest.mark.parametrize(
-    "forbid, text, expected", [
+    "forbid, text, expected",
+    [
         ("bad", "bad bad\nbad", [1, 2]),
         (r"^\s*bad", "a\n\n\n  bad\n", [4]),
         (r"one\s+two", "a\none\ntwo\n", [2]),
         (" +$", "a \nb\n", [1]),
         ("^$", "a\n\nb\n", [2]),
         ("bad", "a\u2028b\fc\nbad\n", [2]),
-    ]
+    ],
 )
 def test_a_match_is_reported_once_on_the_line_where_it_starts(forbid, text, expected):
     assert lines(forbid, text) == expected
@@ -39,13 +40,14 @@ def test_only_matches_on_new_or_edited_lines_count():
 
 
 @pytest.mark.parametrize(
-    "text, expected", [
+    "text, expected",
+    [
         ("bad  // lintkit: ignore[mine]\n", []),
         ("# lintkit: ignore[other, mine] it is quoted\nbad\nbad\n", [3]),
         ("bad  # lintkit: ignore[mine-too]\n", [1]),
         ("bad\n# lintkit: ignore[mine]\n", [1]),
         ('bad("lintkit: ignore[mine]")\n', [1]),
-    ]
+    ],
 )
 def test_a_comment_silences_its_rule_on_its_line_and_the_next(text, expected):
     assert lines("bad", text) == expected

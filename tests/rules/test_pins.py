@@ -8,7 +8,8 @@ def levels(done):
 
 
 @pytest.mark.parametrize(
-    "options, expected", [
+    "options, expected",
+    [
         ([], (["error"], 1)),
         (["--all"], (["error"], 1)),
         (["--base=HEAD"], (["error"], 1)),
@@ -16,7 +17,7 @@ def levels(done):
         (["--base=release", "--target=master"], (["error"], 1)),
         (["--target=release"], (["warning"], 0)),
         (["--staged"], (["warning"], 0)),
-    ]
+    ],
 )
 def test_a_pin_is_an_error_only_on_its_way_to_a_protected_branch(repo, options, expected):
     repo.branch({})

@@ -15,7 +15,8 @@ def body(kind="Bug fixes", description="Fixes a crash."):
 
 
 @pytest.mark.parametrize(
-    "text", [
+    "text",
+    [
         body(),
         "\ufeff" + body().replace("\n", "\r\n"),
         f"Some text first.\n\n{body()}",
@@ -29,7 +30,7 @@ def body(kind="Bug fixes", description="Fixes a crash."):
         body(description="```\nf()\n```"),
         body(description='<img src="a.png">'),
         body(description="![](a.png)"),
-    ]
+    ],
 )
 def test_this_description_passes(text):
     assert faults(text) == []

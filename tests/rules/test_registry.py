@@ -40,7 +40,8 @@ def test_with_no_pull_request_the_rule_says_that_it_was_skipped(paddle):
 
 
 @pytest.mark.parametrize(
-    "config, key", [
+    "config, key",
+    [
         ("rules.a = {kind = 'pattern', forbid = '('}", "rules.a.forbid"),
         ("rules.a = {kind = 'call', name = '[', require = 'x'}", "rules.a.name"),
         ("rules.a = {kind = 'call', name = 'f', require = '*'}", "rules.a.require"),
@@ -49,7 +50,7 @@ def test_with_no_pull_request_the_rule_says_that_it_was_skipped(paddle):
         ("rules.a = {kind = 'path', forbid = '*.cc'}", "rules.a.forbid"),
         ("tools.a = {lint = ['a'], include = ['*'], in-place = true}", "tools.a.in-place"),
         ("tools.a = {lint = ['a'], include = ['*'], config-files = ['*.c']}", "tools.a.config-f"),
-    ]
+    ],
 )
 def test_a_bad_setting_is_named(config, key):
     with pytest.raises(SetupError, match=key):

@@ -34,7 +34,7 @@ class Runner:
             "CI_COMMIT_SHA": commit,
             "CI_COMMIT_BEFORE_SHA": "0" * 40,
             "CI_PIPELINE_SOURCE": "push",
-        } | {f"CI_{name.upper()}": value for name, value in variables.items()}  # yapf: disable
+        } | {f"CI_{name.upper()}": value for name, value in variables.items()}
 
     def push(self, branch, **variables):
         return self.start(f"refs/heads/{branch}", commit_branch=branch, **variables)

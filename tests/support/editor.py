@@ -25,7 +25,7 @@ class Editor:
             cwd=folder,
             env=os.environ | (env or {}),
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE
+            stdout=subprocess.PIPE,
         )
         self.texts = {}
         #: What the server has sent, and nobody has waited for.
@@ -137,7 +137,7 @@ class Editor:
             "textDocument/codeAction",
             textDocument=document,
             range=dict.fromkeys(("start", "end"), place),
-            context=context
+            context=context,
         )
         return {
             one["title"]: self._applied(name, one["edit"]["changes"][document["uri"]])
@@ -162,7 +162,7 @@ class Editor:
         starts = [0, *(found.end() for found in re.finditer(r"\r\n|\r|\n", text))]
         for place in (span["start"], span["end"]):
             start = starts[place["line"]]
-            yield start + len(text[start:].encode(codec)[:place["character"] * size].decode(codec))
+            yield start + len(text[start:].encode(codec)[: place["character"] * size].decode(codec))
 
 
 def lines(diagnostics):

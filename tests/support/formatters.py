@@ -25,6 +25,7 @@ def shared_context():
 
 class WholeFileYapf(Yapf):
     """The reference that excerpts are compared with."""
+
     def excerpt(self, file, other):
         return None
 
@@ -48,6 +49,7 @@ class FinelyCutYapf(Yapf):
 
 class Bench:
     """One formatter, in one style, on texts at one path."""
+
     def __init__(self, kind, folder, **settings):
         self.repo = Repository(str(folder))
         self.tool = kind(shared_context(), ToolSettings(**settings), Config(), Snapshot(self.repo))

@@ -25,6 +25,7 @@ _OPERATORS = {"&&": " and ", "||": " or ", "!": " not "}
 
 class Runner:
     """Keeps caches and artifacts between jobs. Its temporary folder always has one path."""
+
     def __init__(self, folder, container=False):
         """In a `container`, Python is not where it was built, and the workspace is not root's."""
         self._store = folder / "store"
@@ -54,11 +55,10 @@ class Runner:
             "github": {"token": TOKEN, "sha": job.env["GITHUB_SHA"], "event": job.event},
             "runner": {"temp": str(self.temp)},
             "steps": {},
-        }  # yapf: disable
+        }
         defaults = {name: self._fill(one["default"]) for name, one in ACTION["inputs"].items()}
         self._context["inputs"] = defaults | {
-            name if name in defaults else name.replace("_", "-"): inputs[name]
-            for name in inputs
+            name if name in defaults else name.replace("_", "-"): inputs[name] for name in inputs
         }
         used = SimpleNamespace(status=0, steps={})
         for step in ACTION["runs"]["steps"]:

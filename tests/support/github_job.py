@@ -17,6 +17,7 @@ _LOGIN = "AUTHORIZATION: basic " + b64encode(f"x-access-token:{TOKEN}".encode())
 
 class Project:
     """`work` is where people commit."""
+
     def __init__(self, folder):
         self.folder = folder
         self.work = Repo.create(folder / "work")
@@ -44,9 +45,13 @@ class Project:
             self.origin.git("update-ref", "-d", ref)
             self.publish(branch, ref := f"refs/pull/{number}/head")
         self.github.pulls[number] = {
-            "branch": branch, "ref": ref, "source": source, "body": body, "base": base,
+            "branch": branch,
+            "ref": ref,
+            "source": source,
+            "body": body,
+            "base": base,
             "base_sha": self.origin.git("rev-parse", base),
-        }  # yapf: disable
+        }
         return number
 
     def fork(self, base, change, name="kim/widgets"):
@@ -80,7 +85,7 @@ class Project:
             "before": before,
             "after": after,
             "forced": forced,
-            "head_commit": None
+            "head_commit": None,
         }
         return Job(self, "push", event, self.origin.git("rev-parse", f"{ref}^0"), ref)
 
@@ -91,9 +96,13 @@ class Project:
         """The `workflow_run` job that follows a pull request's."""
         head = self.github.pull(number)["head"]
         run = {
-            "id": 7, "event": event, "head_sha": head["sha"], "head_branch": head["ref"],
-            "head_repository": head["repo"], "pull_requests": [],
-        }  # yapf: disable
+            "id": 7,
+            "event": event,
+            "head_sha": head["sha"],
+            "head_branch": head["ref"],
+            "head_repository": head["repo"],
+            "pull_requests": [],
+        }
         return self.job("workflow_run", {"workflow_run": run}, **options)
 
 
@@ -137,7 +146,7 @@ class Job:
                 "--depth=1",
                 "origin",
                 f"+{sha}:{tracking}",
-                env=self.env
+                env=self.env,
             )
             git("checkout", "--quiet", "--detach", sha)
             if not keep_credentials:

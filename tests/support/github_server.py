@@ -31,6 +31,7 @@ def days_ago(days):
 
 class GitHub:
     """A private repository, whose git side is the bare repository `origin`."""
+
     def __init__(self, origin):
         self.origin = origin
         self.may_write = {"contents", "pull-requests", "statuses"}
@@ -51,7 +52,7 @@ class GitHub:
         self._server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.github = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.01, ), daemon=True).start()
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def close(self):
         self._server.shutdown()
@@ -72,20 +73,26 @@ class GitHub:
         head = stored.get("sha") or self.origin.git("rev-parse", stored["ref"])
         source = stored["source"] and {"full_name": stored["source"]}
         return {
-            "number": number, "state": "open", "body": stored["body"], "mergeable": None,
+            "number": number,
+            "state": "open",
+            "body": stored["body"],
+            "mergeable": None,
             "head": {"sha": head, "ref": stored["branch"], "repo": source},
             "base": {"sha": stored["base_sha"], "ref": stored["base"], "repo": {"full_name": NAME}},
-        }  # yapf: disable
+        }
 
     def add_comment(self, comments, body, user, **fields):
         comments.append({"id": next(self._ids), "body": body, "user": user, **fields})
 
     def add_check(self, sha, name, age, conclusion="success", workflow="tests.yml"):
         run = {
-            "__typename": "CheckRun", "name": name, "conclusion": conclusion and conclusion.upper(),
-            "startedAt": days_ago(age + 0.01), "completedAt": conclusion and days_ago(age),
+            "__typename": "CheckRun",
+            "name": name,
+            "conclusion": conclusion and conclusion.upper(),
+            "startedAt": days_ago(age + 0.01),
+            "completedAt": conclusion and days_ago(age),
             "checkSuite": {"app": {"id": "actions"}, "workflowRun": {"workflow": {"id": workflow}}},
-        }  # yapf: disable
+        }
         self.check_runs.setdefault(sha, []).append(run)
 
     def add_status(self, sha, context, state, age=0, description=None):
@@ -100,7 +107,7 @@ class GitHub:
             assert comment["line"] < limit, "suggestions overlap"
             limit = comment["start_line"] or comment["line"]
             new = _SUGGESTION.search(comment["body"])[2].removesuffix("\n")
-            lines[limit - 1:comment["line"]] = new.split("\n") if new else []
+            lines[limit - 1 : comment["line"]] = new.split("\n") if new else []
         return "\n".join(lines)
 
     def answer(self, method, url, headers, body):
@@ -127,10 +134,8 @@ class GitHub:
         commits = {}
         for alias, sha, size, after in re.findall(_COMMIT, query):
             nodes = self.check_runs.get(sha, []) + [
-                one | {
-                    "__typename": "StatusContext",
-                    "state": one["state"].upper()
-                } for one in self.statuses.get(sha, {}).values()
+                one | {"__typename": "StatusContext", "state": one["state"].upper()}
+                for one in self.statuses.get(sha, {}).values()
             ]
             start = int(json.loads(after) or 0)
             end = start + min(int(size), self.page_size)
@@ -157,7 +162,7 @@ class GitHub:
             following = urllib.parse.urlencode(query | {"page": page + 1})
             url = f"{self.url}/api/v3/repositories/1/{request[4:]}?{following}"
             headers["Link"] = f'<{url}>; rel="next"'
-        some = items[(page - 1) * size:page * size]
+        some = items[(page - 1) * size : page * size]
         return 200, headers, {"total_count": len(items), key: some} if key else some
 
     def _route(self, request, query, body):
@@ -167,21 +172,25 @@ class GitHub:
                 self._require(self.user["type"] == "User")
                 return self.user
             case "GET", "pulls":
-                return [
-                    self.pull(number) for number, pull in self.pulls.items() if query.get("head") in
-                    (None, f"{(pull['source'] or '').partition('/')[0]}:{pull['branch']}")
-                ],
+                return (
+                    [
+                        self.pull(number)
+                        for number, pull in self.pulls.items()
+                        if query.get("head")
+                        in (None, f"{(pull['source'] or '').partition('/')[0]}:{pull['branch']}")
+                    ],
+                )
             case "GET", "pulls", number:
                 consent = self.pulls[int(number)].get("maintainer_can_modify", True)
                 return self.pull(int(number)) | {"maintainer_can_modify": consent}
             case "GET", "pulls", number, "files":
-                return self._files(int(number))[:3000],
+                return (self._files(int(number))[:3000],)
             case "GET", "pulls", _, "comments":
-                return self.review_comments,
+                return (self.review_comments,)
             case "POST", "pulls", number, "reviews":
                 self._review(int(number), body)
             case "GET", "issues", _, "comments":
-                return self.comments,
+                return (self.comments,)
             case "POST", "issues", _, "comments":
                 self.add_comment(self.comments, self._text(body), self.user)
             case "PATCH", "issues", "comments", number:
@@ -220,7 +229,7 @@ class GitHub:
             diff = self.origin.git("--literal-pathspecs", "diff", ends, "--", name)
             file = {"filename": name, "sha": self.origin.git("rev-parse", f"{head}:{name}")}
             if "\n@@" in diff and len(diff) < 200_000:
-                file["patch"] = diff[diff.index("\n@@") + 1:]
+                file["patch"] = diff[diff.index("\n@@") + 1 :]
             files.append(file)
         return files
 
@@ -250,10 +259,7 @@ class GitHub:
             self._require("contents" in self.may_write)
             self._require(name == NAME or self.user != BOT)  # a workflow's token stays at home
         env = {
-            "GIT_PROJECT_ROOT": str({
-                NAME: self.origin,
-                **self.forks
-            }[name].path),
+            "GIT_PROJECT_ROOT": str({NAME: self.origin, **self.forks}[name].path),
             "GIT_HTTP_EXPORT_ALL": "1",
             "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
             "REMOTE_USER": "workflow",

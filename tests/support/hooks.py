@@ -46,7 +46,7 @@ OURS = {
     "package.json": '{"name": "no-var", "version": "1.0.0", "bin": "no-var.js"}',
     "no-var.js": NO_VAR,
     "no-todo.sh": NO_TODO,
-}  # yapf: disable
+}
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ _LONG = b"long_name_" * 10
 
 
 def _indent(line):
-    return line[:len(line) - len(line.lstrip(b" \t"))]
+    return line[: len(line) - len(line.lstrip(b" \t"))]
 
 
 def _block_end(lines, at):
@@ -37,11 +37,11 @@ def _substitute(pattern, replacement):
 
 
 def _delete(lines, at, random):
-    del lines[at:at + random.choice((1, 1, 2, 5))]
+    del lines[at : at + random.choice((1, 1, 2, 5))]
 
 
 def _delete_block(lines, at, random):
-    del lines[at:_block_end(lines, at)]
+    del lines[at : _block_end(lines, at)]
 
 
 def _double(lines, at, random):

@@ -14,6 +14,7 @@ LINTKIT = str(BIN / f"lintkit{sysconfig.get_config_var('EXE')}")
 
 class Run:
     """A finished process."""
+
     def __init__(self, done):
         self.status = done.returncode
         self.stdout = done.stdout
@@ -62,7 +63,7 @@ class Repo:
             input=stdin,
             capture_output=True,
             timeout=300,
-            **options
+            **options,
         )
         return Run(done)
 

@@ -80,7 +80,7 @@ if __name__ == "__main__":
   sys.exit(0)
 '''
 
-CPP = b'''\
+CPP = b"""\
 // Keeps stock.
 #include <vector>
 #include <map>
@@ -134,4 +134,4 @@ int Sum(const std::vector<Item> &items, int limit, bool skip_empty, int *count, 
     return result;
 }
 }
-'''
+"""

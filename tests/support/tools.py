@@ -4,11 +4,22 @@ import json
 import sys
 
 VERSIONS = {
-    "black": "26.12.0", "isort": "9.0.2", "ruff": "0.17.8", "ruff-format": "0.17.8",
-    "flake8": "7.5.0", "pylint": "4.2.2", "mypy": "2.5.0", "cpplint": "2.0.2", "codespell": "2.4.3",
-    "typos": "1.54.1", "shellcheck": "0.12.0", "cmake-format": "0.6.13", "mdformat": "1.0.0",
-    "pyupgrade": "3.22.0", "clang-tidy": "23.1.8",
-}  # yapf: disable
+    "black": "26.12.0",
+    "isort": "9.0.2",
+    "ruff": "0.17.8",
+    "ruff-format": "0.17.8",
+    "flake8": "7.5.0",
+    "pylint": "4.2.2",
+    "mypy": "2.5.0",
+    "cpplint": "2.0.2",
+    "codespell": "2.4.3",
+    "typos": "1.54.1",
+    "shellcheck": "0.12.0",
+    "cmake-format": "0.6.13",
+    "mdformat": "1.0.0",
+    "pyupgrade": "3.22.0",
+    "clang-tidy": "23.1.8",
+}
 NO_BUILT_INS = "[tools.yapf]\nenabled = false\n[tools.clang-format]\nenabled = false\n"
 FIND_BAD = """import sys
 found = [
@@ -32,7 +43,7 @@ def script_command(name, *words):
     return json.dumps([sys.executable, "-S", f"ci/{name}.py", *words])
 
 
-def script(name="mine", kind="lint", words=("{paths}", ), more="", include="*.txt"):
+def script(name="mine", kind="lint", words=("{paths}",), more="", include="*.txt"):
     """The table of the script ci/NAME.py."""
     command = script_command(name, *words)
     return f'[tools.{name}]\n{kind} = {command}\ninclude = ["{include}"]\n{more}\n'

@@ -38,7 +38,7 @@ FAR = {
     "off removed": (b"# fmt: off\n" + FUNCTIONS + b"x  = 1\n", b"# fmt: off\n", b""),
     "docstring uncovered": (b'class A:\n    b = 1\n    """Text."""\n' + BODY, b"    b = 1\n", b""),
     "unquoted": (b'"""\n' + FUNCTIONS + b'x  = 1\n# """\n', b'"""\ndef', b"def"),
-}  # yapf: disable
+}
 
 
 @pytest.mark.parametrize("version", ["24.4.2", VERSIONS["black"]])
@@ -55,7 +55,7 @@ def test_edits_that_reach_far_are_found(repo):
     repo.branch(
         config(preset("black")) | {path: base for path, (base, _, _) in paths.items()},
         {path: base.replace(old, new, 1) for path, (base, old, new) in paths.items()},
-    )  # yapf: disable
+    )
     by_excerpt = found(repo.check())
     assert {path for _, path, _ in by_excerpt} == paths.keys()
     repo.write({"whole.toml": config(preset("black", 'args = ["--workers=1"]'))["lintkit.toml"]})
@@ -63,7 +63,8 @@ def test_edits_that_reach_far_are_found(repo):
 
 
 @pytest.mark.parametrize(
-    "setup", [
+    "setup",
+    [
         config(preset("black", 'args = ["-l", "100"]')),
         hooks(
             local(
@@ -71,11 +72,11 @@ def test_edits_that_reach_far_are_found(repo):
                 "black -l100",
                 "python",
                 types=["python"],
-                additional_dependencies=[f"black=={VERSIONS['black']}"]
+                additional_dependencies=[f"black=={VERSIONS['black']}"],
             )
         ),
     ],
-    ids=["table", "hook"]
+    ids=["table", "hook"],
 )
 def test_black_is_given_the_change_and_not_the_file(repo, setup):
     base = FUNCTIONS + b"old  = 1\n"
@@ -99,12 +100,13 @@ def test_a_cached_excerpt_holds_only_for_its_base(repo):
 
 
 @pytest.mark.parametrize(
-    "settings", [
+    "settings",
+    [
         {"pyproject.toml": "[tool.black]\nline-length = 30\n"},
         {"src/pyproject.toml": "[tool.black]\nline-length = 30\n"},
         {"pyproject.toml": "[tool.black]\nline-length = 30\nforce-exclude = '^src/'\n"},
-    ]
-)  # yapf: disable
+    ],
+)
 def test_an_excerpt_has_the_settings_of_its_file(repo, settings):
     text = BASE.replace(b"x = 1", b"x = [first_of_two, second_of_two]")
     repo.branch(config(preset("black")) | settings | {"src/a.py": BASE}, {"src/a.py": text})

@@ -42,9 +42,23 @@ def test_the_ignore_list_holds_under_every_version(any_version):
 @pytest.mark.parametrize("version", ["19.1.7", NEWEST])
 def test_the_ignore_list_is_read_as_clang_format_reads_it(repo, version):
     lists = [
-        "*.cc", "sub/*", "sub/**", "**/b.cc", "sub/**/b.cc", "[ab].cc", "[!a].cc", "./sub/?.cc",
-        "# a.cc\r\n\r\n  b.cc  \r\n", "sub", "sub/", "s*b/*/*", "[a-b].c[c-]", "!sub/*.cc",
-        "**\n!sub/*\nsub/b.cc", "*.cc\n! a.cc", ""
+        "*.cc",
+        "sub/*",
+        "sub/**",
+        "**/b.cc",
+        "sub/**/b.cc",
+        "[ab].cc",
+        "[!a].cc",
+        "./sub/?.cc",
+        "# a.cc\r\n\r\n  b.cc  \r\n",
+        "sub",
+        "sub/",
+        "s*b/*/*",
+        "[a-b].c[c-]",
+        "!sub/*.cc",
+        "**\n!sub/*\nsub/b.cc",
+        "*.cc\n! a.cc",
+        "",
     ]
     names = ["a.cc", "b.cc", "sub/a.cc", "sub/b.cc", "sub/deep/b.cc"]
     paths = [f"{n}/{name}" for n in range(len(lists)) for name in names]
@@ -79,10 +93,7 @@ def test_a_style_key_that_the_version_lacks_is_one_error(any_version):
 
 def test_the_nearest_style_holds_and_can_inherit(repo):
     repo.write(
-        {
-            ".clang-format": "\ufeffIndentWidth: 4\r\n",
-            "own/_clang-format": "ColumnLimit: 90\n"
-        }
+        {".clang-format": "\ufeffIndentWidth: 4\r\n", "own/_clang-format": "ColumnLimit: 90\n"}
     )
     repo.write({"heir/.clang-format": "BasedOnStyle: InheritParentConfig\n"})
     repo.write(dict.fromkeys(["sub/a.cc", "own/a.cc", "heir/a.cc"], FOUR_SPACES))
@@ -139,7 +150,8 @@ def test_an_executable_can_be_named(repo):
 
 
 @pytest.mark.parametrize(
-    "styles", [
+    "styles",
+    [
         {"lib": "BasedOnStyle: InheritParentConfig=../a/wide", "a/wide": "IndentWidth: 4"},
         {"": "BasedOnStyle: 'InheritParentConfig=styles' # why\r\n", "styles": "IndentWidth: 4"},
         {
@@ -148,8 +160,8 @@ def test_an_executable_can_be_named(repo):
             "styles": "IndentWidth: 4",
             "": "IndentWidth: 3",
         },
-    ]
-)  # yapf: disable
+    ],
+)
 def test_a_style_can_name_the_folder_that_it_inherits_from(repo, styles):
     repo.write({Path(folder, ".clang-format"): text for folder, text in styles.items()})
     repo.write({"lib/a.cc": "void f() { g(); h(); }\n", "lintkit.toml": NEWEST_CONFIG})

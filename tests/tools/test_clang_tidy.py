@@ -18,7 +18,8 @@ def project(request, repo):
     entry = {"directory": str(repo.path / "build"), "file": source}
     entry["command"] = f"c++ -I{root}/include -I. -c {source}"
     repo.branch(
-        config(preset("clang-tidy", 'build = "build"')) | {
+        config(preset("clang-tidy", 'build = "build"'))
+        | {
             ".gitignore": "build/\n",
             ".clang-tidy": "Checks: '-*,modernize-use-nullptr'\n",
             "build/compile_commands.json": json.dumps([entry]),

@@ -127,7 +127,8 @@ def test_a_tool_gets_no_token(repo):
 
 
 @pytest.mark.parametrize(
-    "kind, script, cause", [
+    "kind, script, cause",
+    [
         ("lint", "print('a.txt:1: one')\nraise SystemExit(127)", "status 127"),
         ("lint", "import os\nos.kill(os.getpid(), 9)", "was killed"),
         ("lint", "while True: print('x' * 99999)", "printed more than 32 MiB"),
@@ -137,7 +138,7 @@ def test_a_tool_gets_no_token(repo):
         ("lint", "import time\ntime.sleep(60)", "no result in 2 s"),
         ("format", "print('A')\nraise SystemExit(1)", "tools.mine.format ended with status 1"),
         ("format", "", "printed nothing"),
-    ]
+    ],
 )
 def test_a_tool_that_fails_is_never_green(repo, kind, script, cause):
     files = tool(kind, f"import sys\nsys.tracebacklimit = 1\n{script}") | {"a.txt": "a\n"}

@@ -78,7 +78,8 @@ def test_paddles_rules_run_beside_its_hooks_and_its_script(repo, tmp_path):
     example = (EXAMPLES / "paddle.toml").read_text()
     write_scripts(repo, {"tools/check_ops": CHECK_OPS})
     repo.branch(
-        hooks | {
+        hooks
+        | {
             "lintkit.toml": example,
             "ops.txt": "add\n",
             "kernels/add.cc": OLD_KERNEL,
@@ -93,6 +94,13 @@ def test_paddles_rules_run_beside_its_hooks_and_its_script(repo, tmp_path):
     kernel = NOTICE + 'long  a;\nvoid f() { PADDLE_THROW("Bad."); }\nvoid g() { LOG(FATAL); }\n'
     repo.write({"kernels/sub.cc": kernel, "ops.txt": "add\nmul \n", "a.py": "a\n", "a.so": "\0"})
     assert failed(repo.check("--pr-body", str(body))) == {
-        "trailing-whitespace", "ruff", "clang-format", "cpplint", "ops", "typed-errors",
-        "no-fatal-log", "no-binaries", "pull-request"
+        "trailing-whitespace",
+        "ruff",
+        "clang-format",
+        "cpplint",
+        "ops",
+        "typed-errors",
+        "no-fatal-log",
+        "no-binaries",
+        "pull-request",
     }

@@ -26,7 +26,7 @@ def every_language():
         published("shout", "no-var", "no-todo"),
         NO_BAD,
         local("no-rej", "resolve it first", "fail", files=r"\.rej$"),
-        local("no-tab", "sh -c '! grep -Hn \"\t\" \"$@\"' --", files=r"\.txt$"),
+        local("no-tab", 'sh -c \'! grep -Hn "\t" "$@"\' --', files=r"\.txt$"),
         local("own-script", "ci/no-fixme", "script", files=r"\.txt$"),
     )
 
@@ -52,10 +52,7 @@ def test_only_new_faults_fail_in_a_commit_and_on_a_branch(repo):
     repo.stage({name: f"{text}fine\n" for name, text in FAULTS.items()})
     assert failed(repo.check("--staged")) == set()
     repo.stage(
-        {
-            name: f"{text}fine\n" + text.replace("\n", " too\n")
-            for name, text in FAULTS.items()
-        }
+        {name: f"{text}fine\n" + text.replace("\n", " too\n") for name, text in FAULTS.items()}
     )
     staged = repo.check("--staged")
     repo.commit()
@@ -78,7 +75,8 @@ def test_each_hook_gets_the_files_that_pre_commit_gives_it(repo, tmp_path):
             types=chance.sample(kinds, chance.randint(0, 1)),
             types_or=chance.sample(kinds, chance.choice([0, 3])),
             exclude_types=chance.sample(kinds, chance.randint(0, 1)),
-        ) for number in range(20)
+        )
+        for number in range(20)
     ]
     write_scripts(repo, {"src/run": "#!/usr/bin/env python3\n", "go": "#!/bin/sh\n"})
     repo.write({"src/a.py": "", "a b.PY": "", "data": b"\1\2", "a.png": "text", "gen/a.py": ""})
@@ -147,11 +145,13 @@ def test_stages_skip_and_only_choose_the_hooks(repo, tmp_path):
 
     repo.branch(
         config(
-            failing("plain", alias="nickname"), failing("plain"),
-            failing("push", stages=["push"]), failing("manual", stages=["manual"]),
-            failing("message", stages=["commit-msg"])
+            failing("plain", alias="nickname"),
+            failing("plain"),
+            failing("push", stages=["push"]),
+            failing("manual", stages=["manual"]),
+            failing("message", stages=["commit-msg"]),
         )
-    )  # yapf: disable
+    )
     repo.commit({"a.txt": "text\n"})
     assert failed(repo.check()) == {"nickname", "plain"}
     assert failed(repo.check(env={"SKIP": "other, nickname"})) == {"plain"}
@@ -247,7 +247,7 @@ def test_hooks_that_cannot_be_had_exit_2_and_the_others_still_run(repo, tmp_path
         local("unbuilt", "x", "python", language_version=str(tmp_path / "no-python")),
         local("unknown", "no-such-program"),
         local("unneeded", "x", "python", language_version=str(tmp_path / "x"), files="^nothing$"),
-    )  # yapf: disable
+    )
     repo.commit(hooks | {"a.txt": "TODO\n"})
     done = repo.check("--all")
     reasons = {error["check"]: error["message"] for error in done.json["errors"]}

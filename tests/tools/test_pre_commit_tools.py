@@ -63,7 +63,7 @@ def test_the_branch_and_a_merge_are_never_taken_from_the_cache(repo):
 def test_a_fixer_that_exits_1_gives_a_diff_of_your_lines_only(repo):
     hooks = config(
         real("trailing-whitespace", "trailing-whitespace-fixer", **TEXT),
-        real("end-of-file-fixer", **TEXT)
+        real("end-of-file-fixer", **TEXT),
     )
     repo.branch(hooks | {"a.txt": "old \n\nkept\n"}, {"a.txt": "old \n\nkept\nnew \n\n\n"})
     done = repo.lintkit("check")
@@ -81,7 +81,8 @@ def test_an_edit_does_not_explain_another_files_failure(repo):
 
 
 @pytest.mark.parametrize(
-    "hook, path, text, words", [
+    "hook, path, text, words",
+    [
         (real("check-yaml"), "a.yaml", "a: 1\na: 2\n", "duplicate key"),
         (real("check-json"), "a.json", "{a}", "Failed to json decode"),
         (real("check-toml"), "a.toml", "a = = 1", "Invalid value"),
@@ -89,8 +90,8 @@ def test_an_edit_does_not_explain_another_files_failure(repo):
         (real("detect-private-key"), "key", "BEGIN RSA " + "PRIVATE KEY", "Private key found"),
         (real("mixed-line-ending", args=["--fix=no"]), "a.txt", "a\r\nb\n", "mixed line"),
     ],
-    ids=lambda value: value["hooks"][0]["id"] if isinstance(value, dict) else ""
-)  # yapf: disable
+    ids=lambda value: value["hooks"][0]["id"] if isinstance(value, dict) else "",
+)
 def test_a_complaint_with_no_line_fails_in_the_hooks_own_words(repo, hook, path, text, words):
     repo.branch(config(hook), {path: text})
     for _ in ("fresh", "from the cache"):
@@ -139,9 +140,12 @@ def test_ruff_fixes_only_if_its_hook_says_so(repo):
 
 def test_odd_dependencies_old_releases_and_odd_arguments_work(repo, tmp_path):
     old_ruff = local(
-        "ruff", "ruff check --force-exclude", "python", **PYTHON,
-        additional_dependencies=["--extra-index-url", tmp_path.parent.as_uri(), "ruff==0.1.9"]
-    )  # yapf: disable
+        "ruff",
+        "ruff check --force-exclude",
+        "python",
+        **PYTHON,
+        additional_dependencies=["--extra-index-url", tmp_path.parent.as_uri(), "ruff==0.1.9"],
+    )
     cpplint = real("cpplint", args=["--verbose=2", "--filter=-legal"], types=["c++"])
     repo.branch(config(old_ruff, cpplint), {"a.py": "import os\n", "a.cc": "int a; \n"})
     done = repo.check()
@@ -157,7 +161,7 @@ def test_yapf_and_clang_format_hooks_go_to_the_built_in_tools(repo):
             "python",
             additional_dependencies=["yapf==0.40.2"],
             args=["-i", style],
-            **PYTHON
+            **PYTHON,
         ),
         real("tidy", "clang-format -i -style=file", types=["c++"]),
     )
@@ -182,15 +186,27 @@ def test_a_script_that_compares_copies_runs_once_and_sees_an_unstaged_binary(rep
 def test_files_that_are_spared_a_stock_hook_are_those_that_it_leaves_alone(repo, tmp_path):
     chance = random.Random(0)
     pieces = [
-        b"a", b"a\n", b"a\n", b"\n", b"\r\n", b"\r", b" ", b"\t", b"\f", b"\v", b"\xef\xbb\xbf"
+        b"a",
+        b"a\n",
+        b"a\n",
+        b"\n",
+        b"\r\n",
+        b"\r",
+        b" ",
+        b"\t",
+        b"\f",
+        b"\v",
+        b"\xef\xbb\xbf",
     ]
     files = {
         f"{number}.txt": b"".join(chance.choices(pieces, k=chance.randint(0, 4)))
         for number in range(150)
     }
     for program in (
-        "trailing-whitespace-fixer", "end-of-file-fixer", "mixed-line-ending",
-        "fix-byte-order-marker"
+        "trailing-whitespace-fixer",
+        "end-of-file-fixer",
+        "mixed-line-ending",
+        "fix-byte-order-marker",
     ):
         repo.commit(config(real(program, files="txt")) | files)
         theirs = repo.clone(tmp_path / program)

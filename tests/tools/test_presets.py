@@ -18,10 +18,10 @@ LINTERS = {
     "pylint": ("a.py", "print(old)\n", "print(new)\n", "E0602"),
     "mypy": ("a.py", "print(old)\n", "print(new)\n", "name-defined"),
     "cpplint": ("a.cc", "int a; \n", "long b;\n", "runtime/int"),
-    "codespell": ("a.md", "t" "eh\n", "rec" "ieve\n", None),
-    "typos": ("a.md", "t" "eh\n", "rec" "ieve\n", None),
+    "codespell": ("a.md", "teh\n", "recieve\n", None),
+    "typos": ("a.md", "teh\n", "recieve\n", None),
     "shellcheck": ("a.sh", "echo $1\n", "echo $2\n", "SC2086"),
-}  # yapf: disable
+}
 FORMATTERS = {
     "black": ("a.py", "a=1\n", "b='x'\n", 'b = "x"\n'),
     "ruff-format": ("a.py", "a=1\n", "b='x'\n", 'b = "x"\n'),
@@ -36,19 +36,17 @@ def notebook(source):
     cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     cells = [cell | {"source": [line]} for line in source]
     return json.dumps(
-        {
-            "cells": cells,
-            "metadata": {},
-            "nbformat": 4,
-            "nbformat_minor": 4
-        }, indent=1
+        {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
     )
 
 
 def test_every_preset_is_named_and_tested():
-    assert PRESETS.keys() == set(PRESET_NAMES) == VERSIONS.keys() == {
-        *LINTERS, *FORMATTERS, "clang-tidy"
-    }
+    assert (
+        PRESETS.keys()
+        == set(PRESET_NAMES)
+        == VERSIONS.keys()
+        == {*LINTERS, *FORMATTERS, "clang-tidy"}
+    )
     assert FORMATTERS.keys() == set(FORMATTER_PRESETS)
 
 
@@ -90,7 +88,7 @@ def test_mypy_fails_a_call_that_another_files_change_made_wrong(repo, app):
 
 @pytest.mark.parametrize(
     "files", [{"mypy.ini": "[mypy]\nplugins = absent\n"}, {"gen/b.py": "def (:\n"}]
-)  # yapf: disable
+)
 def test_mypy_that_cannot_start_has_judged_nothing(repo, files):
     repo.branch(config(preset("mypy"), top='exclude = ["gen/"]') | {"gen/b.py": ""} | files)
     repo.write({"a.py": "import gen.b\n"})
@@ -231,16 +229,17 @@ def test_a_file_under_blacks_force_exclude_is_skipped(repo):
 
 
 @pytest.mark.parametrize(
-    "name, setting, text", [
+    "name, setting, text",
+    [
         ("black", "line-length = 120", f"x = [{'1, ' * 35}1]\n"),
         ("isort", "force_single_line = true", "from os import path\nfrom os import sep\n"),
-    ]
+    ],
 )
 def test_a_file_has_its_nearest_settings_whatever_is_judged_with_it(repo, name, setting, text):
     files = {
         "a.py": "a = 1\n",
         "sub/b.py": text,
-        "sub/pyproject.toml": f"[tool.{name}]\n{setting}\n"
+        "sub/pyproject.toml": f"[tool.{name}]\n{setting}\n",
     }
     repo.write(config(preset(name)) | files)
     assert repo.check("--all", "--no-cache").status == 0

@@ -34,7 +34,7 @@ COMMANDS = {
         lint = ["cpplint", "--quiet", "{path}"]
         include = ["*.cc", "*.h"]
     """,
-}  # yapf: disable
+}
 LONG = f'x = "{"a" * 90}"\n'
 
 
@@ -50,9 +50,10 @@ def messages(done):
 def transformers(repo):
     repo.branch(
         {
-            "lintkit.toml":
-                "base = 'main'\n" + as_command("isort")["lintkit.toml"] + COMMANDS["black"] +
-                COMMANDS["flake8"],
+            "lintkit.toml": "base = 'main'\n"
+            + as_command("isort")["lintkit.toml"]
+            + COMMANDS["black"]
+            + COMMANDS["flake8"],
             "setup.cfg": "[isort]\nprofile = black\n",
             "src/a.py": f"import os\n\n{LONG}y = os.sep\nz = [1,2]\n",
         }
@@ -117,14 +118,16 @@ def test_isort_knows_first_party_modules_and_the_cache_follows_them(repo):
 
 def test_ruff_follows_extend_knows_first_party_modules_and_writes_nothing(repo):
     repo.branch(
-        as_command("ruff") | {
+        as_command("ruff")
+        | {
             "pyproject.toml": '[tool.ruff]\nextend = "ci/base.toml"\n',
             "ci/base.toml": 'lint.select = ["I"]\n',
             "mine/sub.py": "",
-        }, {
+        },
+        {
             "good.py": "import numpy\n\nimport mine.sub\n",
-            "bad.py": "import mine.sub\nimport numpy\n\nx=1\n"
-        }
+            "bad.py": "import mine.sub\nimport numpy\n\nx=1\n",
+        },
     )
     before = repo.contents()
     done = repo.check()
@@ -134,11 +137,12 @@ def test_ruff_follows_extend_knows_first_party_modules_and_writes_nothing(repo):
 
 
 @pytest.mark.parametrize(
-    "tool, name, settings, path, text", [
+    "tool, name, settings, path, text",
+    [
         ("ruff", "ruff.toml", 'exclude = ["*.py"]\n', "a.py", "import os\n"),
         ("flake8", "setup.cfg", "[flake8]\nignore = F401\n", "a.py", "import os\n"),
         ("cpplint", "CPPLINT.cfg", "filter=-legal\n", "a.cc", "int a;\n"),
-    ]
+    ],
 )
 def test_settings_above_the_repository_and_the_copy_are_not_read(
     repo, tmp_path, tool, name, settings, path, text
@@ -151,7 +155,8 @@ def test_settings_above_the_repository_and_the_copy_are_not_read(
 
 def test_cpplint_reads_nested_settings_and_sees_the_header(repo):
     repo.write(
-        as_command("cpplint") | {
+        as_command("cpplint")
+        | {
             "src/CPPLINT.cfg": "filter=-legal\n",
             "src/a.cc": "int a;\n",
             "src/a.h": "#ifndef SRC_A_H_\n#define SRC_A_H_\n#endif  // SRC_A_H_\n",

@@ -109,12 +109,13 @@ def test_a_file_that_takes_too_long_is_refused(repo):
 
 
 @pytest.mark.parametrize(
-    "name, content", [
+    "name, content",
+    [
         (".style.yapf", "[style]\nindent_width = 2\n"),
         (".style.yapf", "\ufeff\r\n[style]\r\nINDENT_WIDTH: 2\r\n"),
         ("setup.cfg", "[yapf]\nindent_width = 2\n"),
         ("pyproject.toml", "[tool.yapf]\nindent_width = 2\n"),
-    ]
+    ],
 )
 def test_the_nearest_style_file_holds(repo, name, content):
     repo.write({f"sub/{name}": content, "sub/deep/a.py": TWO_SPACES, "a.py": TWO_SPACES})
@@ -132,8 +133,10 @@ def test_the_config_can_choose_the_style(repo, style):
     repo.write({"lintkit.toml": f'{NEW_YAPF}style = "{style}"\n', "a.py": TWO_SPACES})
     repo.write({"tools/style.ini": "[style]\nindent_width = 2\n"})
     assert repo.check("--all").json == {
-        "findings": [], "errors": [], "checked": {"yapf": 1, "clang-format": 0}
-    }  # yapf: disable
+        "findings": [],
+        "errors": [],
+        "checked": {"yapf": 1, "clang-format": 0},
+    }
 
 
 def test_one_folders_style_does_not_leak_into_the_next(repo):
@@ -151,12 +154,13 @@ def test_a_style_outside_the_repository_is_ignored(repo, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "style, cause", [
+    "style, cause",
+    [
         ("[style]\nno_such_key = 1\n", "NO_SUCH_KEY"),
         ("[style]\nbased_on_style = nobody\n", "nobody"),
         ("column_limit = 80\n", "no section headers"),
         ("[yapf]\n", "no [style] section"),
-    ]
+    ],
 )
 def test_a_broken_style_is_one_error(repo, style, cause):
     repo.write({".style.yapf": style, "a.py": GOOD_PY, "b.py": BAD_PY, "c.cc": "int  x;\n"})
@@ -167,10 +171,11 @@ def test_a_broken_style_is_one_error(repo, style, cause):
 
 
 @pytest.mark.parametrize(
-    "name, content", [
+    "name, content",
+    [
         (".yapfignore", "# made by a tool\r\ngen/\r\n"),
         ("pyproject.toml", '[tool.yapfignore]\nignore_patterns = ["gen/*.py"]\n'),
-    ]
+    ],
 )
 def test_naming_only_ignored_files_passes_with_none_counted(repo, name, content):
     repo.write({name: content, "gen/a.py": BAD_PY})

@@ -46,8 +46,9 @@ def test_yapf_is_given_the_change_and_not_the_file(repo):
 
 def test_a_block_that_becomes_a_function_wants_blank_lines_after_it(repo):
     base = FUNCTIONS + b"if x:\n    y = 1\n\nz = 1\n"
-    findings = Bench(Yapf, repo.path,
-                     version="0.43.0").findings(base.replace(b"if x:", b"def x():"), base)
+    findings = Bench(Yapf, repo.path, version="0.43.0").findings(
+        base.replace(b"if x:", b"def x():"), base
+    )
     assert [finding.replacement for finding in findings] == [b"\n\n"]
 
 
@@ -82,23 +83,48 @@ def test_a_part_that_yapf_cannot_read_is_refused_at_its_line_in_the_file(repo):
 
 
 @pytest.mark.parametrize(
-    "base, old, new", [
+    "base, old, new",
+    [
         (b"# yapf: disable\n" + FUNCTIONS + b"x  = 1\n", b"# yapf: disable\n", b""),
         (b"# yapf: disable\n" + FUNCTIONS + b"x  = 1\n", b"x  = 1", b"x  = 2"),
         (b"'''\n" + FUNCTIONS + b"x  = 1\n#'''\n", b"'''\ndef", b"def"),
-        (b"class A:\n" + b"".join(b"\n    def f%d():\n        pass\n" % n for n in range(9))
-         + b"\n\nx = 1\n", b"\n    def f1", b"# out\n    def f1"),
-        (b"if a:\n    b\nelse:\n" + b"    c\n" * 20 + b"\n    def f():\n        pass\n\n\nx = 1\n",
-         b"else", b"# or\nelse"),
-        (FUNCTIONS + b"type Pair = tuple[int, int]\nmatch x:\n    case 1:\n        pass\n",
-         b"return 1\n", b"return 0\n"),
+        (
+            b"class A:\n"
+            + b"".join(b"\n    def f%d():\n        pass\n" % n for n in range(9))
+            + b"\n\nx = 1\n",
+            b"\n    def f1",
+            b"# out\n    def f1",
+        ),
+        (
+            b"if a:\n    b\nelse:\n"
+            + b"    c\n" * 20
+            + b"\n    def f():\n        pass\n\n\nx = 1\n",
+            b"else",
+            b"# or\nelse",
+        ),
+        (
+            FUNCTIONS + b"type Pair = tuple[int, int]\nmatch x:\n    case 1:\n        pass\n",
+            b"return 1\n",
+            b"return 0\n",
+        ),
         (b"if a:\n" + b"    b\n" * 20 + b"x = 1\n", b"if a", b"def a()"),
         (FUNCTIONS + b"x[*a]\n", b"return 1\n", b"return 0\n"),
         (FUNCTIONS + b"x = 1", b"return 1\n", b"return  0\n"),
         (FUNCTIONS.replace(b"\n", b"\r\n") + b"x = 1\r\n", b"return 1\r", b"return  0\r"),
-    ], ids=["off removed", "off", "unquoted", "comment", "else", "syntax", "header", "star",
-            "no line end", "crlf"]
-)  # yapf: disable
+    ],
+    ids=[
+        "off removed",
+        "off",
+        "unquoted",
+        "comment",
+        "else",
+        "syntax",
+        "header",
+        "star",
+        "no line end",
+        "crlf",
+    ],
+)
 @pytest.mark.parametrize("version", ["0.30.0", "0.43.0"])
 def test_edits_that_reach_far_get_the_same_findings(repo, version, base, old, new):
     quick, whole = (Bench(kind, repo.path, version=version) for kind in (Yapf, WholeFileYapf))

@@ -12,7 +12,7 @@ from lintkit.tools.contract import Tool
 from lintkit.tools.pre_commit.file_types import HookScope
 
 _SOURCE_SUFFIXES = (".py", *CPP_SUFFIXES)
-_LANGUAGES = {"Python": (".py", ), "C and C++": CPP_SUFFIXES}
+_LANGUAGES = {"Python": (".py",), "C and C++": CPP_SUFFIXES}
 _RARE_SUFFIXES = (".pyi", ".ipynb", ".pyx", ".pxd")
 _MOST_FOLDERS = 5
 

@@ -61,9 +61,11 @@ def explain(context: Context, path: str, snapshot: WorkTree, config_file: Config
 def _verdict(check: Check, path: str) -> str:
     if not check.covers(path):
         return check.why_not(path) or "does not apply"
-    return f"applies; settings: {check.settings_origin(path)}" if isinstance(
-        check, Tool
-    ) else "applies"
+    return (
+        f"applies; settings: {check.settings_origin(path)}"
+        if isinstance(check, Tool)
+        else "applies"
+    )
 
 
 def _add(found: Diagnosis, name: str, verdicts: list[str], is_file: bool) -> None:

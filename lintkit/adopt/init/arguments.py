@@ -21,17 +21,17 @@ _REPORTING = re.compile(
 # One letter means another thing to each tool. mypy's name modules, in place of paths.
 _SHORT_DROPPED = {
     "isort": ("-c", "-df", "-rc", "-y"),
-    "codespell": ("-w", ),
-    "typos": ("-w", ),
-    "cmake-format": ("-i", ),
+    "codespell": ("-w",),
+    "typos": ("-w",),
+    "cmake-format": ("-i",),
     "mypy": ("-p", "--package", "-m", "--module"),
 }
 _SHORT_WITH_VALUE = {
     "isort": ("-b", "-o", "-p", "-s"),
     "codespell": ("-D", "-I", "-L", "-S", "-x"),
-    "typos": ("-c", ),
-    "cmake-format": ("-c", ),
-    "shellcheck": ("-P", ),
+    "typos": ("-c",),
+    "cmake-format": ("-c",),
+    "shellcheck": ("-P",),
 }
 # What follows one of these is its value, even if it is the name of a file.
 _TAKES_A_PATH = re.compile(

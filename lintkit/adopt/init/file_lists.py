@@ -51,7 +51,7 @@ def _found(words: Sequence[str], folder: str) -> Files | None:
     roots = [_from_root(word, folder) for word in starts or ["."]]
     names: list[str] = []
     exclude: list[str] = []
-    tests = [word for word in words[len(starts):] if word not in ("(", ")", "-print", "-print0")]
+    tests = [word for word in words[len(starts) :] if word not in ("(", ")", "-print", "-print0")]
     may_name = True  # two names with no -o between them must both match, which is a slip
     while tests:
         match tests:

@@ -15,13 +15,16 @@ from lintkit.tools.presets.table import PRESETS
 
 # These look for settings in the current folder alone.
 _CONFIG_OPTIONS = {
-    "flake8": "--config", "mypy": "--config-file", "pylint": "--rcfile", "codespell": "--config"
-}  # yapf: disable
+    "flake8": "--config",
+    "mypy": "--config-file",
+    "pylint": "--rcfile",
+    "codespell": "--config",
+}
 # These hold only while the tool searches a folder.
 _EXCLUSIONS = {
     "flake8": ("exclude", "extend-exclude"),
     "black": ("exclude", "extend-exclude"),
-    "mypy": ("exclude", ),
+    "mypy": ("exclude",),
     "pylint": ("ignore", "ignore-paths", "ignore-patterns"),
 }
 

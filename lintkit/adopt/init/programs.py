@@ -10,7 +10,7 @@ from lintkit.tools.presets.table import PRESETS
 #: The package on PyPI, by the name of the tool.
 PACKAGES = {tool: tool for tool in BUILT_IN_TOOLS} | {
     tool: preset.package.partition("[")[0] for tool, preset in PRESETS.items()
-}  # yapf: disable
+}
 _PROGRAM = re.compile(rf"(?:.*/)?({'|'.join(PACKAGES)})(?:(?:-|==|@)(\d+(?:\.\d+)*))?")
 _LAUNCHERS = ("xargs", "find", "uv", "pipx", "poetry", "pdm", "pixi")
 
@@ -29,10 +29,10 @@ def run_in(pipeline: Pipeline) -> Run | None:
             continue  # what follows names a session
         for index, word in enumerate(command if command[0] in _LAUNCHERS else command[:1]):
             if (found := _PROGRAM.fullmatch(word)) and "--version" not in command:
-                tool, words = found[1], command[index + 1:]
+                tool, words = found[1], command[index + 1 :]
                 if tool == "ruff" and words[:1] in (["check"], ["format"]):
                     tool, words = "ruff" if words[0] == "check" else "ruff-format", words[1:]
-                finder = [command[:index - 1]] if command[0] == "find" else []
+                finder = [command[: index - 1]] if command[0] == "find" else []
                 return Run(tool, found[2], words, pipeline[:place] + finder)
     return None
 
@@ -40,5 +40,5 @@ def run_in(pipeline: Pipeline) -> Run | None:
 def suffixes_of(tool: str) -> tuple[str, ...]:
     """Of the files that the tool takes from a folder."""
     if tool in BUILT_IN_TOOLS:
-        return (".py", ) if tool == "yapf" else ()
+        return (".py",) if tool == "yapf" else ()
     return tuple(pattern.removeprefix("*") for pattern in PRESETS[tool].include)

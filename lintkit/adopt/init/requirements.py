@@ -7,11 +7,17 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.model.patterns import Patterns
 
 # Deeper ones belong to examples and vendored projects more often than to this one.
-_FILES = Patterns([
-    *(f"{folder}*requirements*.{end}" for folder in ("/", "/*/") for end in ("txt", "in")),
-    "/requirements/*.txt", "/requirements/*.in",
-    "/pyproject.toml", "/setup.cfg", "/setup.py", "/tox.ini",
-])  # yapf: disable
+_FILES = Patterns(
+    [
+        *(f"{folder}*requirements*.{end}" for folder in ("/", "/*/") for end in ("txt", "in")),
+        "/requirements/*.txt",
+        "/requirements/*.in",
+        "/pyproject.toml",
+        "/setup.cfg",
+        "/setup.py",
+        "/tox.ini",
+    ]
+)
 
 
 _LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock")

@@ -106,8 +106,8 @@ class ScriptReader:
                 return
             files = file_lists.named(["."], script.folder, suffixes_of(tool))
         else:
-            files = None if run.sources else file_lists.named(
-                words, script.folder, suffixes_of(tool)
+            files = (
+                None if run.sources else file_lists.named(words, script.folder, suffixes_of(tool))
             )
         if files:
             draft.extend(tool, "include", files.include, origin)

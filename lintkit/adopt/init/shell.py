@@ -25,7 +25,7 @@ def pipelines(script: str, variables: Mapping[str, str]) -> Iterator[Pipeline]:
         except ValueError:
             continue  # part of a string that spans lines
         for statement in _split(words, (";", "&&", "||", "&")):
-            commands = [_bare(command, known) for command in _split(statement, ("|", ))]
+            commands = [_bare(command, known) for command in _split(statement, ("|",))]
             if all(commands):
                 yield commands
 
@@ -43,8 +43,8 @@ def _bare(words: list[str], known: dict[str, str]) -> list[str]:
                 known.pop(assignment[1], None)
                 return []
             known[assignment[1]] = assignment[2]
-        elif re.fullmatch(r"python[\d.]*", word) and words[index + 1:index + 2] == ["-m"]:
-            return words[index + 2:]
+        elif re.fullmatch(r"python[\d.]*", word) and words[index + 1 : index + 2] == ["-m"]:
+            return words[index + 2 :]
         elif word not in _LEADING:
             return words[index:]
     return []

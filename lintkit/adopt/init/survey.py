@@ -23,8 +23,17 @@ from lintkit.tools.pre_commit.store import describe
 from lintkit.tools.yapf.options import YapfStyles
 
 _UNREAD = (
-    "tox.ini", "noxfile.py", "justfile", ".gitlab-ci.yml", ".circleci/config.yml", "Jenkinsfile",
-    "azure-pipelines.yml", ".travis.yml", ".lintrunner.toml", "prek.toml", "lefthook.yml"
+    "tox.ini",
+    "noxfile.py",
+    "justfile",
+    ".gitlab-ci.yml",
+    ".circleci/config.yml",
+    "Jenkinsfile",
+    "azure-pipelines.yml",
+    ".travis.yml",
+    ".lintrunner.toml",
+    "prek.toml",
+    "lefthook.yml",
 )
 
 
@@ -61,7 +70,7 @@ def _carry_hooks(context: Context, draft: Draft, snapshot: Snapshot) -> set[str]
             )
     for name in itertools.chain(*stages_left(hooks).values()):
         draft.leave(HOOK_FILE, f"the hook {name}, whose stage stays with pre-commit")
-    names = " ".join(f"{hook.id} {hook.entry}" for hook in hooks if hook.stages != ("manual", ))
+    names = " ".join(f"{hook.id} {hook.entry}" for hook in hooks if hook.stages != ("manual",))
     return {tool for tool in PACKAGES if re.search(rf"\b{tool}\b", names)}
 
 
@@ -101,7 +110,7 @@ def _carry_versions(draft: Draft, reader: ScriptReader, snapshot: Snapshot) -> N
             del draft.tables[tool]
             draft.leave(
                 tool,
-                f"it runs here, but no one version was found. Add [tools.{tool}] with a version."
+                f"it runs here, but no one version was found. Add [tools.{tool}] with a version.",
             )
 
 

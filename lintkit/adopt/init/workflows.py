@@ -49,7 +49,8 @@ def carry_workflows(draft: Draft, reader: ScriptReader, snapshot: Snapshot) -> N
             for step in job.steps:
                 variables = {
                     name: str(value)
-                    for env in (workflow.env, job.env, step.env) if isinstance(env, dict)
+                    for env in (workflow.env, job.env, step.env)
+                    if isinstance(env, dict)
                     for name, value in env.items()
                 }
                 folder = step.working_directory or job.folder or workflow.folder
@@ -75,7 +76,9 @@ def _carry_action(draft: Draft, reader: ScriptReader, step: _Step, origin: str) 
         draft.tables.setdefault(tool, {})
         draft.leave(origin, f"the paths and the options of the action {step.uses}")
         for name, value in step.inputs.items():
-            is_version = re.sub("[-_]", "",
-                                name.lower()) in ("version", f"{tool.replace('-', '')}version")
+            is_version = re.sub("[-_]", "", name.lower()) in (
+                "version",
+                f"{tool.replace('-', '')}version",
+            )
             if is_version and re.fullmatch(r"\d+(\.\d+)*", str(value)):
                 draft.offer(tool, "version", str(value), origin)

@@ -47,7 +47,7 @@ class Guard:
         """No choice of edits may leave a word rarer, or commoner, than both texts have it."""
         lost, gained = collections.Counter[bytes](), collections.Counter[bytes]()
         for edit in edits:
-            old, new = _words(b"".join(self._lines[edit.start:edit.end])), _words(edit.text)
+            old, new = _words(b"".join(self._lines[edit.start : edit.end])), _words(edit.text)
             lost.update(old - new)
             gained.update(new - old)
         if not lost and not gained:
@@ -87,5 +87,6 @@ def _cannot_parse(error: BaseException | None) -> Refusal:
     return Refusal(
         f"{python} cannot parse this ({getattr(error, 'msg', error)}), so lintkit cannot "
         "tell that reformatting is safe. Correct the line, run lintkit on a newer Python, "
-        "or exclude the file.", getattr(error, "lineno", None)
+        "or exclude the file.",
+        getattr(error, "lineno", None),
     )

@@ -66,7 +66,7 @@ def _python(text: bytes) -> Statements:
 
 def _number(text: str) -> tuple[str]:
     """A float that equals itself even if it is NaN."""
-    return (repr(float(text)), )
+    return (repr(float(text)),)
 
 
 def _toml(text: bytes) -> object:
@@ -80,7 +80,7 @@ def _yaml(text: bytes) -> object:
         """An application's own tag, such as `!Ref`, is part of the data."""
         return tag, getattr(loader, f"construct_{node.id}")(node)  # type: ignore[attr-defined]
 
-    loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader), ), {})
+    loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
     loader.add_multi_constructor("", tagged)
     try:
         return list(yaml.load_all(text, loader))

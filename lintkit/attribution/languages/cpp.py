@@ -6,7 +6,18 @@ from collections.abc import Sequence
 from lintkit.attribution.languages.language import WHITE_SPACE, Language, Unit
 
 CPP_SUFFIXES = (
-    ".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx", ".h++", ".cu", ".cuh"
+    ".c",
+    ".cc",
+    ".cpp",
+    ".cxx",
+    ".c++",
+    ".h",
+    ".hh",
+    ".hpp",
+    ".hxx",
+    ".h++",
+    ".cu",
+    ".cuh",
 )
 _RAW_STRING = rb'\b(?:u8|[uUL])?R"([^()\\\s"]{0,16})\('
 _COMMENT_OR_LITERAL = rb"""(?sx)
@@ -58,12 +69,12 @@ def _end_of_unit(lines: Sequence[bytes], at: int) -> int:
         rest = lines[at]
         at += 1
         while closing in rest:
-            rest = rest[rest.index(closing) + len(closing):]
+            rest = rest[rest.index(closing) + len(closing) :]
             opened = re.search(_RAW_STRING, rest) if b'R"' in rest else None
-            if not opened or b"//" in rest[:opened.start()]:
+            if not opened or b"//" in rest[: opened.start()]:
                 closing = b""
                 break
-            closing, rest = b')%b"' % opened[1], rest[opened.end():]
+            closing, rest = b')%b"' % opened[1], rest[opened.end() :]
         if not closing and not rest.rstrip().endswith(b"\\"):
             break
     return at

@@ -9,7 +9,7 @@ _BY_SUFFIX: dict[tuple[str, ...], type[Language]] = {
     (".py", ".pyi"): Python,
     CPP_SUFFIXES: Cpp,
     (".json", ".ipynb"): Json,
-    (".toml", ): Toml,
+    (".toml",): Toml,
     (".yaml", ".yml"): Yaml,
 }
 

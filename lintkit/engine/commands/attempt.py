@@ -32,8 +32,9 @@ class Attempt:
         self._undoes_writes = undoes_writes
         self._paces = workspace.checkout.paces if workspace.checkout else {}
         self._lock = threading.Lock()
-        self._causes: dict[Tool,
-                           collections.Counter[str]] = collections.defaultdict(collections.Counter)
+        self._causes: dict[Tool, collections.Counter[str]] = collections.defaultdict(
+            collections.Counter
+        )
         #: The files that were put back, once for each time.
         self.undone: list[str] = []
 
@@ -65,8 +66,8 @@ class Attempt:
                 goes_on = len(paths) > 1 and tool.can_be_halved and not is_broken
                 causes[str(refusal).replace("".join(paths[:1]), "")] += not goes_on
             if goes_on:
-                self._call(tool, paths[:len(paths) // 2], output)
-                self._call(tool, paths[len(paths) // 2:], output)
+                self._call(tool, paths[: len(paths) // 2], output)
+                self._call(tool, paths[len(paths) // 2 :], output)
             else:
                 is_of_all = tool.is_project_wide or not paths
                 output.refusals |= dict.fromkeys([""] if is_of_all else paths, refusal)

@@ -59,12 +59,10 @@ class Before:
         settings.update(path for path in added if posixpath.dirname(path) in folders)
         names = tool.setting_files()
         texts: dict[str, bytes | None] = {
-            path: None
-            for path in change.deleted if posixpath.basename(path) in names
+            path: None for path in change.deleted if posixpath.basename(path) in names
         }
         texts |= {
-            path: today.content(path)
-            for path in settings & change.touched if today.entry(path)
+            path: today.content(path) for path in settings & change.touched if today.entry(path)
         }
         return tree.with_texts(texts, today.listing.executables & texts.keys())
 

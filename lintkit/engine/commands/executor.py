@@ -23,8 +23,12 @@ Calls = Mapping[Tool, Sequence[str]]
 
 class Executor:
     def __init__(
-        self, context: Context, scheduler: Scheduler, origin: Origin, stack: contextlib.ExitStack,
-        extras: Sequence[str]
+        self,
+        context: Context,
+        scheduler: Scheduler,
+        origin: Origin,
+        stack: contextlib.ExitStack,
+        extras: Sequence[str],
     ) -> None:
         """`stack` gives the checkout back. There is none until a tool has to run."""
         self._context = context

@@ -55,7 +55,8 @@ class CommandJudge:
         self._run_fixers()
         tally.failures += once_for_each_cause(
             [
-                failure(tool.name, path, error) for tool, output in self._outputs.items()
+                failure(tool.name, path, error)
+                for tool, output in self._outputs.items()
                 for path, error in output.refusals.items()
             ]
         )
@@ -108,8 +109,7 @@ class CommandJudge:
                 one for one in output.messages if one.path in excluded
             )
         output.rewritten = {
-            path: text
-            for path, text in output.rewritten.items() if path not in unwanted
+            path: text for path, text in output.rewritten.items() if path not in unwanted
         }
         output.messages = [message for message in output.messages if message.path not in unwanted]
 

@@ -43,8 +43,9 @@ def _fails(output: Output) -> bool:
     return has_error or bool(output.complaints or output.leftovers or output.refusals)
 
 
-def _drop_base(outputs: Mapping[Tool, Output], calls: Calls, tree: Tree,
-               before: Before) -> Iterator[tuple[Tool, Output]]:
+def _drop_base(
+    outputs: Mapping[Tool, Output], calls: Calls, tree: Tree, before: Before
+) -> Iterator[tuple[Tool, Output]]:
     """Yields each run on the base, once its messages are taken from `outputs`."""
     wanted = {}
     for tool, output in outputs.items():
@@ -80,8 +81,9 @@ def _drop_moved(
     has = _by_path(output)
     sources = {path: before.base.sources(path, tool) for path in has if path}
     if named := sorted({source.path for found in sources.values() for source in found}):
-        old = before.run({tool: before.earlier(tool, paths) if tool.is_project_wide else named}
-                        )[tool]
+        old = before.run({tool: before.earlier(tool, paths) if tool.is_project_wide else named})[
+            tool
+        ]
         had = _by_path(old)
         for path, found in sources.items():
             for source in found:
@@ -95,7 +97,8 @@ def _drop_moved(
 def _drop(output: Output, old: Output, tree: Tree, before: Before) -> None:
     output.refusals |= {
         path if tree.entry(path) else "": Unfinished(f"on the base: {error}")
-        for path, error in old.refusals.items() if isinstance(error, Unfinished)
+        for path, error in old.refusals.items()
+        if isinstance(error, Unfinished)
     }
     had, has = _by_path(old), _by_path(output)
     output.messages = []
@@ -146,6 +149,6 @@ def findings_of(tool: Tool, output: Output) -> list[Finding]:
     findings = [
         replace(one, line=1, end_line=1) if one.path and not one.line else one for one in findings
     ]
-    return findings if tool.level == "error" else [
-        replace(one, level="warning") for one in findings
-    ]
+    return (
+        findings if tool.level == "error" else [replace(one, level="warning") for one in findings]
+    )

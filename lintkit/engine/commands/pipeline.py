@@ -25,6 +25,7 @@ Answers = dict[str, list[Step] | LintkitError]
 
 class Pipeline:
     """A file's pipeline has only the tools that change it, so the others cost no further runs."""
+
     def __init__(self, runner: Runner, calls: Calls, tree: Tree, befores: Sequence[Before]) -> None:
         """`calls` has every tool that may rewrite a file, in the config's order."""
         self._runner = runner
@@ -46,11 +47,13 @@ class Pipeline:
         if tied := sorted({*self._tied(verdicts)}):
             self._befores = ()
             for path, verdict in self._judge(tied).items():
-                verdicts[path] = replace(verdict,
-                                         whole=True) if isinstance(verdict, Verdict) else verdict
+                verdicts[path] = (
+                    replace(verdict, whole=True) if isinstance(verdict, Verdict) else verdict
+                )
 
-    def _fixed(self, paths: Iterable[str],
-               verdicts: Mapping[str, Verdict | Failure]) -> dict[str, bytes]:
+    def _fixed(
+        self, paths: Iterable[str], verdicts: Mapping[str, Verdict | Failure]
+    ) -> dict[str, bytes]:
         return {
             path: apply(split_lines(self._tree.content(path)), edits_of(verdict.findings))
             for path in paths
@@ -71,11 +74,13 @@ class Pipeline:
         """One tool's edits can give another something to do, as isort's do black."""
         idle = {
             tool: [path for path in fixed if path in named and tool not in self.active[path]]
-            for tool, named in self._named.items() if tool.rewrites
+            for tool, named in self._named.items()
+            if tool.rewrites
         }
         calls = {
             tool: paths if self._takes_by_name(tool, paths) else self._calls[tool]
-            for tool, paths in idle.items() if paths
+            for tool, paths in idle.items()
+            if paths
         }
         woken = set()
         for tool, output in self._runner.run(calls, self._tree.with_texts(fixed)).items():
@@ -95,8 +100,9 @@ class Pipeline:
                     if isinstance(answer, LintkitError):
                         requests[path] = asking[path].throw(answer)
                     else:
-                        requests[path] = next(asking[path]
-                                             ) if answer is None else asking[path].send(answer)
+                        requests[path] = (
+                            next(asking[path]) if answer is None else asking[path].send(answer)
+                        )
                 except StopIteration as end:
                     verdicts[path] = end.value
                 except LintkitError as error:
@@ -105,15 +111,15 @@ class Pipeline:
                 return verdicts
             before, places = self._next_round(requests)
             answers = self._rewrite(
-                {path: requests.pop(path).text
-                 for path in places}, before, places
+                {path: requests.pop(path).text for path in places}, before, places
             )
 
     def _next_round(self, requests: Mapping[str, Request]) -> tuple[Before | None, dict[str, str]]:
         """A tree, and where in it the texts go. Bases first, so that later passes go together."""
         wanted = {
             path: self._bases[path][request.base]
-            for path, request in requests.items() if request.base is not None
+            for path, request in requests.items()
+            if request.base is not None
         }
         if not wanted:
             return None, {path: path for path in requests}
@@ -127,7 +133,7 @@ class Pipeline:
         if text is None:
             tool = self._tools(path)[0]
             message = f"{tool.name} rewrites this file, which is not text. Run it yourself."
-            return Verdict((Finding(tool.name, path, 1, 1, message, tool.level), ))
+            return Verdict((Finding(tool.name, path, 1, 1, message, tool.level),))
         self._bases[path], earlier = [], []
         for before in self._befores:
             old = before.base.earlier_path(path)

@@ -25,8 +25,10 @@ _ALL = ""
 
 class Runner:
     def __init__(
-        self, executor_for: Callable[[tuple[str, ...]], Executor], origin: Origin,
-        cache_folder: str | None
+        self,
+        executor_for: Callable[[tuple[str, ...]], Executor],
+        origin: Origin,
+        cache_folder: str | None,
     ) -> None:
         """`executor_for` makes the one whose checkout has these ignored paths and submodules."""
         self._executor_for = functools.cache(executor_for)

@@ -52,7 +52,11 @@ class Screening:
         [base] = self._bases
         screen = Screen(tool, base.snapshot)
         given = [
-            path for path in paths if path in self._tree.listing.files and screen.covers(path)
-            and base.earlier_path(path) in (path, None) and not base.differs(tool, path, path)
+            path
+            for path in paths
+            if path in self._tree.listing.files
+            and screen.covers(path)
+            and base.earlier_path(path) in (path, None)
+            and not base.differs(tool, path, path)
         ]
         return (screen, given) if given else None

@@ -56,7 +56,9 @@ def serve() -> "Any":
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
     for descriptor in (
-        *descriptors, *reports.values(), *(one.detach() for one in (requests, woken, wake))
+        *descriptors,
+        *reports.values(),
+        *(one.detach() for one in (requests, woken, wake)),
     ):
         os.close(descriptor)
     return marshal.loads(packed)

@@ -15,7 +15,7 @@ def _in_checkout(name: str) -> str:
     """What git does not track, such as a virtual environment, stays where it is."""
     real = os.path.realpath(name) + os.sep
     if name and real.startswith(_USER + os.sep) and not real.startswith(_CHECKOUT + os.sep):
-        moved = os.path.normpath(_CHECKOUT + real[len(_USER):])
+        moved = os.path.normpath(_CHECKOUT + real[len(_USER) :])
         if os.path.exists(moved):
             return moved
     return name
@@ -23,6 +23,7 @@ def _in_checkout(name: str) -> str:
 
 class _Redirect:
     """Stands for an import hook, which is how some build tools make an install editable."""
+
     def __init__(self, finder: object) -> None:
         self._finder = finder
 

@@ -26,7 +26,7 @@ def render(result: Result, audience: Audience) -> Iterator[str]:
         yield annotation(
             "error", f"Not judged: {failure.message}", failure.check, failure.path, failure.line
         )
-    shown = _spread(result, "error")[:_MOST - len(failures)] + _spread(result, "warning")[:_MOST]
+    shown = _spread(result, "error")[: _MOST - len(failures)] + _spread(result, "warning")[:_MOST]
     for finding in shown:
         message = _message(finding, result, audience)
         place = finding.path, finding.line, finding.end_line, finding.column
@@ -43,7 +43,7 @@ def annotation(
     path: str | None = None,
     line: int | None = None,
     end_line: int | None = None,
-    column: int | None = None
+    column: int | None = None,
 ) -> str:
     message = visible_lines(message)
     if len(message) > _LONGEST:

@@ -35,7 +35,8 @@ def command(name: str, message: str, **properties: object) -> str:
     """A line that the runner acts on. Properties that are empty or 0 are left out."""
     listed = ",".join(
         f"{key}={str(value).translate(_PROPERTY_ESCAPES)}"
-        for key, value in properties.items() if value
+        for key, value in properties.items()
+        if value
     )
     return f"::{name}{listed and ' '}{listed}::{message.translate(_MESSAGE_ESCAPES)}\n"
 

@@ -49,17 +49,19 @@ def _plan() -> None:
         raise LintkitError("`autofix-forks` is for `autofix` under workflow_run, without `check`")
     check_arguments(_words("extra_args"))
     environment = caches.environment()
-    runner.set_outputs({
-        **{command: str(command in commands).lower() for command in _COMMANDS},
-        "download": str(from_artifact).lower(),
-        "python": sys.executable,
-        "libraries": os.environ.get("LD_LIBRARY_PATH", ""),
-        "key": environment.name,
-        "environment": environment,
-        "results": caches.result_patterns(),
-        "hooks": caches.hook_patterns(),
-        "hooks-key": caches.hooks_key(_input("working-directory"), _input("name")),
-    })  # yapf: disable
+    runner.set_outputs(
+        {
+            **{command: str(command in commands).lower() for command in _COMMANDS},
+            "download": str(from_artifact).lower(),
+            "python": sys.executable,
+            "libraries": os.environ.get("LD_LIBRARY_PATH", ""),
+            "key": environment.name,
+            "environment": environment,
+            "results": caches.result_patterns(),
+            "hooks": caches.hook_patterns(),
+            "hooks-key": caches.hooks_key(_input("working-directory"), _input("name")),
+        }
+    )
 
 
 def _install() -> None:

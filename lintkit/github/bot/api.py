@@ -28,6 +28,7 @@ class ApiError(LintkitError):
 
 class Forbidden(ApiError):
     """The token lacks a permission."""
+
     def __init__(self, permission: str, remark: str = "") -> None:
         super().__init__(f"the token lacks the permission `{permission}`{remark}")
 
@@ -52,6 +53,7 @@ class Api:
 
     `needs` names the permission that a request takes, for the message if it is refused.
     """
+
     def __init__(self, patience: float) -> None:
         """`patience` is how many seconds it may spend waiting for rate limits, in all."""
         token = runner.token()
@@ -86,11 +88,7 @@ class Api:
         return [item for page in self.pages(path, kind, needs, **query) for item in page]
 
     def post(
-        self,
-        path: str,
-        body: object,
-        needs: str,
-        landed: Callable[[], object] | None = None
+        self, path: str, body: object, needs: str, landed: Callable[[], object] | None = None
     ) -> None:
         """A POST that seems to fail may have worked, so `landed` is asked before it is repeated."""
         try:
@@ -132,7 +130,7 @@ class Api:
         url: str,
         needs: str,
         body: object = None,
-        landed: Callable[[], object] | None = None
+        landed: Callable[[], object] | None = None,
     ) -> urllib3.BaseHTTPResponse:
         for attempt in range(_ATTEMPTS):
             response = self._send(method, url, body)

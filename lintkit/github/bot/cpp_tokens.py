@@ -23,7 +23,8 @@ _TOKEN = re.compile(
     | %:%: | \.\.\. | <=> | ->\* | <<=? | >>=? | <[:%] | [:%]> | %: | :: | \.\* | -> | \#\#
     | \+\+ | -- | && | \|\| | [-+*/%^&|=!<>]=
     | .
-    """.replace(b"WORD", rb"[\w$\\\x80-\xff]"), re.VERBOSE | re.DOTALL
+    """.replace(b"WORD", rb"[\w$\\\x80-\xff]"),
+    re.VERBOSE | re.DOTALL,
 )
 _HEADER_NAME = re.compile(rb'<[^>\n]*>|"[^"\n]*"')
 _HASHES = (b"#", b"%:")
@@ -51,7 +52,7 @@ def cpp_tokens(text: bytes) -> list[object] | None:
         found = _header_name(line, source, at) or _TOKEN.match(source, at)
         assert found
         kind, token, start, at = found.lastgroup, found[0], at, found.end()
-        inner = splices[bisect.bisect_right(splices, start):bisect.bisect_left(splices, at)]
+        inner = splices[bisect.bisect_right(splices, start) : bisect.bisect_left(splices, at)]
         if kind == "raw" and inner:
             return None  # there it is no splice, so the string may not end where it seems to
         if kind == "line_end":

@@ -90,12 +90,14 @@ def _update(checks: Sequence[Check], policy: Policy) -> _Update | None:
     return None if own and (own.state.lower(), own.description) == update else update
 
 
-def _passing_runs(runs: list[CheckRun],
-                  now: datetime.datetime) -> list[tuple[datetime.datetime, str]]:
+def _passing_runs(
+    runs: list[CheckRun], now: datetime.datetime
+) -> list[tuple[datetime.datetime, str]]:
     runs = sorted(runs, key=lambda run: run.started_at or run.completed_at or now)
     # A workflow that starts anew leaves its earlier run in the list. A skipped one renews nothing.
     latest = {run.identity: run for run in runs if run.conclusion != "SKIPPED"}
     return [
         (run.completed_at, run.name)
-        for run in latest.values() if run.conclusion == "SUCCESS" and run.completed_at
+        for run in latest.values()
+        if run.conclusion == "SUCCESS" and run.completed_at
     ]

@@ -42,7 +42,8 @@ def open_pulls(api: Api, event: Event) -> list[PullRequest]:
             # The event lists no pull requests for a fork.
             label = f"{source.full_name.partition('/')[0]}:{branch}"
             found = [
-                pull for pull in api.items("pulls", list[PullRequest], READ, head=label)
+                pull
+                for pull in api.items("pulls", list[PullRequest], READ, head=label)
                 if pull.head.repo and pull.head.repo.full_name == source.full_name
             ]
         case _:

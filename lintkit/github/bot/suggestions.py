@@ -34,7 +34,11 @@ def suggest(fix: FileFix, changed: ChangedFile) -> Iterator[tuple[Edit, Suggesti
         for form in _forms(edit, lines, taken):
             # One range outside a hunk would have the whole review rejected.
             inside = any(form.start in hunk and form.end - 1 in hunk for hunk in hunks)
-            if inside and _is_plain(b"".join(lines[form.start:form.end])) and _is_plain(form.text):
+            if (
+                inside
+                and _is_plain(b"".join(lines[form.start : form.end]))
+                and _is_plain(form.text)
+            ):
                 taken.update(range(form.start, form.end))
                 block = markdown.fenced(form.text.decode(), "suggestion")
                 body = f"{markdown.code(fix.message)}\n\n{block}"

@@ -59,8 +59,9 @@ def _older_clues(source: Source) -> list[ast.stmt]:
     for index, statement in enumerate(source.body):
         # It counts only if nothing but docstrings and others of its kind come before it.
         if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
-            found.update(source.body[:index + 1])
+            found.update(source.body[: index + 1])
     return [
-        one for one in source.statements
+        one
+        for one in source.statements
         if one in found or (isinstance(one, ast.AnnAssign) and isinstance(one.value, ast.Tuple))
     ]

@@ -15,7 +15,15 @@ from lintkit.tools.presets.lookup import program_words
 
 #: The releases under which excerpts were compared with whole files (benchmarks/excerpts.py).
 EXCERPT_VERSIONS = {
-    "23.12.1", "24.4.2", "24.8.0", "24.10.0", "25.1.0", "25.9.0", "25.12.0", "26.1.0", "26.12.0"
+    "23.12.1",
+    "24.4.2",
+    "24.8.0",
+    "24.10.0",
+    "25.1.0",
+    "25.9.0",
+    "25.12.0",
+    "26.1.0",
+    "26.12.0",
 }
 _SETTINGS = "pyproject.toml"
 _ORDINARY_COMMAND = (
@@ -36,11 +44,13 @@ def takes_excerpts(tool: CommandTool, snapshot: Snapshot, paths: Sequence[str]) 
         folders = {up for path in paths for up in folders_above(posixpath.dirname(path))}
         files = (posixpath.join(folder, _SETTINGS) for folder in folders)
         settings = [
-            key for file in files
+            key
+            for file in files
             for key in tool_table(snapshot.read(file) or b"", file, "black") or ()
         ]
         return (
-            tool.version() in EXCERPT_VERSIONS and tool.depends() is Depends.FILE
+            tool.version() in EXCERPT_VERSIONS
+            and tool.depends() is Depends.FILE
             and not tool.is_project_wide
             and _ODD_SETTINGS.isdisjoint(key.lstrip("-").replace("-", "_") for key in settings)
         )

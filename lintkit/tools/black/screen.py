@@ -92,7 +92,7 @@ def _spaced(part: Excerpt, text: bytes) -> bytes:
         part.lines, origins, origins[1:], origins[2:], strict=False
     ):
         if origin is None and before is not None and after is not None:
-            gap = lines[before + 1:after]
+            gap = lines[before + 1 : after]
             code_end = len(gap) - len(list(itertools.takewhile(is_filler, reversed(gap))))
             spaced += [*_blank_start(gap), line, *_blank_start(gap[code_end:])]
         else:

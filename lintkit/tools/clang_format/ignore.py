@@ -51,6 +51,7 @@ class IgnoreLists:
 
 def _as_regex(glob: str) -> str:
     """clang-format's patterns are POSIX globs with `**`: not gitignore's, nor `fnmatch`'s."""
+
     def translate(part: re.Match[str]) -> str:
         if members := part["members"]:
             ranges = re.sub(r"(?s)(.)-(.)|.", _set_member, members)

@@ -21,6 +21,7 @@ _NO_STYLE = Style(None, (), ())
 
 class ClangFormatStyles:
     """A style's items are the style files from the nearest outwards, as (path, content)."""
+
     def __init__(self, snapshot: Snapshot, chosen: str | None) -> None:
         self._snapshot = snapshot
         self._chosen = None if chosen == "file" else chosen
@@ -40,6 +41,7 @@ class ClangFormatStyles:
         Above them all is one that ends clang-format's search, so that nothing from outside the
         repository applies: the default if one is needed, else one that it cannot read.
         """
+
         def copy_files() -> dict[str, str]:
             needs_default = not style.items or INHERITS in style.items[-1][1].lower()
             last = "BasedOnStyle: LLVM\n" if needs_default else f"{END_OF_SEARCH}: 1\n"
@@ -120,6 +122,7 @@ def _style(path: str | None, origin: str, text: str, outer: Style) -> Style:
 
 def _meaning(text: str) -> list[str]:
     """The YAML less its comments, its spacing within lines, and the marks at its two ends."""
+
     def plain(part: re.Match[str]) -> str:
         return part[0] if part["quoted"] else "" if "#" in part[0] else " "
 

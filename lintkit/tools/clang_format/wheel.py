@@ -7,7 +7,7 @@ from lintkit.execution.packages import Package
 
 
 def binary(package: Package) -> str:
-    folders = ("bin", ) if _is_old(package) else ("data", "bin")
+    folders = ("bin",) if _is_old(package) else ("data", "bin")
     name = f"clang-format{system.PROGRAM_SUFFIX}"
     return os.path.join(package.folder, "clang_format", *folders, name)
 

@@ -15,15 +15,20 @@ _MOST_FILES = 500  # in one call, so that `timeout` is enough for it
 
 
 def batches(
-    paths: Sequence[str], batching: Batching, preset: Preset, program: str,
-    settings: Collection[str], cores: int
+    paths: Sequence[str],
+    batching: Batching,
+    preset: Preset,
+    program: str,
+    settings: Collection[str],
+    cores: int,
 ) -> list[Sequence[str]]:
     """For a command with `{paths}`. `settings` are the tool's settings files."""
     if suffix := preset.shadowed_by:
         stubs = {path.removesuffix(suffix) for path in paths if path.endswith(suffix)}
         paths = [
             path
-            for path in paths if path.endswith(suffix) or posixpath.splitext(path)[0] not in stubs
+            for path in paths
+            if path.endswith(suffix) or posixpath.splitext(path)[0] not in stubs
         ]
     is_mixed = preset.has_one_config_a_call and batching is not Batching.PROJECT
     found: list[Sequence[str]] = []

@@ -20,7 +20,7 @@ def hide_settings_above(context: Context, root: str, preset: Preset) -> None:
         target = os.path.join(parent, file_name)
         context.once(
             ("boundary", target, os.stat(parent).st_ino),
-            functools.partial(_write, target, text.replace("{root}", name))
+            functools.partial(_write, target, text.replace("{root}", name)),
         )
 
 

@@ -46,6 +46,7 @@ class _Entry(msgspec.Struct):
 
 class ClangTidy(ConfiguredTool):
     """A batch is one source, and then the changed headers that it includes."""
+
     def __init__(
         self, context: Context, own: ToolSettings, config: Config, snapshot: Snapshot
     ) -> None:
@@ -72,7 +73,8 @@ class ClangTidy(ConfiguredTool):
         if paths[1:] and not any(
             re.search(
                 r"HeaderFilterRegex: *[^'\"\n]|HeaderFilterRegex: *['\"][^'\"]|-header-filter", text
-            ) for text in texts
+            )
+            for text in texts
         ):
             names = "|".join(
                 re.sub(r"[^\w/-]", r"[\g<0>]", posixpath.basename(one)) for one in paths[1:]
@@ -100,13 +102,14 @@ class ClangTidy(ConfiguredTool):
         for entry in entries:
             real = os.path.realpath(os.path.join(entry.directory, entry.file))
             if real.startswith(repo.root + os.sep):
-                found[real[len(repo.root) + 1:].replace(os.sep, "/")] = entry
+                found[real[len(repo.root) + 1 :].replace(os.sep, "/")] = entry
         if not found:
             raise SetupError(f"{name} names no file of this repository. Configure the build again.")
         return found
 
     def _database_for(self, source: str, checkout: Checkout) -> str:
         """The folder of a database that leads to the checkout, and for the rest to the user's."""
+
         def shared(other: str) -> int:
             return len(posixpath.commonprefix([source, other]))
 

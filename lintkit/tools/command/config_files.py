@@ -23,8 +23,12 @@ def named_paths(command: Sequence[str]) -> list[str]:
 
 class ConfigFiles:
     def __init__(
-        self, snapshot: Snapshot, listed: Sequence[str], command: Sequence[str],
-        tool_names: Collection[str], preset: Preset
+        self,
+        snapshot: Snapshot,
+        listed: Sequence[str],
+        command: Sequence[str],
+        tool_names: Collection[str],
+        preset: Preset,
     ) -> None:
         """A bare name in `listed` counts in any folder, and a path counts for the whole tree."""
         self._snapshot = snapshot

@@ -35,7 +35,7 @@ class ConfiguredTool(CommandTool):
         own: ToolSettings,
         config: Config,
         snapshot: Snapshot,
-        role: Role | None = None
+        role: Role | None = None,
     ) -> None:
         is_preset = not own.lint and not own.format
         table, own = own, _completed(name, own, snapshot)
@@ -55,8 +55,9 @@ class ConfiguredTool(CommandTool):
         return find_program(self._context, how.label, how.command, self._requires, self._snapshot)
 
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
-        return self._filter(workspace, *
-                            paths) if self._prints_text else super().run(workspace, paths)
+        return (
+            self._filter(workspace, *paths) if self._prints_text else super().run(workspace, paths)
+        )
 
     def _filter(self, workspace: Workspace, path: str) -> Output:
         """For a formatter that prints the formatted text."""
@@ -139,7 +140,7 @@ def _invocation(
         release=tuple(sorted(re.sub(r"\[jupyter\]", "", one) for one in own.requires)),
         preset=preset,
         pattern=own.pattern,
-        exit_codes=own.exit_codes or (preset.exit_codes if preset else (1, )),
+        exit_codes=own.exit_codes or (preset.exit_codes if preset else (1,)),
         config_files=own.config_files,
         reads=own.reads,
     )

@@ -19,8 +19,10 @@ def named_by(command: Sequence[str], snapshot: Snapshot) -> list[str]:
     words = " ".join(command).split()
     bare = {
         word
-        for before, word in itertools.pairwise(["", *words]) if not before.startswith("-")
-        and "/" not in word and os.path.isdir(snapshot.repo.on_disk(word))
+        for before, word in itertools.pairwise(["", *words])
+        if not before.startswith("-")
+        and "/" not in word
+        and os.path.isdir(snapshot.repo.on_disk(word))
     }
     others = named_paths([word for word in words if word not in bare])
     return [path for path in named_paths(command) if path not in bare or path in others]
@@ -35,10 +37,13 @@ def find(snapshot: Snapshot, reads: Sequence[str], named: Iterable[str]) -> list
         for path in glob.glob(pattern.strip("/").removesuffix("/**"), root_dir=repo.root)
     }
     wanted = [
-        path for path in sorted(read | {one.replace(os.sep, "/")
-                                        for one in named})
-        if path != "." and not path.startswith(("/", "..")) and system.allows_name(path)
-        and not snapshot.resolve(path) and os.path.lexists(repo.on_disk(path))
+        path
+        for path in sorted(read | {one.replace(os.sep, "/") for one in named})
+        if path != "."
+        and not path.startswith(("/", ".."))
+        and system.allows_name(path)
+        and not snapshot.resolve(path)
+        and os.path.lexists(repo.on_disk(path))
     ]
     found = {
         one
@@ -56,8 +61,7 @@ def _ignored(snapshot: Snapshot, paths: list[str], read: set[str]) -> Iterator[s
     # Most named folders hold tracked files, as a package's does, and git need not be asked.
     known = snapshot.paths()
     paths = [
-        one
-        for one in paths if one in read or not any(path.startswith(f"{one}/") for path in known)
+        one for one in paths if one in read or not any(path.startswith(f"{one}/") for path in known)
     ]
     if not paths:
         return

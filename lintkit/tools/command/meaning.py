@@ -60,7 +60,8 @@ def meaning(
         return Output(complaints=[replace(whole, message=whole.message + _READS_USER_FILES)])
     output.messages = [
         one if level == "error" else replace(one, level=level)
-        for one in messages if one.path not in output.refusals
+        for one in messages
+        if one.path not in output.refusals
     ]
     if how.batching is not Batching.FILE and paths and text.startswith(" ".join(paths) + "\n"):
         rest[:1] = ["{paths}"]  # it echoes its arguments, and the base is given other files
@@ -85,8 +86,9 @@ def _named_in(text: str, paths: Sequence[str]) -> str:
     text = text.replace(os.sep, "/")
     places = {
         found.start(): path
-        for path in paths if path in text and
-        (found := re.search(rf"(?<![\w/.-])(\./)?{re.escape(path)}(?![\w/-]|\.\w)", text))
+        for path in paths
+        if path in text
+        and (found := re.search(rf"(?<![\w/.-])(\./)?{re.escape(path)}(?![\w/-]|\.\w)", text))
     }
     return places[min(places)] if places else ""
 

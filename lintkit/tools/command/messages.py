@@ -44,7 +44,7 @@ class Reader:
             path = paths[0] if name in _STANDARD_INPUT and len(paths) == 1 else locate(name)
             if path is None or found.start() < done:
                 continue
-            self._add_lines(printed, output[done:found.start()], follows, is_last=False)
+            self._add_lines(printed, output[done : found.start()], follows, is_last=False)
             done = found.end()
             message = self._message(found, path)
             if not (self._preset.has_notes and message.message.startswith("note: ")):
@@ -66,7 +66,8 @@ class Reader:
         usual = rf"(?P<path>{odd}(?:[A-Z]:[\\/]|[a-z]:\\)?[^:\n]+){_PLACE}"
         patterns = [f"^{one}" for one in (*self._preset.patterns, usual)]
         found = (
-            match for pattern in ([self._pattern] if self._pattern else patterns)
+            match
+            for pattern in ([self._pattern] if self._pattern else patterns)
             for match in re.finditer(pattern, output, re.MULTILINE)
         )
         return iter(sorted(found, key=lambda match: match.start()))

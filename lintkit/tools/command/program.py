@@ -72,8 +72,12 @@ def find_program(
     stamps = [(word, os.path.getsize(word), os.path.getmtime(word)) for word in outside]
     runs_script = re.fullmatch(r"python[\d.]*", program_words(command)[0])
     return Program(
-        (path, *command[1:]), {"PATH": search_path}, origin or path, version,
-        repr((stamps, _packages(sites))), is_installed and not runs_script
+        (path, *command[1:]),
+        {"PATH": search_path},
+        origin or path,
+        version,
+        repr((stamps, _packages(sites))),
+        is_installed and not runs_script,
     )
 
 

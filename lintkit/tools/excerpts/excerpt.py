@@ -34,7 +34,7 @@ class Excerpt(NamedTuple):
         """The same edits to the whole file, or None if one reaches what was left out."""
         moved = []
         for edit in edits:
-            if None in self.origins[max(edit.start - 1, 0):edit.end + 1]:
+            if None in self.origins[max(edit.start - 1, 0) : edit.end + 1]:
                 return None
             before = self.origins[edit.start - 1] if edit.start else None
             start = 0 if before is None else before + 1
@@ -66,7 +66,8 @@ def excerpt(text: bytes, base: bytes, rules: Rules) -> Excerpt | None:
     stand_ins = (n for n, origin in enumerate(base_origins) if origin is None)
     short_map = {
         n: next(stand_ins) if origin is None else place[line_map[origin]]
-        for n, origin in enumerate(origins) if origin is None or origin in line_map
+        for n, origin in enumerate(origins)
+        if origin is None or origin in line_map
     }
     return Excerpt(short, base_short, short_map, origins)
 

@@ -24,7 +24,7 @@ def _is_newer(statement: ast.stmt, source: Source) -> bool:
         return True
     for decorator in getattr(statement, "decorator_list", ()):
         name = decorator.func if isinstance(decorator, ast.Call) else decorator
-        written = source.lines[name.lineno - 1][:name.end_col_offset]
+        written = source.lines[name.lineno - 1][: name.end_col_offset]
         if name.end_lineno != name.lineno or not re.fullmatch(rb"\s*@[\w.]+", written):
             return True
     return bool(getattr(statement, "type_params", None))

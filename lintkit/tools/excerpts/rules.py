@@ -11,7 +11,8 @@ from lintkit.tools.excerpts.source import STAND_IN, Source
 
 # These end a line for a formatter, but not for git.
 _OTHER_LINE_ENDS = (
-    *(bytes([byte]) for byte in b"\f\v\x1c\x1d\x1e"), *map(str.encode, "\x85\u2028\u2029")
+    *(bytes([byte]) for byte in b"\f\v\x1c\x1d\x1e"),
+    *map(str.encode, "\x85\u2028\u2029"),
 )
 
 

@@ -39,12 +39,13 @@ class Source:
             line += self.text.count(b"\n", offset, found.end())
             offset = found.end()
             if (end := bisect.bisect(self.starts, line)) > done:
-                yield from self.statements[bisect.bisect_left(self.starts, self.starts[end -
-                                                                                       1]):end]
+                yield from self.statements[
+                    bisect.bisect_left(self.starts, self.starts[end - 1]) : end
+                ]
                 done = end
 
     def starts_its_line(self, statement: ast.stmt) -> bool:
-        return not self.lines[statement.lineno - 1][:statement.col_offset].strip()
+        return not self.lines[statement.lineno - 1][: statement.col_offset].strip()
 
     def left_out(self, wanted: Iterable[int], neighbours: int) -> list[range]:
         """The runs of lines that the `wanted` ones can do without.
@@ -57,7 +58,7 @@ class Source:
             before = at
             if at >= 0 and line < end_of(self.statements[at]):
                 before = bisect.bisect_left(starts, starts[at]) - 1
-            kept.update(starts[max(before + 1 - neighbours, 0):at + 1 + neighbours])
+            kept.update(starts[max(before + 1 - neighbours, 0) : at + 1 + neighbours])
         return list(self._runs(self.body, sorted(kept)))
 
     def _runs(self, body: list[ast.stmt], kept: list[int]) -> Iterator[range]:
@@ -100,8 +101,8 @@ def without(lines: Sequence[bytes], runs: Iterable[range]) -> tuple[list[bytes],
     done = 0
     for run in runs:
         code = next(lines[n] for n in run if not is_filler(lines[n]))
-        indent = code[:len(code) - len(code.lstrip())]
-        short += [*lines[done:run.start], indent + STAND_IN + line_end]
+        indent = code[: len(code) - len(code.lstrip())]
+        short += [*lines[done : run.start], indent + STAND_IN + line_end]
         origins += [*range(done, run.start), None]
         done = run.stop
     return [*short, *lines[done:]], [*origins, *range(done, len(lines))]

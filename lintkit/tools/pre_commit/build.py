@@ -29,14 +29,17 @@ def hook_config(context: Context, config: Config, snapshot: Snapshot) -> HookCon
 
 
 def hook_tools(
-    context: Context, config: Config, snapshot: Snapshot, stages: Sequence[str],
-    only: Collection[str]
+    context: Context,
+    config: Config,
+    snapshot: Snapshot,
+    stages: Sequence[str],
+    only: Collection[str],
 ) -> Iterator[Tool]:
     try:
         described = hook_config(context, config, snapshot)
     except SetupError as error:
         whole = Hook("pre-commit", "", "", "", _EVERY_STAGE, str(error), always_run=True)
-        described = HookConfig((whole, ), "", "^$")
+        described = HookConfig((whole,), "", "^$")
     types = FileTypes(snapshot)
     skipped = {name.strip() for name in context.environ.get("SKIP", "").split(",")}
     taken = {*config.tables(), *config.rules, *BUILT_IN_RULES}

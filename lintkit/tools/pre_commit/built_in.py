@@ -19,7 +19,14 @@ from lintkit.tools.yapf.yapf import Yapf
 
 _IN_PLACE = ("-i", "--in-place")
 _WITHOUT_EFFECT = (
-    "-p", "--parallel", "-r", "--recursive", "-vv", "--verbose", "-Werror", "--Werror"
+    "-p",
+    "--parallel",
+    "-r",
+    "--recursive",
+    "-vv",
+    "--verbose",
+    "-Werror",
+    "--Werror",
 )
 
 

@@ -17,6 +17,7 @@ _GENERAL_TAGS = identify.TYPE_TAGS | identify.MODE_TAGS | identify.ENCODING_TAGS
 
 class FileTypes:
     """The tags that `identify.tags_from_path` would give in a checkout of the snapshot."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self.kind = functools.cache(self._kind)
@@ -48,6 +49,7 @@ class FileTypes:
 
 class HookScope(Scope):
     """The files that a hook's filters choose, less those that lintkit's own config excludes."""
+
     def __init__(
         self, hook: Hook, config: HookConfig, types: FileTypes, exclude: Iterable[str]
     ) -> None:

@@ -78,7 +78,8 @@ class Environment(Struct, frozen=True):
         """What to lay over `environ`. An empty value stands for none."""
         return {
             name: "".join(environ.get(part.name, part.text) for part in parts)
-            for name, parts in self.variables.items() if parts or name in environ
+            for name, parts in self.variables.items()
+            if parts or name in environ
         }
 
 

@@ -25,8 +25,13 @@ class HookTool(CommandTool):
     takes_any_file = True
 
     def __init__(
-        self, context: Context, name: str, hook: Hook, scope: Scope, config: Config,
-        snapshot: Snapshot
+        self,
+        context: Context,
+        name: str,
+        hook: Hook,
+        scope: Scope,
+        config: Config,
+        snapshot: Snapshot,
     ) -> None:
         self._hook = hook
         preset = self._find_preset(snapshot)
@@ -36,7 +41,7 @@ class HookTool(CommandTool):
             batching = Batching.SERIAL
         else:
             batching = Batching.BATCHES
-        self._names = ("{paths}", ) if hook.pass_filenames else ()
+        self._names = ("{paths}",) if hook.pass_filenames else ()
         how = Invocation(
             label=f"the hook {name}",
             command=(*self._command(), *self._names),
@@ -90,6 +95,7 @@ class PygrepHook(HookTool):
 
 class FailHook(HookTool):
     """It fails for any file that it is given, old or new."""
+
     @staticmethod
     def takes(hook: Hook) -> bool:
         return hook.language == "fail"
@@ -107,12 +113,13 @@ class FailHook(HookTool):
 
 class BrokenHook(HookTool):
     """pre-commit cannot load it. Nobody knows which files it takes, so it fails every run."""
+
     @staticmethod
     def takes(hook: Hook) -> bool:
         return hook.error is not None
 
     def _command(self) -> tuple[str, ...]:
-        return (self._hook.id, )
+        return (self._hook.id,)
 
     def _find_preset(self, snapshot: Snapshot) -> None:
         return None

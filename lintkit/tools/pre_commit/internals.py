@@ -82,8 +82,9 @@ def describe(content: bytes, skip: tuple[str, ...]) -> HookConfig:
     return HookConfig(tuple(hooks), config["files"], config["exclude"])
 
 
-def _hooks_of(repo: dict[str, Any], config: dict[str, Any], store: Store,
-              skip: tuple[str, ...]) -> Iterator[Hook]:
+def _hooks_of(
+    repo: dict[str, Any], config: dict[str, Any], store: Store, skip: tuple[str, ...]
+) -> Iterator[Hook]:
     """Asks for one hook at a time, so that a broken one leaves the others working."""
     url, rev = repo["repo"], repo.get("rev", "")
     clone_error = None
@@ -108,8 +109,10 @@ def _hooks_of(repo: dict[str, Any], config: dict[str, Any], store: Store,
 
 def _described(hook: TheirHook, rev: str) -> Hook:
     runtime = Runtime(
-        hook.language, hook.language_version, hook.prefix.prefix_dir,
-        tuple(hook.additional_dependencies)
+        hook.language,
+        hook.language_version,
+        hook.prefix.prefix_dir,
+        tuple(hook.additional_dependencies),
     )
     is_installed = bool(languages[hook.language].ENVIRONMENT_DIR)
     return Hook(
@@ -152,8 +155,13 @@ def _command(hook: TheirHook, runtime: Runtime) -> tuple[str, ...]:
         return posixpath.join("." if hook.src == LOCAL else runtime.prefix, script), *rest
     # The other languages build a command only as they run: docker mounts the current folder.
     call = _Call(runtime, hook.entry, list(hook.args), hook.src == LOCAL)
-    return sys.executable, "-P", os.path.abspath(__file__), "run", msgspec.json.encode(call
-                                                                                      ).decode()
+    return (
+        sys.executable,
+        "-P",
+        os.path.abspath(__file__),
+        "run",
+        msgspec.json.encode(call).decode(),
+    )
 
 
 def run(call: _Call, paths: list[str]) -> int:

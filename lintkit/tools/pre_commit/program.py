@@ -40,8 +40,7 @@ def hook_program(context: Context, hook: Hook, snapshot: Snapshot) -> Program:
         interpreter = _locate(system.interpreter_name(shebang[0]), search_path, snapshot)[0]
         command = [interpreter, *shebang[1:], *command]
     is_isolated = is_installed and not re.fullmatch(
-        r"python[\d.]*|node",
-        program_words(hook.command)[0]
+        r"python[\d.]*|node", program_words(hook.command)[0]
     )
     return Program(command, variables, origin_of(hook), version, identity, is_isolated)
 
@@ -64,7 +63,8 @@ def python_packages(context: Context, hook: Hook) -> packages.Environment:
     """Those of a hook that has a runtime."""
     folder = store.install(context, hook).folder
     sites = (
-        os.path.join(folder, site) for pattern in ("lib/*/site-packages", "Lib/site-packages")
+        os.path.join(folder, site)
+        for pattern in ("lib/*/site-packages", "Lib/site-packages")
         for site in glob.glob(pattern, root_dir=folder)
     )
     return packages.Environment(folder, tuple(sites), origin_of(hook))

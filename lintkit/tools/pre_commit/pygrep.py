@@ -45,4 +45,4 @@ def main(name: str, expression: str, options: list[str], paths: list[str]) -> in
 
 if __name__ == "__main__":
     end = sys.argv.index("--", 3)
-    sys.exit(main(sys.argv[1], sys.argv[2], sys.argv[3:end], sys.argv[end + 1:]))
+    sys.exit(main(sys.argv[1], sys.argv[2], sys.argv[3:end], sys.argv[end + 1 :]))

@@ -58,8 +58,9 @@ class StockHook(HookTool):
             output.complaints = self._for_each_file(workspace, paths, output.complaints[0])
         return output
 
-    def _for_each_file(self, workspace: Workspace, paths: Sequence[str],
-                       whole: Finding) -> list[Finding]:
+    def _for_each_file(
+        self, workspace: Workspace, paths: Sequence[str], whole: Finding
+    ) -> list[Finding]:
         """A parser's complaints, each on its line. As messages, an old one could hide a new one."""
         if len(paths) > 1:
             named = [path for path in paths if path in whole.message]

@@ -23,6 +23,7 @@ _TIMEOUT = 3600
 
 def describe(context: Context, root: str, content: bytes, skip: Sequence[str] = ()) -> HookConfig:
     """The hooks of the config `content`, less lintkit's own and those named in `skip`."""
+
     def make() -> HookConfig:
         file = _answer_file(context, root, content, skip)
         if config := _recall(file, HookConfig):
@@ -46,8 +47,12 @@ def install(context: Context, hook: Hook) -> Environment:
         if environment := _recall(file, Environment):
             return environment
         environment = _ask(
-            context, "install", (runtime, hook.id), Environment, runtime.prefix,
-            context.processes.environ
+            context,
+            "install",
+            (runtime, hook.id),
+            Environment,
+            runtime.prefix,
+            context.processes.environ,
         )
         _keep(file, environment, marks_of(environment))
         return environment
@@ -75,8 +80,12 @@ def _clone_mark(hook: Hook) -> str | None:
 
 
 def _ask(
-    context: Context, question: str, request: object, shape: type[Answer], folder: str,
-    environ: Mapping[str, str]
+    context: Context,
+    question: str,
+    request: object,
+    shape: type[Answer],
+    folder: str,
+    environ: Mapping[str, str],
 ) -> Answer:
     processes = context.processes
     # It shares lintkit's standard error, to show progress.

@@ -39,7 +39,7 @@ class Preset(Struct, frozen=True, kw_only=True):
     wraps: bool = False
     #: Whether `note:` starts a remark on another message. Otherwise it is a message's level.
     has_notes: bool = True
-    exit_codes: tuple[int, ...] = (1, )
+    exit_codes: tuple[int, ...] = (1,)
     traceback_is_finding: bool = False
     #: Given text on its standard input, it prints nothing for a file that its settings exclude.
     skips_silently: bool = False

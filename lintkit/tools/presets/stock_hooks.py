@@ -12,7 +12,6 @@ from lintkit.tools.presets.preset import Preset
 #: Matches the repositories and packages that they come from.
 SOURCES = "pre.commit.hooks|texthooks|blacken.docs"
 
-# yapf: disable
 _CHECKS = Preset(files_per_start=200)
 _FIXES = replace(_CHECKS, rewrites=True)
 _PARSES = Preset(files_per_start=20)
@@ -114,7 +113,6 @@ TRIGGERS = {
     "remove_tabs": Trigger(r"--whitespaces-count[= ]\d+", _holds(b"\t")),
     "trailing-whitespace-fixer": Trigger(
         r"(--markdown-linebreak-ext[= ][\w,.*]+)?",
-        lambda text: _holds(b" \n", b"\t\n", b"\r", b"\v", b"\f")(text + b"\n")
+        lambda text: _holds(b" \n", b"\t\n", b"\r", b"\v", b"\f")(text + b"\n"),
     ),
 }
-# yapf: enable

@@ -27,15 +27,17 @@ class YapfRules(Rules):
         for index, statement in enumerate(statements):
             # A nested definition after a stray string is spaced by how many came before it.
             if index > 1 and isinstance(statement, DEFINITIONS) and statement.col_offset:
-                header, string = statements[index - 2:index]
+                header, string = statements[index - 2 : index]
                 last_line = lines[end_of(string) - 1]
-                if isinstance(string, ast.Expr) and not isinstance(header, DEFINITIONS) and (
-                    b'"""' in last_line or b"'''" in last_line
+                if (
+                    isinstance(string, ast.Expr)
+                    and not isinstance(header, DEFINITIONS)
+                    and (b'"""' in last_line or b"'''" in last_line)
                 ):
                     return True
             # A comment above `else` goes after the last branch, which matters after a definition.
             if len(bodies(statement)) > 1 and _ends_with_definition(statement):
-                own_lines = b"".join(lines[statement.lineno - 1:end_of(statement)])
+                own_lines = b"".join(lines[statement.lineno - 1 : end_of(statement)])
                 if re.search(_COMMENTS + rb"(?:el|except|finally)", own_lines):
                     return True
             # A `match` is one statement here, so the two tests above do not see into it.

@@ -22,12 +22,18 @@ _OVERHEAD = 50  # what even an empty file leaves behind, in bytes of source
 
 class Pool:
     """Workers are forks of one process that has imported yapf, so another costs next to nothing."""
+
     def __init__(self, context: Context, folder: str) -> None:
         self._context = context
         self._folders = [folder, *_package_folders()]
         self._scratch = context.scratch_folder()
         self._command = [
-            sys.executable, "-I", "-S", program.__file__, self._scratch, *self._folders
+            sys.executable,
+            "-I",
+            "-S",
+            program.__file__,
+            self._scratch,
+            *self._folders,
         ]
         self._free: queue.SimpleQueue[tuple[Process, int]] = queue.SimpleQueue()
         self._cores = system.core_count()

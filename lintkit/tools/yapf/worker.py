@@ -40,8 +40,16 @@ def _import_yapf() -> None:
         if error.name != "lib2to3":
             raise
         # Python 3.13 removed lib2to3; fissix is the same code under another name.
-        for part in ("", ".pytree", ".pygram", ".pgen2", ".pgen2.driver", ".pgen2.parse",
-                     ".pgen2.token", ".pgen2.tokenize"):  # yapf: disable
+        for part in (
+            "",
+            ".pytree",
+            ".pygram",
+            ".pgen2",
+            ".pgen2.driver",
+            ".pgen2.parse",
+            ".pgen2.token",
+            ".pgen2.tokenize",
+        ):
             __import__(f"fissix{part}")
             sys.modules[f"lib2to3{part}"] = sys.modules[f"fissix{part}"]
         __import__("yapf")

@@ -39,9 +39,7 @@ class Yapf(Formatter):
     def __init__(
         self, context: Context, own: ToolSettings, config: Config, snapshot: Snapshot
     ) -> None:
-        super().__init__(
-            "yapf", Scope(own.include, config.exclude, own.exclude, suffixes=(".py", ))
-        )
+        super().__init__("yapf", Scope(own.include, config.exclude, own.exclude, suffixes=(".py",)))
         self._context = context
         self._own = own
         self.level = own.level
@@ -134,7 +132,8 @@ class Yapf(Formatter):
         if outcome == "bad source":
             raise Refusal(
                 f"{name} cannot read this ({answer}). Correct it, choose a yapf that knows the "
-                "syntax, or exclude the file.", line
+                "syntax, or exclude the file.",
+                line,
             )
         return bytes(answer)
 

@@ -45,6 +45,7 @@ def included_paths(text):
 
 def imported_names(text):
     """For the module and each function, the set of its imports and its other statements."""
+
     def scope(body):
         names, rest = set(), []
         for node in body:
@@ -82,8 +83,10 @@ KINDS = {
     "includes": Kind(".cc", texts.includes, included_paths, [CLANG_FORMAT]),
     "imports": Kind(".py", texts.imports, imported_names, [("isort", "--quiet")]),
     "imports, formatted": Kind(
-        ".py", texts.imports, imported_names,
-        [("ruff", "check", *RUFF, "--fix-only", "--select=I"), RUFF_FORMAT]
+        ".py",
+        texts.imports,
+        imported_names,
+        [("ruff", "check", *RUFF, "--fix-only", "--select=I"), RUFF_FORMAT],
     ),
     "JSON": Kind(".json", texts.json_keys, json.loads, [(*DUMP, "sorted")]),
     "YAML": Kind(".yaml", texts.yaml_blocks, yaml_data, [(*DUMP, "unsorted")]),
@@ -92,7 +95,7 @@ KINDS = {
     "upgrades, formatted": Kind(".py", texts.old_typing, results, [RUFF_FIX, RUFF_FORMAT]),
     "spelling": Kind(".py", texts.misspelt_keys, results, [("codespell", "--write-changes")]),
     "unknown language": Kind(".script", texts.script, results, [RUFF_FORMAT]),
-}  # yapf: disable
+}
 
 
 class Case(NamedTuple):
@@ -139,6 +142,7 @@ def agrees(kind, text, *trusted):
 
 def is_saved_soundly(text, before, staged, staged_fix):
     """The file keeps its own mark and line ends, unless the staged fix changes those."""
+
     def way(one):
         return one.startswith(codecs.BOM_UTF8), set(re.findall(rb"\r*\n", one))
 
@@ -152,5 +156,5 @@ def subsets(items, chance):
     if len(items) > 1:
         for n in chance.sample(range(len(items)), min(len(items), 6)):
             yield [items[n]]
-            yield items[:n] + items[n + 1:]
+            yield items[:n] + items[n + 1 :]
             yield [item for item in items if chance.random() < 0.5]

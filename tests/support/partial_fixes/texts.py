@@ -124,6 +124,7 @@ def misspelt_keys(chance):
 
 def script(chance):
     """Python, with strings that go on at the margin. `<` keeps a line there."""
+
     def statement():
         word = chance.choice(WORDS)
         return chance.choice(
@@ -146,7 +147,7 @@ def edited(text, other, chance):
         new = chance.choice(chance.choice((text, other)).splitlines(keepends=True))
         indented = re.match(" *", lines[at])[0] + new.lstrip(" ")
         reworded = re.sub("|".join(WORDS), chance.choice(WORDS), lines[at], count=1)
-        lines[at:at + 1] = chance.choice(
+        lines[at : at + 1] = chance.choice(
             (
                 [indented, lines[at]],
                 [lines[at], indented],

@@ -41,7 +41,8 @@ def trial(name, seed, count):
         earlier = [
             Earlier(
                 split_lines(base), split_lines(output[base]), line_map(lines, split_lines(base))
-            ) for base in bases
+            )
+            for base in bases
         ]
         found = propose(lines, formatted, language, earlier).edits
         counts["proposals"] += bool(found)
