@@ -13,9 +13,9 @@ from pathspec import GitIgnoreSpec
 
 from lintkit.attribution.languages.cpp import CPP_SUFFIXES
 from lintkit.config.load import parse
-from lintkit.execution.packages import provide
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
+from lintkit.processes.packages import provide
 from lintkit.tools.registry import build_tools
 from tests.support.formatters import shared_context
 

@@ -20,7 +20,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from benchmarks.arena import Clone
-from lintkit.execution.packages import provide, requirement
+from lintkit.processes.packages import provide, requirement
 from tests.support.formatters import shared_context
 from tests.support.tools import VERSIONS, config, preset
 

@@ -17,7 +17,7 @@ import yaml
 from benchmarks.arena import Clone
 from benchmarks.peers import forget_verdicts, in_turns, report
 from benchmarks.projects import lintkit
-from lintkit.execution.packages import provide, requirement
+from lintkit.processes.packages import provide, requirement
 from tests.support.formatters import shared_context
 from tests.support.tools import VERSIONS, config, preset
 

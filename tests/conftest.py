@@ -1,6 +1,8 @@
+import contextlib
 import fnmatch
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -8,7 +10,7 @@ from tests.support.repo import Repo
 
 # Parts of test ids, as globs. Linux skips nothing.
 NEED_LINUX = (
-    "execution/test_warm.py",  # only there are tools forked
+    "processes/test_warm.py",  # only there are tools forked
     "github/test_action.py",  # stands in for a Linux runner and its containers
     "test_checkout.py::*after_random_moves",  # GNU find
     "test_main.py::*worker",  # looks for forks
@@ -60,7 +62,7 @@ NEED_POSIX = (
 )
 SKIPPED = {"linux": (), "win32": NEED_LINUX + NEED_POSIX}.get(sys.platform, NEED_LINUX)
 # These import `resource` and `pty`.
-collect_ignore = ["execution/test_checkout.py", "report/test_text.py"] if os.name == "nt" else []
+collect_ignore = ["checkout/test_checkout.py", "report/test_text.py"] if os.name == "nt" else []
 
 
 def pytest_collection_modifyitems(items):
@@ -73,16 +75,28 @@ def pytest_collection_modifyitems(items):
 def environment(tmp_path_factory):
     """Keeps the tests apart from the user's git settings, cache and CI.
 
-    All workers share one cache, so that each pinned tool is installed once.
+    All workers share one cache, so that each pinned tool is installed once. With a folder in
+    LINTKIT_TEST_INSTALLS, the installs last from one run of the tests to the next.
     """
     shared = tmp_path_factory.getbasetemp()
     if "PYTEST_XDIST_WORKER" in os.environ:
         shared = shared.parent
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name in ("CI", "NO_COLOR") or name.startswith(("GIT_", "GITHUB_", "PRE_COMMIT")):
+            if name in ("CI", "NO_COLOR", "SKIP") or name.startswith(
+                ("GIT_", "GITHUB_", "PRE_COMMIT")
+            ):
                 patch.delenv(name)
         patch.setenv("LINTKIT_CACHE_DIR", str(shared / "cache"))
+        installs = Path(os.environ.get("LINTKIT_TEST_INSTALLS", shared))
+        patch.setenv("LINTKIT_TEST_INSTALLS", str(installs))
+        patch.setenv("PRE_COMMIT_HOME", str(installs / "pre-commit"))
+        patch.setenv("PREK_HOME", str(installs / "prek"))
+        if installs != shared:
+            for folder in (installs / "tools", shared / "cache"):
+                folder.mkdir(parents=True, exist_ok=True)
+            with contextlib.suppress(FileExistsError):  # another worker was first
+                (shared / "cache/tools").symlink_to(installs / "tools")
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         for role in ("AUTHOR", "COMMITTER"):

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from lintkit import system
-from lintkit.execution import letter_case
+from lintkit.checkout import letter_case
 from lintkit.git.repository import Repository
 from lintkit.model.errors import LintkitError
 from lintkit.report.escape import windows_word

@@ -3,7 +3,7 @@
 import argparse
 
 from lintkit.cli import options, output, selecting
-from lintkit.execution.context import Context
+from lintkit.processes.context import Context
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ import shtab
 
 from lintkit.cli.main import COMMANDS, main_parser
 from lintkit.cli.output import write
-from lintkit.execution.context import Context
+from lintkit.processes.context import Context
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,10 +11,10 @@ from lintkit.cli import judging, options, output, selecting
 from lintkit.config.load import ConfigFile
 from lintkit.debt import formats, screen
 from lintkit.debt.counts import Debt, Point
-from lintkit.execution.context import Context
 from lintkit.git.history import spread
 from lintkit.git.snapshot import Commit
 from lintkit.github.markdown import code
+from lintkit.processes.context import Context
 from lintkit.report.commands import fix_command
 from lintkit.report.text import describe_failure
 from lintkit.selection.selection import Selection

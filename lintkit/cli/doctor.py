@@ -9,9 +9,9 @@ from lintkit.adopt.doctor.one_path import explain
 from lintkit.adopt.doctor.overview import overview
 from lintkit.cli.output import write
 from lintkit.config.load import load
-from lintkit.execution.context import Context
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
+from lintkit.processes.context import Context
 from lintkit.report.escape import visible, visible_lines
 
 

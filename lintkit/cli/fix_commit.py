@@ -9,10 +9,10 @@ from lintkit.cli import judging, output
 from lintkit.config.load import ConfigFile
 from lintkit.engine.fixing import Recheck, write_fixes
 from lintkit.engine.result import Result
-from lintkit.execution.context import Context
 from lintkit.git.hooks import commits_named_paths
 from lintkit.git.index import Index
 from lintkit.model.findings import Finding
+from lintkit.processes.context import Context
 from lintkit.report.escape import visible
 from lintkit.report.text import diff_rows
 

@@ -8,11 +8,11 @@ from lintkit.cli import output, selecting
 from lintkit.config.load import load
 from lintkit.editor import buffer
 from lintkit.engine.run import Options
-from lintkit.execution.context import Context
 from lintkit.git.repository import Repository
 from lintkit.git.unsaved import Unsaved
 from lintkit.model.edits import apply, split_lines
 from lintkit.model.errors import LintkitError
+from lintkit.processes.context import Context
 from lintkit.report.text import describe_failure
 from lintkit.selection import compare
 

@@ -5,7 +5,6 @@ import os
 import re
 
 from lintkit.cli import options, output
-from lintkit.execution.context import Context
 from lintkit.github import report
 from lintkit.github.actions import event, runner
 from lintkit.github.actions.annotations import annotation
@@ -15,6 +14,7 @@ from lintkit.github.bot.expire import Policy, expire
 from lintkit.github.bot.forks import Refused
 from lintkit.github.bot.pulls import NothingToDo, reported_pull
 from lintkit.github.bot.review import Review
+from lintkit.processes.context import Context
 from lintkit.report.escape import visible
 
 # Seconds to wait for rate limits. Nobody waits for `expire`, so it sits out an hourly one.

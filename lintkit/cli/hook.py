@@ -6,12 +6,12 @@ import sys
 from typing import TYPE_CHECKING
 
 from lintkit.cli import options, output, selecting
-from lintkit.execution.context import Context
 from lintkit.git.base import in_ci
 from lintkit.git.hooks import fixes_commits
 from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Commit
+from lintkit.processes.context import Context
 from lintkit.selection import compare
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from lintkit.adopt.doctor.coverage import uncovered_languages
 from lintkit.adopt.init.survey import survey
 from lintkit.cli.output import write
 from lintkit.config.load import CONFIG_FILES, load, parse
-from lintkit.execution.context import Context
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.model.errors import LintkitError
+from lintkit.processes.context import Context
 from lintkit.report.escape import visible_lines
 from lintkit.report.text import plural
 from lintkit.tools.registry import build_tools

@@ -6,16 +6,16 @@ import os
 from lintkit import system
 from lintkit.cli.output import write
 from lintkit.config.load import load
-from lintkit.execution.context import Context
 from lintkit.git.hooks import fixes_commits, hooks_path_scope, record_command, record_fixing
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.hooks.runners import can_replace, stages_left
 from lintkit.hooks.scripts import NAMES, Hook, Owner
 from lintkit.model.errors import LintkitError
+from lintkit.processes.context import Context
 from lintkit.report.commands import own_program
 from lintkit.report.escape import shell_command, visible
-from lintkit.tools.pre_commit.build import hook_config
+from lintkit.tools.hooks.build import hook_config
 
 _RUNNER_LINES = """\
 {runner} manages the hooks here, so lintkit installed none of its own.

@@ -5,10 +5,10 @@ import argparse
 from lintkit.config.load import ConfigFile
 from lintkit.engine.head_start import head_start
 from lintkit.engine.result import Result
-from lintkit.execution.context import Context
 from lintkit.git.base import in_ci
 from lintkit.git.index import Index
 from lintkit.git.work_tree import WorkTree
+from lintkit.processes.context import Context
 from lintkit.report.commands import Audience, own_program
 from lintkit.report.progress import progress_bar
 from lintkit.selection.selection import Selection, is_chosen

@@ -8,10 +8,10 @@ import sys
 from lintkit.cli.output import write
 from lintkit.config.load import load
 from lintkit.editor.trust import commands_of, described
-from lintkit.execution.context import Context
 from lintkit.git import trust
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
+from lintkit.processes.context import Context
 from lintkit.selection import compare
 
 

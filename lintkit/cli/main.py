@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lintkit import __version__
-from lintkit.execution.context import Context
 from lintkit.model.errors import LintkitError, SetupError
+from lintkit.processes.context import Context
 
 #: Each has a module in this package with `add_arguments(parser)` and `run(context, args)`.
 COMMANDS = {

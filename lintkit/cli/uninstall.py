@@ -5,10 +5,10 @@ import argparse
 from lintkit import system
 from lintkit.cli.install import add_shared_argument, require_own_folder
 from lintkit.cli.output import write
-from lintkit.execution.context import Context
 from lintkit.git.hooks import forget_settings
 from lintkit.git.repository import Repository
 from lintkit.hooks.scripts import NAMES, Hook, Owner
+from lintkit.processes.context import Context
 from lintkit.report.escape import visible
 
 

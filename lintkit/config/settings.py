@@ -7,20 +7,6 @@ from msgspec import Meta, Struct
 from lintkit.model.findings import Level
 
 BUILT_IN_TOOLS = ("yapf", "clang-format")
-#: The presets themselves are in tools/presets/, which is imported only by a run that has one.
-FORMATTER_PRESETS = ("black", "isort", "ruff-format", "cmake-format", "mdformat", "pyupgrade")
-PRESET_NAMES = (
-    *FORMATTER_PRESETS,
-    "ruff",
-    "flake8",
-    "pylint",
-    "mypy",
-    "cpplint",
-    "codespell",
-    "typos",
-    "shellcheck",
-    "clang-tidy",
-)
 _PYTHON_FORMATTERS = ("black", "ruff-format")
 #: The files that say which tools run.
 TOOL_CONFIGS = ("lintkit.toml", "pyproject.toml", ".pre-commit-config.yaml")
@@ -31,6 +17,8 @@ Paths = Annotated[tuple[Text, ...], Meta(description="gitignore patterns")]
 Command = Annotated[tuple[Text, ...], Meta(min_length=1)]
 Seconds = Annotated[float, Meta(gt=0, le=86400)]
 Status = Annotated[int, Meta(ge=1, le=255)]
+Statuses = Annotated[tuple[Status, ...], Meta(min_length=1)]
+OldProblems = Literal["pass", "fail"]
 
 
 class Table(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -44,6 +32,7 @@ class ToolSettings(Table, frozen=True):
     include: Paths | None = None
     exclude: Paths = ()
     version: Text | None = None
+    version_from: Text | None = None
     style: Text | None = None
     executable: Text | None = None
     requires: tuple[Text, ...] = ()
@@ -57,9 +46,24 @@ class ToolSettings(Table, frozen=True):
     args: tuple[str, ...] = ()
     fix: Command | None = None
     pattern: Text | None = None
-    exit_codes: Annotated[tuple[Status, ...], Meta(min_length=1)] | None = None
+    exit_codes: Statuses | None = None
+    old_problems: OldProblems | None = None
     scope: Literal["file", "project"] | None = None
     build: Text | None = None
+    database_only: bool = False
+
+
+class HookSettings(Table, frozen=True):
+    """Tells lintkit what it cannot see from a hook's own declaration."""
+
+    preset: Text | None = None
+    folder: Text | None = None
+    old_problems: OldProblems | None = None
+    reads: Paths | None = None
+    pattern: Text | None = None
+    exit_codes: Statuses | None = None
+    level: Level = "error"
+    timeout: Seconds | None = None
 
 
 class PreCommitSettings(Table, frozen=True):
@@ -67,6 +71,7 @@ class PreCommitSettings(Table, frozen=True):
 
     skip: tuple[Text, ...] = ()
     reads: Paths = ()
+    hooks: dict[str, HookSettings] = {}
 
 
 class PinSettings(Table, frozen=True):
@@ -138,6 +143,8 @@ class Config(Table, frozen=True):
     base: Text | None = None
     exclude: Paths = ()
     timeout: Seconds = 60
+    tightening: Literal["fail", "warn"] = "fail"
+    pass_env: tuple[Text, ...] = ()
     tools: dict[str, ToolSettings] = {}
     pre_commit: PreCommitSettings | None = None
     pins: PinSettings = PinSettings()

@@ -7,11 +7,10 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
+from lintkit.config.preset_names import FORMATTER_PRESETS, PRESET_NAMES
 from lintkit.config.settings import (
     BUILT_IN_RULES,
     BUILT_IN_TOOLS,
-    FORMATTER_PRESETS,
-    PRESET_NAMES,
     AnyRule,
     CallRule,
     Config,
@@ -36,7 +35,7 @@ _COMMAND_KEYS = {
     "config-files",
     "reads",
 }
-_COMMON_KEYS = {"enabled", "include", "exclude", "level", "timeout"}
+_COMMON_KEYS = {"enabled", "include", "exclude", "level", "timeout", "old-problems"}
 
 
 def validated(table: dict[str, Any], path: str) -> Config:
@@ -75,7 +74,7 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
     if name in FORMATTER_PRESETS and not has_command:
         allowed -= {"fix"}
     if name == "clang-tidy" and not has_command:
-        allowed = allowed - {"scope"} | {"build"}
+        allowed = allowed - {"scope"} | {"build", "database-only"}
     if others := set(keys) - allowed:
         return f"tools.{name} takes no `{min(others)}`. It takes: {', '.join(sorted(allowed))}."
     if name not in known and tool.enabled and tool.include is None:

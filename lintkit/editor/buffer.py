@@ -10,11 +10,11 @@ from lintkit.attribution.carry import carried
 from lintkit.attribution.languages.cpp import CPP_SUFFIXES
 from lintkit.config.load import ConfigFile
 from lintkit.engine.run import Options, run
-from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
 from lintkit.git.unsaved import Unsaved
 from lintkit.model.edits import Edit, edits_of
 from lintkit.model.findings import Failure, Finding
+from lintkit.processes.context import Context
 from lintkit.rules.build import build_rules
 from lintkit.selection.selection import Selection, is_chosen
 from lintkit.tools.contract import Tool

@@ -17,13 +17,13 @@ from lintkit.editor.trust import Commands, commands_of, without_commands
 from lintkit.editor.watch import Watch
 from lintkit.engine.failures import failure
 from lintkit.engine.run import Options, run
-from lintkit.execution.context import Context
 from lintkit.git import trust
 from lintkit.git.repository import Repository
 from lintkit.git.unsaved import Unsaved
 from lintkit.git.work_tree import WorkTree
 from lintkit.model.findings import Failure, Finding
 from lintkit.model.paths import folders_above
+from lintkit.processes.context import Context
 from lintkit.selection import compare
 from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Tool

@@ -1,8 +1,8 @@
 """Starts yapf before the run is planned: it takes as long to import as the rest of lintkit."""
 
 from lintkit.config.settings import Config
-from lintkit.execution.context import Context
-from lintkit.execution.packages import find_package
+from lintkit.processes.context import Context
+from lintkit.processes.packages import find_package
 from lintkit.selection.selection import Selection
 
 

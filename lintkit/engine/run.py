@@ -16,12 +16,12 @@ from lintkit.engine.scheduler import Progress, Scheduler
 from lintkit.engine.shard import Shard, share
 from lintkit.engine.state import Run
 from lintkit.engine.tally import Tally
-from lintkit.execution.context import Context
 from lintkit.git import partial
 from lintkit.git.change import Change
 from lintkit.git.snapshot import Commit
 from lintkit.model.check import Check, Skipped, TreeCheck
 from lintkit.model.errors import LintkitError
+from lintkit.processes.context import Context
 from lintkit.rules.build import build_rules
 from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Tool

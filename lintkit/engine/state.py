@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lintkit.config.settings import Config
 from lintkit.engine.base import Base
 from lintkit.engine.scheduler import Scheduler
-from lintkit.execution.context import Context
+from lintkit.processes.context import Context
 from lintkit.selection.selection import Selection
 
 

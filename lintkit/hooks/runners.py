@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from lintkit.config.hook_file import HOOK_FILE
 from lintkit.git.snapshot import Snapshot
 from lintkit.hooks.scripts import NAMES, Hook
-from lintkit.tools.pre_commit.hook import Hook as ConfiguredHook
+from lintkit.tools.hooks.hook import Hook as ConfiguredHook
 
 RUNNER_CONFIGS = (HOOK_FILE, ".pre-commit-config.yml", "prek.toml")
 

@@ -15,8 +15,8 @@ from lintkit.model.errors import LintkitError
 from lintkit.model.findings import Finding, Level
 
 if TYPE_CHECKING:
-    from lintkit.execution.checkout import Checkout
-    from lintkit.execution.tree import Tree
+    from lintkit.checkout.checkout import Checkout
+    from lintkit.checkout.tree import Tree
 
 
 class Depends(enum.Enum):

@@ -1,8 +1,8 @@
 """Builds the tools that a config asks for."""
 
 from lintkit.config.settings import Config, ToolSettings
-from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
+from lintkit.processes.context import Context
 from lintkit.tools.clang_format.clang_format import ClangFormat
 from lintkit.tools.contract import Tool
 from lintkit.tools.yapf.yapf import Yapf
@@ -25,7 +25,7 @@ def build_tools(
     tools = [_build(context, name, own, config, snapshot) for name, own in config.tables().items()]
     # A hook may be a script that starts lintkit, which must not run the hooks again.
     if config.pre_commit and stages and _RUNNER_VARIABLES.isdisjoint(context.environ):
-        from lintkit.tools.pre_commit.build import hook_tools
+        from lintkit.tools.hooks.build import hook_tools
 
         tools += hook_tools(context, config, snapshot, stages, only)
     return tools

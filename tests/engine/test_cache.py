@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from lintkit.engine import cache
-from lintkit.execution.context import Context
-from lintkit.execution.packages import provide_package
 from lintkit.model.findings import Finding, Verdict
+from lintkit.processes.context import Context
+from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.wheel import binary
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_PY, OLD_YAPF
 

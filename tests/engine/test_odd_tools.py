@@ -6,10 +6,9 @@ import sys
 import pytest
 
 from tests.support import tools
-from tests.support.hooks import config, failed, local, real, store, write_scripts
+from tests.support.hooks import config, failed, local, real, write_scripts
 from tests.support.repo import LINTKIT
 
-__all__ = ["store"]
 GREP = '! grep -Hn BAD "$@"\n'
 
 

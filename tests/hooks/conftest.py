@@ -8,10 +8,7 @@ from pathlib import Path
 import filelock
 import pytest
 
-from tests.support.hooks import store
 from tests.support.repo import BIN, Repo
-
-__all__ = ["store"]
 
 ROOT = Path(__file__).parents[2]
 OLD = "old=1\n"

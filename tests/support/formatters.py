@@ -5,12 +5,12 @@ import functools
 
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.engine.formatting import judge_formatting
-from lintkit.execution.context import Context
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
 from lintkit.model.edits import apply, edits_of, split_lines
 from lintkit.model.errors import Refusal
+from lintkit.processes.context import Context
 from lintkit.tools.clang_format.clang_format import ClangFormat
 from lintkit.tools.yapf.yapf import Yapf
 

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 import filelock
-import pytest
 import yaml
 
 from tests.support.repo import Repo
@@ -49,14 +48,6 @@ OURS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def store(environment, monkeypatch):
-    """pre-commit's, apart from the user's. All workers share it."""
-    home = Path(os.environ["LINTKIT_CACHE_DIR"]).with_name("pre-commit")
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(home))
-    monkeypatch.delenv("SKIP", raising=False)
-
-
 def write_scripts(repo, files):
     """As `Repo.write`, but a file that starts with `#!` is executable."""
     repo.write(files)
@@ -67,7 +58,7 @@ def write_scripts(repo, files):
 
 def published(*hooks):
     """The config's entry for some hooks of OURS. All workers share it, so it is installed once."""
-    path = Path(os.environ["LINTKIT_CACHE_DIR"]).with_name("our-hooks")
+    path = Path(os.environ["LINTKIT_TEST_INSTALLS"], "our-hooks")
     with filelock.FileLock(f"{path}.lock"):
         if not path.exists():
             source = Repo.create(path)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from lintkit.execution.packages import provide_package
+from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.wheel import binary
 from tests.support.formatters import shared_context
 from tests.support.repo import Repo

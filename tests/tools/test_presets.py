@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from lintkit.config.settings import FORMATTER_PRESETS, PRESET_NAMES
+from lintkit.config.preset_names import FORMATTER_PRESETS, PRESET_NAMES
 from lintkit.tools.presets.table import PRESETS
 from tests.support.repo import LINTKIT
 from tests.support.tools import VERSIONS, config, found, preset

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from lintkit.execution.packages import provide_package
+from lintkit.processes.packages import provide_package
 from tests.support.formatters import shared_context
 from tests.support.repo import BIN
 from tests.support.samples import BAD_PY, GOOD_PY, OLD_YAPF, SLOW_PY

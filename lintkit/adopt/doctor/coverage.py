@@ -9,7 +9,7 @@ from lintkit.config.settings import BidiSettings, Config, Rule, ToolSettings
 from lintkit.model.patterns import Patterns
 from lintkit.report.text import plural
 from lintkit.tools.contract import Tool
-from lintkit.tools.pre_commit.file_types import HookScope
+from lintkit.tools.hooks.file_types import HookScope
 
 _SOURCE_SUFFIXES = (".py", *CPP_SUFFIXES)
 _LANGUAGES = {"Python": (".py",), "C and C++": CPP_SUFFIXES}

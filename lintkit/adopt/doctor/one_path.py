@@ -6,11 +6,11 @@ import os
 from lintkit.adopt.doctor.overview import Diagnosis, config_source
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import PathRule
-from lintkit.execution.context import Context
 from lintkit.git.work_tree import WorkTree
 from lintkit.model.check import Check
 from lintkit.model.errors import LintkitError
 from lintkit.model.patterns import Patterns, Scope
+from lintkit.processes.context import Context
 from lintkit.report.text import plural
 from lintkit.rules.build import build_rules
 from lintkit.selection import compare

@@ -11,21 +11,21 @@ from lintkit.config.hook_file import HOOK_FILE
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import Config
 from lintkit.engine import cache
-from lintkit.execution.context import Context
 from lintkit.git.hooks import hooks_folder, recorded_command
 from lintkit.git.snapshot import Snapshot
 from lintkit.git.work_tree import WorkTree
 from lintkit.hooks.runners import RUNNER_CONFIGS, can_replace, stages_left
 from lintkit.hooks.scripts import NAMES, Hook, Owner
 from lintkit.model.errors import LintkitError, SetupError
+from lintkit.processes.context import Context
 from lintkit.report.text import plural
 from lintkit.rules.build import build_rules
 from lintkit.selection import compare
 from lintkit.tools.contract import Tool
-from lintkit.tools.pre_commit.build import hook_config
-from lintkit.tools.pre_commit.file_types import HookScope
-from lintkit.tools.pre_commit.hook import HookConfig
-from lintkit.tools.pre_commit.program import origin_of
+from lintkit.tools.hooks.build import hook_config
+from lintkit.tools.hooks.file_types import HookScope
+from lintkit.tools.hooks.hook import HookConfig
+from lintkit.tools.hooks.program import origin_of
 from lintkit.tools.registry import build_tools
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import tomlkit
 
 from lintkit.config.hook_file import HOOK_FILE
-from lintkit.execution.packages import is_release_of
+from lintkit.processes.packages import is_release_of
 from lintkit.report.escape import visible
 
 Value = str | bool | list[str]

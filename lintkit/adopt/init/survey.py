@@ -13,13 +13,13 @@ from lintkit.adopt.init.workflows import carry_workflows
 from lintkit.config.formats import tool_table
 from lintkit.config.hook_file import HOOK_FILE
 from lintkit.config.settings import BUILT_IN_TOOLS
-from lintkit.execution.context import Context
-from lintkit.execution.packages import provide_package
 from lintkit.git.base import default_branch
 from lintkit.git.snapshot import Snapshot
 from lintkit.hooks.runners import stages_left
+from lintkit.processes.context import Context
+from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.style_files import STYLE_FILES
-from lintkit.tools.pre_commit.store import describe
+from lintkit.tools.hooks.store import describe
 from lintkit.tools.yapf.options import YapfStyles
 
 _UNREAD = (

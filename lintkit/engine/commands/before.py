@@ -3,10 +3,10 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 
+from lintkit.checkout.tree import Tree
 from lintkit.engine.base import Base
 from lintkit.engine.commands.executor import Calls
 from lintkit.engine.commands.runner import Runner
-from lintkit.execution.tree import Tree
 from lintkit.model.errors import Unfinished
 from lintkit.tools.contract import Output, Tool
 

@@ -5,16 +5,16 @@ import functools
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
+from lintkit.checkout.checkout import Checkout, Writes
+from lintkit.checkout.store import borrow
+from lintkit.checkout.tree import Tree
 from lintkit.engine.commands.attempt import Attempt, Batch
 from lintkit.engine.scheduler import Scheduler
-from lintkit.execution.checkout import Checkout, Writes
-from lintkit.execution.checkout_store import borrow
-from lintkit.execution.context import Context
-from lintkit.execution.tree import Tree
 from lintkit.git.private import Origin
 from lintkit.git.repository import GitError
 from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.findings import Finding
+from lintkit.processes.context import Context
 from lintkit.tools.contract import Output, Tool, Workspace
 
 #: The files that each tool is given.

@@ -4,6 +4,7 @@ import contextlib
 import functools
 from collections.abc import Mapping, Sequence
 
+from lintkit.checkout.tree import Tree
 from lintkit.engine.commands.before import Before
 from lintkit.engine.commands.executor import Executor
 from lintkit.engine.commands.linting import drop_old, findings_of, following_lines
@@ -13,7 +14,6 @@ from lintkit.engine.commands.screening import Screening
 from lintkit.engine.failures import failure, once_for_each_cause
 from lintkit.engine.state import Run
 from lintkit.engine.tally import Rewrite, Tally
-from lintkit.execution.tree import Tree
 from lintkit.git.private import Origin
 from lintkit.model.findings import Failure, Verdict
 from lintkit.model.paths import within

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from lintkit.attribution.messages import new_messages, on_changed_lines, words
+from lintkit.checkout.tree import Tree
 from lintkit.engine.commands.before import Before
 from lintkit.engine.commands.executor import Calls
-from lintkit.execution.tree import Tree
 from lintkit.model.check import File
 from lintkit.model.errors import Unfinished, Unreadable
 from lintkit.model.findings import Finding

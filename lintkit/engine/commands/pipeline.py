@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from lintkit.checkout.tree import Tree
 from lintkit.engine.commands.across_files import tied_paths
 from lintkit.engine.commands.before import Before
 from lintkit.engine.commands.executor import Calls
@@ -13,7 +14,6 @@ from lintkit.engine.commands.runner import Runner
 from lintkit.engine.failures import failure
 from lintkit.engine.line_ends import as_stored
 from lintkit.engine.passes import Asking, Passes, Request, Step
-from lintkit.execution.tree import Tree
 from lintkit.model.check import File
 from lintkit.model.edits import apply, edits_of, split_lines
 from lintkit.model.errors import LintkitError, Refusal

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
+from lintkit.checkout.tree import Tree
 from lintkit.engine.base import Base
 from lintkit.engine.commands.executor import Calls
 from lintkit.engine.commands.runner import Runner
-from lintkit.execution.tree import Tree
 from lintkit.tools.black.recognise import takes_excerpts
 from lintkit.tools.command.command import CommandTool
 from lintkit.tools.contract import Output, Tool

@@ -9,10 +9,10 @@ import sysconfig
 import venv
 
 from lintkit import system
-from lintkit.execution import pip_call
 from lintkit.github.actions import caches, runner
 from lintkit.github.actions.extra_args import check_arguments
 from lintkit.model.errors import LintkitError
+from lintkit.processes import pip_call
 
 _COMMANDS = ("check", "review", "autofix", "expire")
 

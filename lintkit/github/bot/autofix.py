@@ -4,7 +4,6 @@ import contextlib
 import re
 from collections.abc import Iterator
 
-from lintkit.execution.context import Context
 from lintkit.git import remote
 from lintkit.git.commit import commit_on, committer_and_subject
 from lintkit.git.repository import GitError, Repository
@@ -15,6 +14,7 @@ from lintkit.github.bot import forks
 from lintkit.github.bot.api import Api, Forbidden
 from lintkit.github.bot.pulls import NothingToDo
 from lintkit.github.report import Report
+from lintkit.processes.context import Context
 from lintkit.report.text import plural
 
 _SUBJECT = "Fix formatting with lintkit"

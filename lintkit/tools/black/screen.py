@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from lintkit.execution.tree import Tree
+from lintkit.checkout.tree import Tree
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.edits import split_lines
 from lintkit.tools.black.distant_effects import BlackRules

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from lintkit import system
 from lintkit.attribution.languages.cpp import CPP_SUFFIXES, Cpp
 from lintkit.config.settings import Config, ToolSettings
-from lintkit.execution.context import Context
-from lintkit.execution.packages import is_release_of, provide_package
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
 from lintkit.model.errors import Refusal, SetupError
 from lintkit.model.patterns import Scope
+from lintkit.processes.context import Context
+from lintkit.processes.packages import is_release_of, provide_package
 from lintkit.tools.clang_format.ignore import IGNORE_FILE, IgnoreLists
 from lintkit.tools.clang_format.style_files import END_OF_SEARCH, ClangFormatStyles
 from lintkit.tools.clang_format.wheel import binary, launcher

@@ -6,9 +6,9 @@ import posixpath
 import re
 from collections.abc import Mapping
 
-from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
+from lintkit.processes.context import Context
 from lintkit.tools.style import Style
 
 STYLE_FILES = (".clang-format", "_clang-format")

@@ -3,7 +3,7 @@
 import os
 
 from lintkit import system
-from lintkit.execution.packages import Package
+from lintkit.processes.packages import Package
 
 
 def binary(package: Package) -> str:

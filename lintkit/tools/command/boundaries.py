@@ -4,7 +4,7 @@ import functools
 import itertools
 import os
 
-from lintkit.execution.context import Context
+from lintkit.processes.context import Context
 from lintkit.tools.presets.preset import Preset
 
 

@@ -13,13 +13,13 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from lintkit import system
+from lintkit.checkout.checkout import Checkout
+from lintkit.checkout.tree import Tree
+from lintkit.checkout.variables import in_checkout
 from lintkit.config.settings import Config, ToolSettings
-from lintkit.execution.checkout import Checkout
-from lintkit.execution.context import Context
-from lintkit.execution.tree import Tree
-from lintkit.execution.variables import in_checkout
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
+from lintkit.processes.context import Context
 from lintkit.tools.command.configured import ConfiguredTool
 from lintkit.tools.command.meaning import meaning
 from lintkit.tools.contract import Output, Workspace

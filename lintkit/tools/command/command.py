@@ -9,14 +9,14 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from lintkit.execution import warm
-from lintkit.execution.checkout import Checkout
-from lintkit.execution.context import Context
-from lintkit.execution.process import Finished
-from lintkit.execution.tree import Tree
-from lintkit.execution.variables import deciding_variables, in_checkout, tool_variables
+from lintkit.checkout.checkout import Checkout
+from lintkit.checkout.tree import Tree
+from lintkit.checkout.variables import deciding_variables, in_checkout, tool_variables
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.patterns import Patterns, Scope
+from lintkit.processes import warm
+from lintkit.processes.context import Context
+from lintkit.processes.process import Finished
 from lintkit.tools.command import extras, user_files
 from lintkit.tools.command.batches import batches
 from lintkit.tools.command.boundaries import hide_settings_above

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from lintkit import system
 from lintkit.config.settings import Config, ToolSettings
-from lintkit.execution.context import Context
-from lintkit.execution.packages import requirement
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import Refusal
 from lintkit.model.patterns import Scope
+from lintkit.processes.context import Context
+from lintkit.processes.packages import requirement
 from lintkit.tools.command.command import CommandTool
 from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Batching, Invocation
 from lintkit.tools.command.meaning import crash

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from lintkit import system
-from lintkit.execution.checkout import Checkout
+from lintkit.checkout.checkout import Checkout
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.paths import folders_above
 from lintkit.tools.command.config_files import named_paths

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from lintkit.execution.process import Finished
 from lintkit.model.errors import Refusal, Unreadable
 from lintkit.model.findings import Finding
+from lintkit.processes.process import Finished
 from lintkit.tools.command import extras, user_files
 from lintkit.tools.command.invocation import Batching, Invocation
 from lintkit.tools.command.messages import Reader, locator, plain_text

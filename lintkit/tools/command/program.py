@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lintkit import system
-from lintkit.execution.context import Context
-from lintkit.execution.packages import Environment, beside_lintkit, provide
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
+from lintkit.processes.context import Context
+from lintkit.processes.packages import Environment, beside_lintkit, provide
 from lintkit.tools.presets.lookup import program_words
 
 # From a program's folder. The last two are Windows', where python.exe may be above `Scripts`.

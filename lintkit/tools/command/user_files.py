@@ -9,7 +9,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from lintkit.execution.tree import Tree
+from lintkit.checkout.tree import Tree
 from lintkit.tools.command.program import site_folders
 
 # Each keeps Python from the code that steers an editable install's imports.

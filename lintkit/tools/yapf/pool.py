@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from lintkit import system
-from lintkit.execution.context import Context
-from lintkit.execution.process import Process, timed_out
 from lintkit.model.errors import Unfinished
+from lintkit.processes.context import Context
+from lintkit.processes.process import Process, timed_out
 from lintkit.tools.yapf import worker as program
 
 # A worker never frees what it parsed: about 250 bytes for each byte of source.
@@ -41,7 +41,7 @@ class Pool:
         self._busy: set[int] = set()
         self._server = None
         if system.HAS_FORK:
-            from lintkit.execution.warm import Server
+            from lintkit.processes.warm import Server
 
             self._server = Server(context, self._launch_server)
 

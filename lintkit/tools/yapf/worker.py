@@ -113,7 +113,7 @@ def main(scratch: str, folders: list[str]) -> None:
     except Exception as error:
         failure = "bad install", f"{type(error).__name__}: {error}", None
     if stat.S_ISSOCK(os.fstat(0).st_mode):
-        from lintkit.execution.startup.fork_server import serve
+        from lintkit.processes.fork_server import serve
 
         serve()
     requests, answers = os.fdopen(0, "rb"), os.fdopen(1, "wb")

@@ -6,12 +6,12 @@ import sys
 from typing import TYPE_CHECKING
 
 from lintkit.config.settings import Config, ToolSettings
-from lintkit.execution.context import Context
-from lintkit.execution.packages import Package, provide_package
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
 from lintkit.model.errors import Refusal, SetupError
 from lintkit.model.patterns import Scope
+from lintkit.processes.context import Context
+from lintkit.processes.packages import Package, provide_package
 from lintkit.tools.formatter import Formatter
 from lintkit.tools.style import Style
 from lintkit.tools.yapf.options import STYLE_FILES, YapfStyles

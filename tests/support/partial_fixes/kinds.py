@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import yaml
 
-from lintkit.execution.packages import provide
+from lintkit.processes.packages import provide
 from tests.support.formatters import shared_context
 from tests.support.partial_fixes import texts
 

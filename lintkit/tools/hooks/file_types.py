@@ -10,7 +10,7 @@ from identify import identify
 
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.patterns import Scope
-from lintkit.tools.pre_commit.hook import Hook, HookConfig
+from lintkit.tools.hooks.hook import Hook, HookConfig
 
 _GENERAL_TAGS = identify.TYPE_TAGS | identify.MODE_TAGS | identify.ENCODING_TAGS
 

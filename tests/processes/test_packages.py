@@ -6,8 +6,8 @@ from importlib.metadata import version
 
 import pytest
 
-from lintkit.execution.context import Context
-from lintkit.execution.packages import provide_package
+from lintkit.processes.context import Context
+from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.wheel import binary
 from tests.support.samples import BAD_CC, BAD_PY, OLD_CLANG_FORMAT, OLD_YAPF
 

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 
 from lintkit import system
-from lintkit.execution import pip_call
-from lintkit.execution.context import Context
-from lintkit.execution.process import Finished
 from lintkit.model.errors import SetupError, Unfinished
+from lintkit.processes import pip_call
+from lintkit.processes.context import Context
+from lintkit.processes.process import Finished
 
 _TIMEOUT = 600
 # How git reaches a server. Tools get none of these.

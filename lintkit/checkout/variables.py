@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Mapping
 
-from lintkit.execution.checkout import Checkout
-from lintkit.execution.context import Context
+from lintkit.checkout.checkout import Checkout
+from lintkit.processes.context import Context
 
 # Where installed programs, not settings, are found below the user's home.
 _KEPT_HOMES = {

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lintkit import system
-from lintkit.execution.context import Context
-from lintkit.execution.pip import install, installed
 from lintkit.model.errors import SetupError
+from lintkit.processes.context import Context
+from lintkit.processes.pip import install, installed
 
 
 class Package(NamedTuple):

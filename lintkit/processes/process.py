@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import IO, NamedTuple, Protocol
 
 from lintkit import system
-from lintkit.execution.fork import Fork
 from lintkit.model.errors import SetupError, Unfinished
+from lintkit.processes.fork import Fork
 
 #: Twice the largest file that a formatter is given.
 OUTPUT_LIMIT = 32 * 2**20

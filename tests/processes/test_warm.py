@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from lintkit.execution import warm
-from lintkit.execution.context import Context
 from lintkit.model.errors import Unfinished
+from lintkit.processes import warm
+from lintkit.processes.context import Context
 
 TOOL = """import atexit, os, sys
 RUNS = []

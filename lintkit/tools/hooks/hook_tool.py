@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 from lintkit.config.hook_file import HOOK_FILE
 from lintkit.config.settings import Config
-from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.findings import Finding
 from lintkit.model.patterns import Scope
+from lintkit.processes.context import Context
 from lintkit.tools.command.command import CommandTool
 from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Batching, Invocation
 from lintkit.tools.command.program import Program, is_script
 from lintkit.tools.contract import Depends, Output, Workspace
-from lintkit.tools.pre_commit import pygrep
-from lintkit.tools.pre_commit.hook import Hook
-from lintkit.tools.pre_commit.program import hook_program, origin_of
+from lintkit.tools.hooks import pygrep
+from lintkit.tools.hooks.hook import Hook
+from lintkit.tools.hooks.program import hook_program, origin_of
 from lintkit.tools.presets.lookup import preset_for
 from lintkit.tools.presets.preset import Preset
 

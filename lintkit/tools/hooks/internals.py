@@ -25,7 +25,7 @@ from pre_commit.repository import all_hooks, install_hook_envs
 from pre_commit.store import Store
 
 from lintkit.config.hook_file import HOOK_FILE, is_own_hook
-from lintkit.tools.pre_commit.hook import (
+from lintkit.tools.hooks.hook import (
     Environment,
     Hook,
     HookConfig,

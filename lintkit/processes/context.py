@@ -8,8 +8,8 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Self, TypeVar
 
 from lintkit import system
-from lintkit.execution.process import Processes
 from lintkit.model.errors import SetupError
+from lintkit.processes.process import Processes
 from lintkit.system import core_count
 
 T = TypeVar("T")
@@ -22,6 +22,9 @@ class Context:
         self.environ = dict(environ)
         #: How many processes may work at once.
         self.cores = core_count()
+        #: Caches, excerpts, warm starts, triggers and running all at once change only the time
+        #: that a run takes. Turning them off shows whether that is so.
+        self.takes_shortcuts = not self.environ.get("LINTKIT_NO_SHORTCUTS")
         self.processes = Processes(self.environ)
         self._lock = threading.Lock()
         self._locks: dict[Hashable, threading.Lock] = {}

@@ -5,16 +5,16 @@ import re
 
 from lintkit.config.hook_file import HOOK_FILE
 from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
-from lintkit.execution.context import Context
-from lintkit.execution.packages import Package
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.patterns import Scope
+from lintkit.processes.context import Context
+from lintkit.processes.packages import Package
 from lintkit.tools.clang_format.clang_format import Binary, ClangFormat
 from lintkit.tools.clang_format.wheel import binary, launcher
 from lintkit.tools.contract import Tool
-from lintkit.tools.pre_commit.hook import Hook
-from lintkit.tools.pre_commit.program import origin_of, python_packages
+from lintkit.tools.hooks.hook import Hook
+from lintkit.tools.hooks.program import origin_of, python_packages
 from lintkit.tools.yapf.yapf import Yapf
 
 _IN_PLACE = ("-i", "--in-place")

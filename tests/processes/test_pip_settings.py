@@ -8,9 +8,9 @@ from base64 import b64encode
 
 import pytest
 
-from lintkit.execution.context import Context
-from lintkit.execution.packages import provide
 from lintkit.model.errors import SetupError
+from lintkit.processes.context import Context
+from lintkit.processes.packages import provide
 from tests.support.repo import Repo
 
 

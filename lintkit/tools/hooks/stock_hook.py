@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from lintkit.execution.tree import Tree
+from lintkit.checkout.tree import Tree
 from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.model.edits import split_lines
 from lintkit.model.findings import Finding
 from lintkit.model.paths import folders_above
 from lintkit.tools.command.program import Program
 from lintkit.tools.contract import Output, Workspace
-from lintkit.tools.pre_commit.hook import Hook
-from lintkit.tools.pre_commit.hook_tool import HookTool
+from lintkit.tools.hooks.hook import Hook
+from lintkit.tools.hooks.hook_tool import HookTool
 from lintkit.tools.presets.preset import Preset
 from lintkit.tools.presets.stock_hooks import PARSERS, SOURCES, STOCK_HOOKS, TRIGGERS
 

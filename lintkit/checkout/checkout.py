@@ -11,8 +11,8 @@ from typing import NamedTuple
 import msgspec
 
 from lintkit import system
-from lintkit.execution import letter_case
-from lintkit.execution.tree import Tree
+from lintkit.checkout import letter_case
+from lintkit.checkout.tree import Tree
 from lintkit.git.private import Origin, PrivateGit
 from lintkit.git.repository import GitError
 from lintkit.git.snapshot import Commit, Listing

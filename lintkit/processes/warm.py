@@ -17,9 +17,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any
 
 from lintkit import system
-from lintkit.execution.context import Context
-from lintkit.execution.process import Process
-from lintkit.execution.startup import fork_server
+from lintkit.processes import fork_server
+from lintkit.processes.context import Context
+from lintkit.processes.process import Process
 
 _OLDEST_PYTHON = (3, 9)
 _KILLED = -9

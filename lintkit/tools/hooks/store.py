@@ -11,9 +11,9 @@ from typing import TypeVar
 import msgspec
 
 from lintkit.config.hook_file import HOOK_FILE
-from lintkit.execution.context import Context
 from lintkit.model.errors import SetupError, Unfinished
-from lintkit.tools.pre_commit.hook import Environment, Hook, HookConfig
+from lintkit.processes.context import Context
+from lintkit.tools.hooks.hook import Environment, Hook, HookConfig
 
 Answer = TypeVar("Answer", HookConfig, Environment)
 _INTERNALS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "internals.py")

@@ -8,9 +8,9 @@ import time
 from collections.abc import Iterator, Sequence
 
 from lintkit import system
-from lintkit.execution.checkout import Checkout
-from lintkit.execution.context import Context
+from lintkit.checkout.checkout import Checkout
 from lintkit.git.private import Origin
+from lintkit.processes.context import Context
 
 _MOST_CHECKOUTS = 16
 _LONGEST_UNUSED = 30 * 86400

@@ -9,13 +9,13 @@ import re
 from identify import identify
 
 from lintkit import system
-from lintkit.execution import packages
-from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
+from lintkit.processes import packages
+from lintkit.processes.context import Context
 from lintkit.tools.command.program import Program, is_script
-from lintkit.tools.pre_commit import store
-from lintkit.tools.pre_commit.hook import Hook, without_password
+from lintkit.tools.hooks import store
+from lintkit.tools.hooks.hook import Hook, without_password
 from lintkit.tools.presets.lookup import program_words
 
 

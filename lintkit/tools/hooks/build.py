@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterator, Sequence
 
 from lintkit.config.hook_file import HOOK_FILE, read_hook_file
 from lintkit.config.settings import BUILT_IN_RULES, Config
-from lintkit.execution.context import Context
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
+from lintkit.processes.context import Context
 from lintkit.tools.contract import Tool
-from lintkit.tools.pre_commit.built_in import built_in
-from lintkit.tools.pre_commit.file_types import FileTypes, HookScope
-from lintkit.tools.pre_commit.hook import Hook, HookConfig
-from lintkit.tools.pre_commit.hook_tool import BrokenHook, FailHook, HookTool, PygrepHook
-from lintkit.tools.pre_commit.stock_hook import StockHook
-from lintkit.tools.pre_commit.store import describe
+from lintkit.tools.hooks.built_in import built_in
+from lintkit.tools.hooks.file_types import FileTypes, HookScope
+from lintkit.tools.hooks.hook import Hook, HookConfig
+from lintkit.tools.hooks.hook_tool import BrokenHook, FailHook, HookTool, PygrepHook
+from lintkit.tools.hooks.stock_hook import StockHook
+from lintkit.tools.hooks.store import describe
 
 _EVERY_STAGE = ("pre-commit", "pre-push", "manual")
 

@@ -1,1 +1,0 @@
-"""Where tools run: processes, installed environments and the private checkout."""

@@ -1,0 +1,1 @@
+"""Starts processes, keeps interpreters warm, and installs tools."""

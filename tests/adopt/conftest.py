@@ -1,3 +1,0 @@
-from tests.support.hooks import store
-
-__all__ = ["store"]
