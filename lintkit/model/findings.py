@@ -9,6 +9,24 @@ Level = Literal["error", "warning"]
 LINE_NUMBER_IN_MESSAGE = r"(?<=\bline )\d+"
 
 
+class Message(Struct, frozen=True):
+    """Something that a tool said. It becomes a finding unless the base had it too."""
+
+    text: str
+    path: str = ""  # from the repository's root; empty if it is about no file there
+    line: int = 0  # 0 is the file as a whole
+    end_line: int = 0
+    column: int | None = None
+    code: str | None = None  # the tool's own name for this kind of problem
+    level: Level = "error"
+    link: str | None = None
+    #: The number in it that says how bad the problem is, such as a function's complexity.
+    measure: int | None = None
+    #: A problem is one whose form lintkit knows. A line is any other line of a failing call, and
+    #: is old if the base printed it too. A failure has nothing to tell it by, and is never old.
+    kind: Literal["problem", "line", "failure"] = "problem"
+
+
 class Finding(Struct, frozen=True):
     """A problem on lines `line` to `end_line` of a file, counted from 1, both included.
 
@@ -26,6 +44,7 @@ class Finding(Struct, frozen=True):
     remedy: tuple[str, ...] = ()  # a command that solves it, once given the path
     column: int | None = None
     code: str | None = None  # the tool's own name for this kind of problem
+    mends: bool = False  # it is a linter's fix for a message that is a finding too
 
 
 class Failure(Struct, frozen=True):
