@@ -32,7 +32,11 @@ def meaning(
         return Output()
     text = plain_text(b"\n".join(filter(None, (done.stdout, done.stderr))), checkout.root)
     reader = Reader(tool, how.pattern, how.preset)
-    messages, rest = reader.read(text, paths, locator(checkout.root, tree.entry))
+    read, rest = reader.read(text, paths, locator(checkout.root, tree.entry))
+    messages = [
+        Finding(tool, one.path, one.line, one.end_line, one.text, column=one.column, code=one.code)
+        for one in read
+    ]
     advice = extras.advice(text, checkout) if done.status else ""
 
     went_on = preset.stops_with_a_status and done.status in (0, *preset.exit_codes)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lintkit.model.findings import Finding
+from lintkit.model.findings import Message
 from lintkit.tools.presets.preset import Preset
 
 _STANDARD_INPUT = ("-", "stdin", "<stdin>", "(stdin)")
@@ -20,7 +20,7 @@ _LONGEST_MESSAGE = 10_000
 
 
 class Printed(NamedTuple):
-    messages: list[Finding]
+    messages: list[Message]
     #: The lines that belong to no message.
     rest: list[str]
 
@@ -47,16 +47,16 @@ class Reader:
             self._add_lines(printed, output[done : found.start()], follows, is_last=False)
             done = found.end()
             message = self._message(found, path)
-            if not (self._preset.has_notes and message.message.startswith("note: ")):
+            if not (self._preset.has_notes and message.text.startswith("note: ")):
                 printed.messages.append(message)
                 follows = True
                 continue
             if follows:
                 last = printed.messages[-1]
                 is_same_place = (last.path, last.line) == (path, message.line)
-                _extend(printed, message.message if is_same_place else found[0].strip())
+                _extend(printed, message.text if is_same_place else found[0].strip())
             if not self._is_known:  # it may be what the tool fails for
-                printed.rest.append(message.message)
+                printed.rest.append(message.text)
         self._add_lines(printed, output[done:], follows, is_last=True)
         return printed._replace(messages=list(map(self._with_code, printed.messages)))
 
@@ -72,7 +72,7 @@ class Reader:
         )
         return iter(sorted(found, key=lambda match: match.start()))
 
-    def _message(self, found: re.Match[str], path: str) -> Finding:
+    def _message(self, found: re.Match[str], path: str) -> Message:
         groups = found.groupdict()
         text = (groups.get("message") or found[0]).strip().removeprefix("error: ")
         line, column = _number(groups.get("line")), _number(groups.get("column"))
@@ -80,9 +80,7 @@ class Reader:
             column += 1 - self._preset.first_column
         if not path:
             text, line, column = found[0].strip(), 0, 0
-        return Finding(
-            self._tool, path, line, line, text, column=column or None, code=groups.get("code")
-        )
+        return Message(text, path, line, line, column or None, groups.get("code"))
 
     def _add_lines(self, printed: Printed, text: str, follows: bool, is_last: bool) -> None:
         """`text` starts with the end of the line before it."""
@@ -100,8 +98,8 @@ class Reader:
             else:
                 printed.rest.append(line.strip())
 
-    def _with_code(self, message: Finding) -> Finding:
-        found = re.search(self._preset.code, message.message) if self._preset.code else None
+    def _with_code(self, message: Message) -> Message:
+        found = re.search(self._preset.code, message.text) if self._preset.code else None
         return replace(message, code=found[1]) if found and not message.code else message
 
 
@@ -126,8 +124,8 @@ def locator(root: str, is_in_tree: Callable[[str], object]) -> Callable[[str], s
 
 def _extend(printed: Printed, line: str) -> None:
     last = printed.messages[-1]
-    if len(last.message) < _LONGEST_MESSAGE:
-        printed.messages[-1] = replace(last, message=f"{last.message}\n{line}")
+    if len(last.text) < _LONGEST_MESSAGE:
+        printed.messages[-1] = replace(last, text=f"{last.text}\n{line}")
     else:
         printed.rest.append(line)
 

@@ -1,5 +1,8 @@
 """The fields of a preset."""
 
+from collections.abc import Sequence
+from typing import Literal
+
 from msgspec import Struct
 
 from lintkit.tools.contract import Depends
@@ -46,6 +49,14 @@ class Preset(Struct, frozen=True, kw_only=True):
     #: It takes a byte order mark for code on its standard input, though not in a file.
     trips_on_bom: bool = False
 
+    # What its edits and its old problems mean.
+    #: With one of these arguments, a linter also rewrites files to mend what it finds.
+    fix_flags: Words = ()
+    #: A file that it leaves empty is its result, and no accident.
+    may_empty_files: bool = False
+    #: "fail" is for a tool that is meant for whoever touches a file, as a copyright year is.
+    old_problems: Literal["pass", "fail"] = "pass"
+
     # What decides its output.
     depends: Depends = Depends.FILE
     #: Whether it ever rewrites a file, with these arguments or others.
@@ -78,3 +89,7 @@ class Preset(Struct, frozen=True, kw_only=True):
     environment: dict[str, str] = {}
     #: How many files take it as long as starting does. Fewer are not worth a second process.
     files_per_start: int = 4
+
+    def fixes_with(self, command: Sequence[str]) -> bool:
+        """Tells whether `command` is this linter with a flag that makes it apply its fixes."""
+        return any(word in self.fix_flags for word in command)

@@ -13,7 +13,7 @@ from lintkit.tools.presets.preset import Preset
 SOURCES = "pre.commit.hooks|texthooks|blacken.docs"
 
 _CHECKS = Preset(files_per_start=200)
-_FIXES = replace(_CHECKS, rewrites=True)
+_FIXES = replace(_CHECKS, rewrites=True, may_empty_files=True)
 _PARSES = Preset(files_per_start=20)
 # They ask git, or look at other files than those that they are given.
 _LOOKS_AROUND = Preset(depends=Depends.ANYTHING, files_per_start=1000)
