@@ -1,6 +1,7 @@
 import os
 from importlib.metadata import version
 
+from tests.support import needs
 from tests.support.hooks import config, local, published
 
 YAPF = f'[tools.yapf]\nversion = "{version("yapf")}"\n'
@@ -27,6 +28,7 @@ def test_it_shows_config_base_tools_hooks_and_cache_and_writes_nothing(repo):
     assert "Give clang-format a version" in done.out and "lintkit install" in done.out
 
 
+@needs.posix
 def test_it_tells_a_hook_that_works_from_one_that_cannot(repo):
     repo.lintkit("install")
     assert "lintkit install" not in repo.lintkit("doctor").out

@@ -2,14 +2,16 @@
 
 import os
 import random
-import resource
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support import needs
 from tests.support.repo import LINTKIT, Repo
 from tests.support.tools import FIND_BAD, config, preset, script
+
+pytestmark = needs.posix
 
 
 def shell(line, more="", name="sh"):
@@ -98,6 +100,8 @@ def test_a_full_disk_or_an_unusable_cache_is_never_green(repo, cache):
     repo.write(config(script()) | {"ci/mine.py": FIND_BAD, "a.txt": "ok\n" * 9000 + "bad\n"})
 
     def small_disk():
+        import resource  # Windows lacks it
+
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
     assert repo.check(preexec_fn=small_disk).status == 2
@@ -137,6 +141,7 @@ def test_a_sparse_partial_clone_fetches_the_base_of_its_changes_in_one_request(r
     assert clone.git("rev-list", "--objects", "--missing=print", "HEAD").count("?") == 30
 
 
+@needs.linux
 def test_after_random_moves_it_holds_what_git_would_check_out(repo, tmp_path):
     listing = "find . -path ./.git -prune -o -printf '%p %y %l' -type f -perm -100 -printf ' x' "
     listing += "-printf ' %s\\\\n' -o -type f -printf ' %s\\\\n' -o -printf '\\\\n' | sort; exit 1"

@@ -1,8 +1,8 @@
 """The completion scripts, in the real shells."""
 
-import shutil
-
 import pytest
+
+from tests.support import needs
 
 BASH = """
 source <(echo "$SCRIPT")
@@ -29,14 +29,15 @@ EXPECTED = {
 }
 
 
+@needs.posix
 @pytest.mark.parametrize(
     ("shell", "program"),
-    [("bash", BASH), ("zsh", ZSH), ("fish", FISH)],
-    ids=["bash", "zsh", "fish"],
+    [
+        pytest.param(shell, program, id=shell, marks=needs.programs(shell))
+        for shell, program in (("bash", BASH), ("zsh", ZSH), ("fish", FISH))
+    ],
 )
 def test_commands_options_choices_and_files_are_completed(repo, shell, program):
-    if not shutil.which(shell):
-        pytest.skip(f"{shell} is not installed")
     repo.write({"source.py": ""})
     env = {"SCRIPT": repo.lintkit("completion", shell).out, "HOME": str(repo.path.parent)}
     for line, word in EXPECTED.items():

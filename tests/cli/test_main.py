@@ -11,6 +11,7 @@ import pytest
 
 from lintkit import __version__
 from lintkit.cli.main import COMMANDS
+from tests.support import needs
 from tests.support.repo import LINTKIT, Repo
 from tests.support.samples import BAD_CC, BAD_PY, SLOW_PY
 
@@ -54,12 +55,14 @@ def test_a_wrong_argument_is_exit_2(repo, args, cause):
     assert done.status == 2 and cause in done.err
 
 
+@needs.posix
 def test_a_closed_pipe_ends_quietly_with_the_verdict(repo):
     repo.write({"a.cc": BAD_CC * 9000})
     done = repo.paste(f"set -o pipefail; {LINTKIT} check | head -n 1")
     assert (done.status, done.err) == (1, "")
 
 
+@needs.posix
 def test_closed_streams_do_not_change_the_verdict_and_paths_can_surround_options(repo):
     repo.write({"a.py": "x = 1\n", "b.py": BAD_PY})
     assert repo.paste(f"{LINTKIT} check a.py --no-cache b.py >&- 2>&-").status == 1
@@ -91,6 +94,7 @@ def has_ended(process):
         return True
 
 
+@needs.posix
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_ends_quietly_and_leaves_nothing_behind(repo, tmp_path, number):
     run, worker = busy_run(repo, tmp_path)
@@ -100,12 +104,14 @@ def test_an_interrupt_ends_quietly_and_leaves_nothing_behind(repo, tmp_path, num
     assert os.listdir(tmp_path / "tmp") == [".keep"] and repo.read("a.py") == SLOW_PY
 
 
+@needs.linux
 def test_a_killed_worker_is_never_a_pass(repo, tmp_path):
     run, worker = busy_run(repo, tmp_path)
     worker.kill()
     assert "yapf's process died" in run.communicate()[0] and run.returncode == 2
 
 
+@needs.linux
 def test_a_worker_ends_at_the_timeout_even_if_lintkit_was_killed(repo, tmp_path):
     run, worker = busy_run(repo, tmp_path, timeout=2)
     run.kill()
@@ -113,6 +119,7 @@ def test_a_worker_ends_at_the_timeout_even_if_lintkit_was_killed(repo, tmp_path)
     assert wait_for(lambda: has_ended(worker))
 
 
+@needs.posix
 def test_tools_inherit_no_token(repo, tmp_path):
     script = f"#!/bin/sh\nenv >{tmp_path}/env\necho clang-format version 1.0\n"
     repo.write({"tool": script, "lintkit.toml": '[tools.clang-format]\nexecutable = "./tool"'})

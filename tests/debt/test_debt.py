@@ -5,7 +5,7 @@ import collections
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support import tools
+from tests.support import needs, tools
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_PY
 
 RULE = '[rules.todo]\nkind = "pattern"\nforbid = "TODO"\ninclude = ["*.py"]\nlevel = "warning"\n'
@@ -53,6 +53,7 @@ def test_a_path_narrows_the_counts_and_the_fix_command(unclean):
     assert counts["fix_command"].endswith("fix --skip=flake8 src")
 
 
+@needs.posix
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
 def test_it_fits_one_screen(unclean, encoding):
     unclean.commit({"lib0/\x1b[31m[bold].cc": f"{BAD_CC}\n" * 3})
@@ -64,6 +65,7 @@ def test_it_fits_one_screen(unclean, encoding):
     assert max(len(line.replace("漢字", "wide")) for line in lines[:-1]) <= 80
 
 
+@needs.posix
 def test_names_stay_text_in_markdown(repo):
     repo.commit({"a|b`<img>@me.py": BAD_PY})
     html = MarkdownIt().enable("table").render(repo.lintkit("debt", "--format=markdown").out)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import tools
+from tests.support import needs, tools
 from tests.support.editor import QUESTION, Editor, lines
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_PY
 
@@ -45,6 +45,7 @@ def hook_config(entry):
     return {".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": [hook]}]})}
 
 
+@needs.posix
 @pytest.mark.parametrize("kind", ["command", "project", "executable", "base", "hook"])
 def test_nothing_of_the_clone_runs_before_it_is_trusted(repo, editor, tmp_path, kind):
     program, ran = tmp_path / "program", tmp_path / "ran"

@@ -2,12 +2,12 @@
 
 import json
 import os
-import shutil
 from pathlib import Path
 
 import psutil
 import pytest
 
+from tests.support import needs
 from tests.support.repo import BIN
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -24,7 +24,7 @@ vim.cmd.quit()
 """
 
 
-@pytest.mark.skipif(not shutil.which("nvim"), reason="Neovim is not installed")
+@needs.programs("nvim")
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_saving_a_never_formatted_file_changes_only_the_new_line(repo, tmp_path, end):
     old = [

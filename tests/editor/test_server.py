@@ -6,6 +6,7 @@ import sqlite3
 import psutil
 import pytest
 
+from tests.support import needs
 from tests.support.editor import Editor, lines
 from tests.support.samples import BAD_PY, GOOD_PY, PYTHON, SLOW_PY
 
@@ -140,6 +141,7 @@ def test_tools_stay_warm_and_those_that_are_killed_are_replaced(repo, editor):
     assert message(4) == "yapf formats this differently"
 
 
+@needs.posix
 @pytest.mark.parametrize("way", ["exit", "hang up", "signal"])
 def test_no_process_outlives_the_editor(repo, editor, way):
     repo.branch({"a.py": GOOD_PY})

@@ -12,6 +12,7 @@ from lintkit.model.findings import Finding, Verdict
 from lintkit.processes.context import Context
 from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.wheel import binary
+from tests.support import needs
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_PY, OLD_YAPF
 
 
@@ -21,6 +22,7 @@ def own_cache(tmp_path, monkeypatch):
     return tmp_path / "cache" / "verdicts.sqlite3"
 
 
+@needs.posix
 def test_a_second_run_formats_nothing_but_failures_are_tried_again(repo, tmp_path, own_cache):
     log = tmp_path / "log"
     with Context() as context:  # the oldest ones do not take b.h for Objective-C

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.support import needs
 from tests.support.repo import LINTKIT
 from tests.support.tools import FIND_BAD, config, found, replacing, script, script_command
 
@@ -170,6 +171,7 @@ def test_a_formatter_that_rewrites_its_file_and_prints_a_report_gives_the_file(r
     assert repo.read("notes.txt") == "some new text\n"
 
 
+@needs.posix
 @pytest.mark.parametrize("how", ["path", "import hook"])
 def test_an_editable_install_leads_to_the_checkout(repo, tmp_path, how):
     assert repo.run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv").status == 0

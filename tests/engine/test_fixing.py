@@ -12,6 +12,7 @@ from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.selection import compare as selection
+from tests.support import needs
 from tests.support.formatters import shared_context
 from tests.support.samples import BAD_PY, GOOD_PY
 
@@ -20,6 +21,7 @@ def staged(repo, name):
     return repo.run("git", "show", f":{name}").out
 
 
+@needs.posix
 def test_fix_keeps_the_mode_leaves_the_index_alone_and_adds_no_file(repo):
     repo.stage({"a.py": BAD_PY})
     (repo.path / "a.py").chmod(0o750)
@@ -30,6 +32,7 @@ def test_fix_keeps_the_mode_leaves_the_index_alone_and_adds_no_file(repo):
     assert sorted(os.listdir(repo.path)) == [".git", "a.py"]
 
 
+@needs.posix
 def test_fix_staged_fixes_the_index_and_keeps_unstaged_work(repo):
     repo.write({"a.py": "a=1\nb = 2\nc=3\n"})
     (repo.path / "a.py").chmod(0o755)
@@ -90,6 +93,7 @@ def test_a_file_that_changed_since_it_was_read_is_left_alone(repo, kind):
     assert repo.read("a.py") == staged(repo, "a.py") == BAD_PY + "saved = 2\n"
 
 
+@needs.posix
 def test_a_write_that_fails_leaves_the_file_whole(repo):
     source = "int  x;\n" + "int y;\n" * 2000
     repo.write({"a.cc": source})
@@ -121,6 +125,7 @@ def test_fix_staged_keeps_a_file_out_of_a_sparse_checkout(repo):
     assert staged(repo, "away/b.py") == GOOD_PY and repo.git("status", "--short") == before
 
 
+@needs.posix
 def test_fix_writes_nothing_through_a_folder_that_became_a_link(repo):
     repo.branch({"d/a.py": GOOD_PY}, {"../outside/a.py": BAD_PY})
     shutil.rmtree(repo.path / "d")

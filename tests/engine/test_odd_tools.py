@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support import tools
+from tests.support import needs, tools
 from tests.support.hooks import config, failed, local, real, write_scripts
 from tests.support.repo import LINTKIT
 
@@ -174,7 +174,7 @@ def test_a_command_that_cannot_run_gets_a_clear_error(repo, files, said):
     assert done.status == 2 and said in done.all
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the others name files in Unicode")
+@needs.linux  # the others name files in Unicode
 def test_a_command_that_the_locale_cannot_spell_names_the_locale(repo):
     repo.write(config(local("mine", "é", "pygrep")))
     done = repo.lintkit("check", env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import needs
 from tests.support.repo import Repo
 from tests.support.samples import BAD_PY, GOOD_PY
 
@@ -100,6 +101,7 @@ def test_in_ci_a_shallow_clone_fetches_what_it_needs(repo, tmp_path, base):
     assert clone.check("--base", base, env={"CI": "true"}).places == [("mine.py", 1)]
 
 
+@needs.posix
 def test_an_older_common_commit_in_a_shallow_clone_is_not_taken_for_the_base(repo, tmp_path):
     repo.commit()
     repo.git("branch", "old")

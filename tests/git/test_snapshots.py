@@ -4,6 +4,7 @@ import pytest
 
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
+from tests.support import needs
 from tests.support.repo import Repo
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY, NEW_CLANG_FORMAT
 
@@ -154,6 +155,7 @@ def test_naming_only_what_cannot_be_judged_is_not_a_pass(repo, name):
     assert done.status == 2 and "nothing to judge" in done.err
 
 
+@needs.posix
 def test_a_style_that_no_other_clone_would_have_is_an_error(repo):
     repo.write({".gitignore": ".style.yapf\n", ".style.yapf": "[style]\n"})
     repo.write({"a.py": BAD_PY, "a.cc": BAD_CC})
@@ -170,6 +172,7 @@ def test_a_line_break_in_a_folders_name_does_not_escape_a_pattern(repo):
         assert repo.check("--all").status == 1
 
 
+@needs.posix
 @pytest.mark.parametrize(
     "file_mode, executables", [("true", {"kept", "made", "new"}), ("false", {"kept", "unmade"})]
 )

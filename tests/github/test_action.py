@@ -7,9 +7,12 @@ import yaml
 
 from lintkit.github.actions.extra_args import check_arguments
 from tests.github.samples import CLEAN, MESSY, numbered
+from tests.support import needs
 from tests.support.github_action import ACTION, ROOT, Runner
 from tests.support.hooks import config, local
 from tests.support.repo import Repo
+
+pytestmark = needs.linux
 
 
 @pytest.fixture(scope="module")

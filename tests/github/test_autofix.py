@@ -1,12 +1,14 @@
 import pytest
 
 from tests.github.samples import CLEAN, MESSY, numbered
+from tests.support import needs
 
 
 def tip(project):
     return project.origin.git("rev-parse", "topic")
 
 
+@needs.posix
 def test_one_style_commit_lands_on_the_branch_without_the_test_merge(project):
     project.commit("master", {"a.py": numbered(9, {1})})
     project.work.write({"run.py": "r=1\r\n"})
@@ -84,6 +86,7 @@ def test_the_push_uses_the_token_given_not_the_checkouts(project, github):
     assert tip(project) != before
 
 
+@needs.posix
 def test_a_push_that_the_server_declines_is_an_error(project):
     job = project.propose(CLEAN, MESSY)
     project.origin.write({"hooks/pre-receive": "#!/bin/sh\necho protected branch\nexit 1\n"})

@@ -15,6 +15,7 @@ from lintkit.model.findings import Finding
 from lintkit.report.commands import Audience
 from lintkit.selection import compare
 from tests.github.samples import CLEAN, MESSY, code_blocks, numbered, prose
+from tests.support import needs
 from tests.support.github_job import commands_in
 from tests.support.repo import BIN
 
@@ -60,6 +61,7 @@ def test_a_pass_has_no_annotation_and_no_patch(project):
     assert "PASSED" in done.summary and "patch" not in done.outputs
 
 
+@needs.posix
 def test_the_summarys_command_and_the_patch_work_in_the_contributors_clone(project):
     job = project.propose({"a.py": numbered(9, {1})}, {"a.py": numbered(9, {1, 9})}, source="kim/w")
     done = job.lintkit("check")
@@ -71,6 +73,7 @@ def test_the_summarys_command_and_the_patch_work_in_the_contributors_clone(proje
         project.work.git("restore", ".")
 
 
+@needs.posix
 def test_names_and_texts_cannot_forge_a_command_or_mention_anyone(project):
     project.commit("master", CLEAN)
     project.commit("@everyone`", CLEAN)
@@ -87,6 +90,7 @@ def test_names_and_texts_cannot_forge_a_command_or_mention_anyone(project):
         assert "`" * 255 not in page
 
 
+@needs.posix
 @pytest.mark.parametrize("report_format", ["text", "json", "patch", "sarif", "gitlab"])
 def test_no_other_format_lets_a_command_into_the_log(project, report_format):
     done = project.propose(CLEAN, HOSTILE).lintkit("check", "--format", report_format)

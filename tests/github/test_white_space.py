@@ -1,12 +1,12 @@
 """What counts as a change of white space alone."""
 
 import random
-import shutil
 import subprocess
 
 import pytest
 
 from lintkit.github.bot.white_space import objection
+from tests.support import needs
 
 HARMLESS = [
     ("a.py", "x=f( 1,\n  2 )#note\n", "x = f(1, 2)  # note\n"),
@@ -92,7 +92,7 @@ def test_white_space_with_meaning_does_not(path, one, other):
     assert objection(path, other.encode(), one.encode())
 
 
-@pytest.mark.skipif(not shutil.which("g++"), reason="the compiler is the judge")
+@needs.programs("g++")
 @pytest.mark.parametrize("seed", range(20))
 def test_what_passes_compiles_to_the_same_code(seed):
     def compiled(text):

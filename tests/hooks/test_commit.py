@@ -4,11 +4,13 @@ import signal
 import subprocess
 
 from tests.hooks.conftest import OLD
+from tests.support import needs
 
 BAD, GOOD = OLD + "new=2\n", OLD + "new = 2\n"
 WITHOUT_LINTKIT = {"PATH": os.pathsep.join([os.path.dirname(shutil.which("git")), os.defpath])}
 
 
+@needs.posix
 def test_a_commit_answers_only_for_its_change_and_the_fix_command_needs_no_path(guarded):
     guarded.stage({"a.py": BAD, "-x y.py": "x=1\n"})
     refused = guarded.try_commit(env=WITHOUT_LINTKIT)
@@ -89,6 +91,7 @@ def test_a_pin_warns_on_a_topic_branch_and_stops_even_an_empty_commit_on_master(
     assert refused.status != 0 and "A pin must not reach master" in refused.all
 
 
+@needs.posix
 def test_sigterm_in_mid_hook_commits_nothing_and_loses_nothing(native, tmp_path):
     started = tmp_path / "started"
     os.mkfifo(started)

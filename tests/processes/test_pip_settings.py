@@ -11,6 +11,7 @@ import pytest
 from lintkit.model.errors import SetupError
 from lintkit.processes.context import Context
 from lintkit.processes.packages import provide
+from tests.support import needs
 from tests.support.repo import Repo
 
 
@@ -69,6 +70,7 @@ def test_settings_that_move_or_skip_an_install_do_not_hold(install, wheels, tmp_
     assert not elsewhere.exists()
 
 
+@needs.posix
 def test_a_requirement_over_ssh_gets_the_users_ssh_command(install, wheels, tmp_path):
     source = Repo.create(tmp_path / "source")
     wheel = str(wheels / "helper-1-py3-none-any.whl")
@@ -103,6 +105,7 @@ def private_index(wheels):
     server.server_close()
 
 
+@needs.posix
 def test_a_password_comes_from_the_keyring_and_a_failure_leaves_nothing_ready(
     install, private_index, tmp_path
 ):

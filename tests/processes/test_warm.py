@@ -8,6 +8,9 @@ import pytest
 from lintkit.model.errors import Unfinished
 from lintkit.processes import warm
 from lintkit.processes.context import Context
+from tests.support import needs
+
+pytestmark = needs.linux
 
 TOOL = """import atexit, os, sys
 RUNS = []
@@ -37,7 +40,6 @@ def programs(tmp_path):
     return {"script": [str(script)], "module": [str(python), "-m", "tool"]}
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere every program starts afresh")
 @pytest.mark.parametrize("import_ahead", [False, True])
 @pytest.mark.parametrize("kind", ["script", "module"])
 def test_it_gives_what_a_fresh_start_gives(programs, tmp_path, kind, import_ahead):

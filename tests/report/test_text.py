@@ -1,11 +1,11 @@
 import os
-import pty
 import subprocess
 import sys
 from importlib.metadata import version
 
 import pytest
 
+from tests.support import needs
 from tests.support.repo import BIN, LINTKIT
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY, OLD_CLANG_FORMAT, SLOW_PY
 
@@ -64,6 +64,7 @@ def test_the_fix_command_works_when_pasted_without_lintkit_on_path(repo, options
     assert (repo.read("sub/b.py") == GOOD_PY) == ("--all" in options or ".." in options)
 
 
+@needs.linux
 @pytest.mark.parametrize("which", ["lintkit fix", "clang-format -i"])
 def test_commands_work_for_any_name_and_print_no_control_character(repo, which):
     repo.write(dict.fromkeys(ODD_NAMES, BAD_CC))
@@ -100,7 +101,7 @@ def test_the_commands_stay_short_however_many_files_fail(repo):
 
 
 def on_terminal(repo, *args, **env):
-    reader, writer = pty.openpty()
+    reader, writer = os.openpty()
     env = os.environ | {"TERM": "xterm", **env}
     with subprocess.Popen([LINTKIT, *args], cwd=repo.path, env=env, stdout=writer, stderr=writer):
         os.close(writer)
@@ -114,6 +115,7 @@ def on_terminal(repo, *args, **env):
     return shown.decode()
 
 
+@needs.posix
 def test_colour_is_for_terminals_and_honours_no_color(repo):
     repo.write({"a.py": BAD_PY})
     assert "\x1b[32m+x = 1" in on_terminal(repo, "check")
@@ -122,6 +124,7 @@ def test_colour_is_for_terminals_and_honours_no_color(repo):
     assert "\x1b[32m+x = 1" in repo.lintkit("check", "--color=always").out
 
 
+@needs.posix
 def test_a_long_run_shows_progress_on_a_terminal(repo):
     repo.write({"lintkit.toml": 'timeout = 2\n[tools.yapf]\nstyle = "google"', "a.py": SLOW_PY})
     assert "0%" in on_terminal(repo, "check")

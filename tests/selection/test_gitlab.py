@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.support import needs
 from tests.support.repo import BIN, Repo
 
 PAGE = Path(__file__).parents[2] / "docs" / "gitlab.md"
@@ -134,6 +135,7 @@ def test_a_variable_that_is_no_commit_is_named(runner):
     assert done.status == 2 and "CI_COMMIT_BEFORE_SHA" in done.err
 
 
+@needs.posix
 def test_the_manuals_job_reports_for_a_merge_request_and_for_its_target(runner):
     job = yaml.safe_load(re.search(r"(?s)```yaml\n(.*?)```", PAGE.read_text("utf-8"))[1])["lint"]
     script = "\n".join(["set -eo pipefail", *job["script"]])

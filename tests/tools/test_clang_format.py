@@ -4,6 +4,7 @@ import pytest
 
 from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.wheel import binary
+from tests.support import needs
 from tests.support.formatters import shared_context
 from tests.support.repo import Repo
 from tests.support.samples import BAD_CC, GOOD_CC, OLD_CLANG_FORMAT
@@ -69,6 +70,7 @@ def test_the_ignore_list_is_read_as_clang_format_reads_it(repo, version):
     assert {path for path, _ in repo.check("--all").places} == set(paths) - set(ignored)
 
 
+@needs.posix
 def test_links_pointers_and_binary_files_are_skipped(repo):
     pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"
     repo.write({"pointer.h": pointer, "data.h": b"int  \0\1x;\n", "real.txt": BAD_CC})
@@ -100,6 +102,7 @@ def test_the_nearest_style_holds_and_can_inherit(repo):
     assert {path for path, _ in repo.check("--all").places} == {"own/a.cc"}
 
 
+@needs.posix
 def test_a_style_can_be_a_link(repo):
     repo.write({"tools/style.yaml": "IndentWidth: 4\n", "a.cc": FOUR_SPACES})
     (repo.path / ".clang-format").symlink_to("tools/style.yaml")
@@ -177,6 +180,7 @@ def test_a_parent_style_that_cannot_be_had_is_an_error(repo, folder, said):
     assert done.status == 2 and said in done.out
 
 
+@needs.posix
 def test_a_style_in_a_submodule_is_the_one_at_its_recorded_commit(repo, tmp_path):
     styles = Repo.create(tmp_path / "styles")
     styles.commit({"clang.yaml": "IndentWidth: 4\n"})

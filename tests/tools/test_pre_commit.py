@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from tests.support import needs
 from tests.support.hooks import HOOK_FILE, config, failed, local, published, write_scripts
 from tests.support.repo import BIN, LINTKIT, Repo
 
@@ -35,6 +36,7 @@ FAULTS = {"a.txt": "hush\nTODO\nbad\na\tb\nFIXME\n", "a.js": "var a;\n"}
 SCRIPT = {"ci/no-fixme": '#!/bin/sh\n! grep -Hn FIXME "$@"\n'}
 
 
+@needs.posix
 def test_hooks_of_every_language_fail_and_fix_as_under_pre_commit(repo, tmp_path):
     write_scripts(repo, SCRIPT)
     repo.commit(every_language() | FAULTS | {"a.rej": "", "unformatted.py": "x=1\n"})
@@ -46,6 +48,7 @@ def test_hooks_of_every_language_fail_and_fix_as_under_pre_commit(repo, tmp_path
     assert repo.read("a.txt") == theirs.read("a.txt") != FAULTS["a.txt"]
 
 
+@needs.posix
 def test_only_new_faults_fail_in_a_commit_and_on_a_branch(repo):
     write_scripts(repo, SCRIPT)
     repo.branch(every_language() | FAULTS)
@@ -62,6 +65,7 @@ def test_only_new_faults_fail_in_a_commit_and_on_a_branch(repo):
         assert ("a.txt", 2) not in done.places
 
 
+@needs.posix
 def test_each_hook_gets_the_files_that_pre_commit_gives_it(repo, tmp_path):
     chance = random.Random(0)
     kinds = ["text", "binary", "python", "executable", "symlink", "file", "shell", "directory"]
@@ -115,6 +119,7 @@ def test_a_language_that_builds_its_own_command_is_run_by_pre_commit(repo):
     assert repo.check().places == [("a.txt", 2)]
 
 
+@needs.posix
 def test_a_new_rev_makes_only_its_new_problems_yours(repo, tmp_path):
     entry = published("no-todo")
     source = Repo(entry["repo"].removeprefix("file://")).clone(tmp_path / "source")
@@ -285,6 +290,7 @@ def test_an_ordinary_run_imports_neither_pre_commit_nor_yaml(repo):
     assert "identify" in imported and imported.isdisjoint({"pre_commit", "yaml"})
 
 
+@needs.posix
 @pytest.mark.parametrize("new_files", [1, 20])
 def test_a_hook_that_echoes_its_files_keeps_its_old_messages_beside_new_files(repo, new_files):
     write_scripts(repo, {"no-cuda": '#!/bin/sh\necho "$@"\n! grep -Hn cuda "$@"\n'})

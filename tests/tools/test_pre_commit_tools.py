@@ -6,12 +6,14 @@ import shlex
 
 import pytest
 
+from tests.support import needs
 from tests.support.hooks import config, failed, local, real, write_scripts
 from tests.support.repo import BIN, LINTKIT, Repo
 
 TEXT, PYTHON = {"types": ["text"]}, {"types": ["python"]}
 
 
+@needs.posix
 def test_hooks_that_ask_git_fail_in_a_commit_and_on_a_branch(repo):
     hooks = config(
         real("check-added-large-files"),
@@ -33,6 +35,7 @@ def test_hooks_that_ask_git_fail_in_a_commit_and_on_a_branch(repo):
     assert failed(repo.check("--base", "HEAD")) == set()
 
 
+@needs.posix
 def test_a_link_that_became_a_file_and_folders_that_differ_by_case_are_found(repo):
     (repo.path / "link").symlink_to("target")
     repo.branch(config(real("destroyed-symlinks"), real("check-case-conflict")) | {"a/b/c": ""})
@@ -107,6 +110,7 @@ def test_a_parsers_complaints_are_on_their_lines_and_never_old(repo):
     assert repo.check().places == [("a.yaml", 2), ("b.yaml", 3), ("c.json", 3)]
 
 
+@needs.posix
 def test_a_link_that_became_a_file_is_caught(repo):
     (repo.path / "link").symlink_to("target")
     repo.branch(config(real("destroyed-symlinks")) | {"target": ""})
@@ -152,6 +156,7 @@ def test_odd_dependencies_old_releases_and_odd_arguments_work(repo, tmp_path):
     assert failed(done) == {"ruff", "cpplint"} and done.places == [("a.cc", 1), ("a.py", 1)]
 
 
+@needs.posix
 def test_yapf_and_clang_format_hooks_go_to_the_built_in_tools(repo):
     style = "--style={based_on_style: pep8, indent_width: 2}"
     hooks = config(
@@ -172,6 +177,7 @@ def test_yapf_and_clang_format_hooks_go_to_the_built_in_tools(repo):
     assert (repo.read("a.cc"), repo.read("run")[-19:]) == ("int a;\n", "\n  old=1\n  new = 2\n")
 
 
+@needs.posix
 def test_a_script_that_compares_copies_runs_once_and_sees_an_unstaged_binary(repo, tmp_path):
     script = f"#!/bin/sh\necho ran >> {tmp_path}/log\ncmp original copy\n"
     write_scripts(repo, {"compare": script})

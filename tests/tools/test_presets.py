@@ -7,6 +7,7 @@ import pytest
 
 from lintkit.config.preset_names import FORMATTER_PRESETS, PRESET_NAMES
 from lintkit.tools.presets.table import PRESETS
+from tests.support import needs
 from tests.support.repo import LINTKIT
 from tests.support.tools import VERSIONS, config, found, preset
 
@@ -133,12 +134,14 @@ def test_a_package_that_becomes_first_party_fails_its_importer(repo):
     assert repo.check().places == [("a.py", 1)]
 
 
+@needs.posix
 def test_the_cache_follows_a_tools_variables(repo):
     repo.write(config(preset("shellcheck")) | {"a.sh": "#!/bin/sh\necho $1\n"})
     assert repo.check(env={"SHELLCHECK_OPTS": "-e SC2086"}).status == 0
     assert repo.check().status == 1
 
 
+@needs.posix
 def test_ruff_sees_real_modes(repo):
     repo.write(config(preset("ruff", 'args = ["--select=EXE"]')) | {"a.py": "#!/usr/bin/python\n"})
     assert repo.check().json["findings"][0]["code"] == "EXE001"
