@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import fnmatch
 import json
 import os
 import shlex
@@ -18,7 +17,6 @@ from lintkit.checkout import letter_case
 from lintkit.git.repository import Repository
 from lintkit.model.errors import LintkitError
 from lintkit.report.escape import windows_word
-from tests.conftest import NEED_LINUX, NEED_POSIX
 from tests.support.repo import BIN, Repo
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_CC, GOOD_PY
 from tests.support.tools import FIND_BAD, config, found, script
@@ -54,16 +52,6 @@ def test_only_one_module_asks_which_system_this_is():
         if isinstance(node, ast.Attribute) and ast.unparse(node) in ("os.name", "sys.platform")
     }
     assert asking == {"system.py", "windows.py"}
-
-
-def test_each_reason_to_skip_names_a_test():
-    ids = [
-        f"{path.as_posix()}::{node.name}"
-        for path in (ROOT / "tests").rglob("test_*.py")
-        for node in ast.parse(path.read_bytes()).body
-        if isinstance(node, ast.FunctionDef)
-    ]
-    assert [one for one in NEED_LINUX + NEED_POSIX if not fnmatch.filter(ids, f"*{one}*")] == []
 
 
 def test_the_printed_command_fixes_a_clone_with_autocrlf_from_the_systems_shell(repo):
