@@ -5,17 +5,18 @@ import hashlib
 import os
 import posixpath
 import stat
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 import msgspec
 
 from lintkit import system
 from lintkit.checkout import letter_case
+from lintkit.checkout.origin import Origin
 from lintkit.checkout.tree import Tree
-from lintkit.git.private import Origin, PrivateGit
+from lintkit.git.private import PrivateGit
 from lintkit.git.repository import GitError
-from lintkit.git.snapshot import Commit, Listing
+from lintkit.git.snapshot import Commit, Listing, Snapshot
 from lintkit.git.submodule import open_submodule
 from lintkit.model.errors import LintkitError
 from lintkit.model.paths import folders_above
@@ -28,6 +29,10 @@ class Writes(NamedTuple):
     changed: dict[str, bytes | None]
     #: Every file that was written to, if only with the same bytes. `.git` counts as one.
     touched: set[str]
+    #: The content of each new file that git does not ignore. These are not among `touched`.
+    created: Mapping[str, bytes] = {}
+    #: Those of `created` that a tool staged. `.git` is then among `touched`.
+    staged: Set[str] = frozenset()
 
 
 class _State(msgspec.Struct):
@@ -46,7 +51,7 @@ class Checkout:
         self.origin = origin
         self._home = home
         self._extras = list(extras)
-        self._git = PrivateGit(origin, os.path.join(home, "git"), root)
+        self._git = PrivateGit(origin.git, os.path.join(home, "git"), root)
         self._state = self._take_state()
         #: By tool, the seconds that a unit of its work took when it last ran here.
         self.paces = self._state.paces if self._state else {}
@@ -68,6 +73,8 @@ class Checkout:
         assert state and tree
         self._state = None
         written, new = self._git.differences()
+        created = self._created(tree) if new else {}
+        staged = self._git.staged().intersection(created) if created else set()
         for path in new:
             system.remove(self._name(path.rstrip("/")))
         changed = {}
@@ -80,7 +87,7 @@ class Checkout:
         for path, submodule in self._submodules.items():
             touched.update(f"{path}/{inner}" for inner in submodule.take_writes().touched)
         self._state, self._is_in_use = state, False
-        return Writes(changed, touched)
+        return Writes(changed, touched, created, staged)
 
     def put_back(self, paths: Iterable[str]) -> None:
         """Undoes at once what tools did to these files."""
@@ -106,6 +113,10 @@ class Checkout:
                 packed = msgspec.msgpack.encode(self._state)
                 with open(os.path.join(self._home, "state"), "wb") as file:
                     file.write(packed)
+
+    def _created(self, tree: Tree) -> dict[str, bytes]:
+        contents = {path: self._content(path, tree) for path in self._git.unignored()}
+        return {path: content for path, content in contents.items() if content is not None}
 
     def _take_state(self) -> _State | None:
         name = os.path.join(self._home, "state")
@@ -163,7 +174,7 @@ class Checkout:
                     f"this system allows no file named {path}, so no tool can read it. Rename it, "
                     "or add it to `exclude` in the config."
                 )
-        sparse = self.origin.sparse.difference(needed)
+        sparse = self.origin.git.sparse.difference(needed)
         if not self._git.ignores_case:
             return sparse
         return sparse | letter_case.hidden(set(tree.paths()) - sparse, needed)
@@ -207,7 +218,7 @@ class Checkout:
         if commit := tree.listing.submodules.get(path):
             # git refuses a link in the place of a submodule.
             if path not in self._submodules:
-                origin = Origin(open_submodule(self.origin.repo, path))
+                origin = Origin(Snapshot(open_submodule(self.origin.repo, path)))
                 home = os.path.join(self._home, hashlib.sha256(os.fsencode(path)).hexdigest()[:12])
                 self._submodules[path] = Checkout(origin, home, self._name(path))
             submodule = self._submodules[path]
@@ -228,11 +239,14 @@ class Checkout:
             return None
         if path in tree.listing.links:
             return tree.content(path) if stat.S_ISLNK(mode) else None
-        has_other_mode = bool(mode & stat.S_IXUSR) != (path in tree.listing.executables)
+        is_new = path not in tree.listing.files
+        has_other_mode = not is_new and bool(mode & stat.S_IXUSR) != (
+            path in tree.listing.executables
+        )
         if not stat.S_ISREG(mode) or (has_other_mode and system.HAS_MODES_AND_LINKS):
             return None
         with open(name, "rb") as file:
-            return system.as_written(file.read(), tree.content(path))
+            return system.as_written(file.read(), b"" if is_new else tree.content(path))
 
     def _name(self, path: str) -> str:
         return os.path.join(self.root, path)

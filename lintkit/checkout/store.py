@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from lintkit import system
 from lintkit.checkout.checkout import Checkout
-from lintkit.git.private import Origin
+from lintkit.checkout.origin import Origin, Side
+from lintkit.checkout.world import World
 from lintkit.processes.context import Context
 
 _MOST_CHECKOUTS = 16
@@ -17,11 +18,12 @@ _LONGEST_UNUSED = 30 * 86400
 
 
 @contextlib.contextmanager
-def borrow(context: Context, origin: Origin, extras: Sequence[str]) -> Iterator[Checkout]:
+def borrow(context: Context, origin: Origin, world: World, side: Side) -> Iterator[Checkout]:
     """Where the cache cannot be written, the checkout lasts for this run only."""
+    extras = *world.links, *world.submodules
     with contextlib.ExitStack() as stack:
         try:
-            home = stack.enter_context(_free_home(context, origin.repo.root, extras))
+            home = stack.enter_context(_free_home(context, origin.repo.root, (side, *extras)))
         except OSError:
             home = context.scratch_folder()
         # Tools such as cpplint go by the name of the folder.

@@ -20,7 +20,7 @@ _MERGE_FILES = ("MERGE_HEAD", "MERGE_MSG")
 _REBASE_FOLDERS = ("rebase-apply", "rebase-merge")
 
 
-class Origin:
+class GitState:
     """What a private checkout takes over from the user's repository, besides files."""
 
     def __init__(self, repo: Repository) -> None:
@@ -74,7 +74,7 @@ class Origin:
 
 
 class PrivateGit:
-    def __init__(self, origin: Origin, folder: str, root: str) -> None:
+    def __init__(self, origin: GitState, folder: str, root: str) -> None:
         """`folder` keeps the index and the objects of the checkout at `root`."""
         self._origin = origin
         self._folder = folder
@@ -131,6 +131,19 @@ class PrivateGit:
         kept = f"--exclude-from={os.path.join(self._folder, 'info', 'exclude')}"
         new = self._start("ls-files", "-z", "--others", kept, "--directory", "--no-empty-directory")
         return written.output().split("\0")[:-1], new.output().split("\0")[:-1]
+
+    def unignored(self) -> list[str]:
+        """Lists the new files that the project's `.gitignore` files do not hide."""
+        return (
+            self._start("ls-files", "-z", "--others", "--exclude-standard")
+            .output()
+            .split("\0")[:-1]
+        )
+
+    def staged(self) -> set[str]:
+        """Lists the paths in the index that tools see, which they may have added to."""
+        env = self._env | {"GIT_INDEX_FILE": os.path.join(self._shown, "index")}
+        return set(Call(("ls-files", "-z"), self._root, env).output().split("\0")[:-1])
 
     def show(self, head: str | None) -> None:
         """Makes the checkout's `.git` anew: the user's refs and state, with `head` checked out."""

@@ -6,14 +6,16 @@ import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
 from lintkit.checkout.checkout import Checkout, Writes
+from lintkit.checkout.origin import Origin
 from lintkit.checkout.store import borrow
 from lintkit.checkout.tree import Tree
+from lintkit.checkout.world import world_of
 from lintkit.engine.commands.attempt import Attempt, Batch
 from lintkit.engine.scheduler import Scheduler
-from lintkit.git.private import Origin
 from lintkit.git.repository import GitError
 from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.findings import Finding
+from lintkit.model.reach import Reach
 from lintkit.processes.context import Context
 from lintkit.tools.contract import Output, Tool, Workspace
 
@@ -40,7 +42,8 @@ class Executor:
 
     @functools.cached_property
     def _checkout(self) -> Checkout:
-        return self._stack.enter_context(borrow(self._context, self._origin, self._extras))
+        world = world_of(self._origin.snapshot, Reach.FILE, self._extras)
+        return self._stack.enter_context(borrow(self._context, self._origin, world, "change"))
 
     def run(self, calls: Calls, tree: Tree) -> dict[Tool, Output]:
         """What each tool gives when it has the tree to itself."""

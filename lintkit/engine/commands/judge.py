@@ -4,6 +4,7 @@ import contextlib
 import functools
 from collections.abc import Mapping, Sequence
 
+from lintkit.checkout.origin import Origin
 from lintkit.checkout.tree import Tree
 from lintkit.engine.commands.before import Before
 from lintkit.engine.commands.executor import Executor
@@ -14,7 +15,6 @@ from lintkit.engine.commands.screening import Screening
 from lintkit.engine.failures import failure, once_for_each_cause
 from lintkit.engine.state import Run
 from lintkit.engine.tally import Rewrite, Tally
-from lintkit.git.private import Origin
 from lintkit.model.findings import Failure, Verdict
 from lintkit.model.paths import within
 from lintkit.model.patterns import Patterns
@@ -27,7 +27,7 @@ class CommandJudge:
     ) -> None:
         """`plan` has the built-in formatters too, since a file has one pipeline."""
         snapshot = run.selection.snapshot
-        origin = Origin(snapshot.repo)
+        origin = Origin(snapshot)
         executor_for = functools.partial(Executor, run.context, run.scheduler, origin, stack)
         self._runner = Runner(executor_for, origin, run.cache_folder)
         head = run.bases[0].commit if run.bases else snapshot.repo.commit("HEAD")

@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from lintkit.attribution.positions import origins
+from lintkit.checkout.origin import Origin
 from lintkit.checkout.tree import Tree
 from lintkit.engine import cache
 from lintkit.engine.commands.executor import Calls, Executor
 from lintkit.engine.failures import refuse_stray_nul
 from lintkit.engine.passes import MOST_PASSES
-from lintkit.git.private import Origin
 from lintkit.model.edits import split_lines
 from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.findings import Finding
