@@ -13,7 +13,7 @@ Pair = tuple[int, int]
 
 
 def line_map(lines: Sequence[bytes], earlier: Sequence[bytes]) -> dict[int, int]:
-    """For each line that a change left alone, its index in `earlier`. Line ends do not count."""
+    """Maps each line that a change left alone to its index in `earlier`. Line ends do not count."""
     return dict(pairs(_bare(lines), _bare(earlier)))
 
 
@@ -23,6 +23,7 @@ def _bare(lines: Sequence[bytes]) -> list[bytes]:
 
 
 def pairs(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
+    """Gives the indices of the items that are the same in `a` and `b`, in order on both sides."""
     found: list[Pair] = []
     todo = [(0, len(a), 0, len(b))]
     while todo:
@@ -46,7 +47,7 @@ def pairs(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
 
 
 def anchors(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
-    """The longest run, in order on both sides, of the items that occur once in each."""
+    """Finds the longest run, in order on both sides, of the items that occur once in each."""
     in_a, in_b = collections.Counter(a), collections.Counter(b)
     place = {item: j for j, item in enumerate(b) if in_b[item] == 1 and item}
     ends: list[int] = []  # ends[n]: the lowest place at which a run of n + 1 can end
@@ -64,7 +65,7 @@ def anchors(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
 
 
 def common_ends(a: Sequence[bytes], b: Sequence[bytes]) -> tuple[int, int]:
-    """How many items the two share at their start, and at their end."""
+    """Counts the items that the two share at their start, and at their end."""
     most = min(len(a), len(b))
     head = next((n for n in range(most) if a[n] != b[n]), most)
     tail = next((n for n in range(most) if a[~n] != b[~n]), most)

@@ -8,9 +8,10 @@ from lintkit.model.edits import Edit, split_lines
 
 
 def carried(edits: Sequence[Edit], text: bytes, other: bytes) -> Iterator[Edit]:
-    """The edits whose lines `other` has too, at their places there, in its way of saving them.
+    """Moves edits of `text` to the same lines of `other`, with its line ends and byte order mark.
 
-    They may mean something else there. Only the tool can tell.
+    An edit whose lines `other` lacks is left out. The rest may mean something else there, which
+    only the tool can tell.
     """
     old, lines = split_lines(text), split_lines(other)
     place = line_map(old, lines)
@@ -22,7 +23,7 @@ def carried(edits: Sequence[Edit], text: bytes, other: bytes) -> Iterator[Edit]:
 
 
 def shared(edits: Sequence[Edit], proposed: Sequence[Edit]) -> list[Edit]:
-    """The `edits` that are `proposed` too, line ends and byte order mark aside."""
+    """Keeps the `edits` that are `proposed` too, line ends and byte order mark aside."""
 
     def plain(edit: Edit) -> tuple[int, int, bytes]:
         return edit.start, edit.end, edit.text.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
@@ -32,7 +33,7 @@ def shared(edits: Sequence[Edit], proposed: Sequence[Edit]) -> list[Edit]:
 
 
 def _saved_as(lines: Sequence[bytes], span: range, old: bytes, text: bytes) -> bytes:
-    """`text` for `span` of `lines`. It was made for lines of which `old` was the first."""
+    """Fits `text` to `span` of `lines`. It was made for lines of which `old` was the first."""
     first = lines[span.start]
     if old.startswith(BOM_UTF8) != first.startswith(BOM_UTF8):
         mark = BOM_UTF8 if first.startswith(BOM_UTF8) else b""

@@ -1,4 +1,4 @@
-"""Which of a formatter's changes to a file count as yours.
+"""Decides which of a tool's changes to a file count as yours.
 
 A difference is old when the base had the same one in text that the change left alone.
 Every other difference is yours, even on a line that you did not edit.
@@ -6,15 +6,26 @@ Every other difference is yours, even on a line that you did not edit.
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from lintkit.attribution.align import Pair
 from lintkit.attribution.earlier import Earlier
 from lintkit.attribution.indentation import Indentation
 from lintkit.attribution.languages.language import Language
-from lintkit.attribution.links import Group, brackets, join, tie_by_content
+from lintkit.attribution.links import Group, brackets, changes_words, join, tie_by_content
 from lintkit.attribution.pieces import Piece, cut
 from lintkit.attribution.sections import rigid_sections
 from lintkit.model.edits import Edit
+
+
+class Proposal(NamedTuple):
+    """Holds the edits that lintkit offers for one text, in order. None of them needs another."""
+
+    edits: list[Edit]
+    #: No part could be cut out safely, so these are the tool's whole output, old problems too.
+    whole: bool = False
+    #: They take in an edit that the base needed too, so only a person may choose them.
+    takes_in_old: bool = False
 
 
 def own_edits(
@@ -22,22 +33,25 @@ def own_edits(
     formatted: Sequence[bytes],
     language: Language,
     earlier: Iterable[Earlier] = (),
-) -> list[Edit]:
-    """Edits towards `formatted`, in order. None of them needs another."""
+) -> Proposal:
+    """Gives your edits towards `formatted`, with the old ones that they cannot do without."""
     pieces = cut(lines, formatted, language)
     indentation = Indentation(pieces)
-    own = {index for index, piece in enumerate(pieces) if piece.text != piece.replacement}
+    differing = {index for index, piece in enumerate(pieces) if piece.text != piece.replacement}
+    old: set[int] = set()
+    reworded: list[range] = []  # unchanged lines whose words the tool changes in a base too
     for base in earlier:
         if base.lines != base.formatted:
             base_pieces = cut(base.lines, base.formatted, language)
             line_map = {-1: -1, **base.line_map, len(lines): len(base.lines)}
             had = {mark for piece in base_pieces for mark in _marks(piece)}
-            own = {index for index in own if had.isdisjoint(_marks(pieces[index], line_map))}
+            old.update(n for n in differing if not had.isdisjoint(_marks(pieces[n], line_map)))
             indentation.learn(Indentation(base_pieces), base.line_map)
+            reworded += _unchanged(filter(changes_words, base_pieces), base.line_map)
     indentation.decide(language.indentation_matters)
-    own = {index for index in own if indentation.replacement(index) != pieces[index].text}
+    own = {n for n in differing - old if indentation.replacement(n) != pieces[n].text}
     if not own:
-        return []
+        return Proposal([])
 
     groups = tie_by_content(_blocks(pieces, indentation, language), pieces, language)
     texts: dict[int, bytes] = {}  # of the pieces that change
@@ -48,7 +62,7 @@ def own_edits(
             if changed := {n: text for n, text in replacements if text != pieces[n].text}:
                 texts |= changed
                 spans.append((min(changed), max(changed)))
-    return [
+    edits = [
         Edit(
             pieces[run[0]].start,
             pieces[run[-1]].end,
@@ -57,10 +71,24 @@ def own_edits(
         for run in _runs(len(pieces), spans)
         if run[0] in texts
     ]
+    # An old edit right beside one of yours may share its piece.
+    rewritten = {line for n in texts for line in range(pieces[n].start, pieces[n].end)}
+    takes_in_old = not old.isdisjoint(texts) or any(map(rewritten.issuperset, reworded))
+    return Proposal(edits, takes_in_old=takes_in_old)
+
+
+def _unchanged(base_pieces: Iterable[Piece], line_map: Mapping[int, int]) -> Iterator[range]:
+    """Finds where the file has each of a base's pieces that the change left alone."""
+    places = {then: line for line, then in line_map.items()}
+    for piece in base_pieces:
+        start = places.get(piece.start, -1)
+        span = range(start, start + piece.end - piece.start)
+        if span and [places.get(n) for n in range(piece.start, piece.end)] == list(span):
+            yield span
 
 
 def _blocks(pieces: Sequence[Piece], indentation: Indentation, language: Language) -> list[Group]:
-    """The pieces, in the groups that brackets and indentation hold together."""
+    """Puts the pieces into the groups that brackets and indentation hold together."""
     linked = list(brackets(pieces))
     rigid = []
     if language.indentation_matters:
@@ -77,9 +105,9 @@ def _blocks(pieces: Sequence[Piece], indentation: Indentation, language: Languag
 
 
 def _marks(piece: Piece, line_map: Mapping[int, int] | None = None) -> list[object]:
-    """What identifies a difference in the base: what it is, and where. None if it is no difference.
+    """Lists the keys by which a difference is found in the base: what it is, and where.
 
-    Code is placed by its first line; a gap by the line before it, or by the line after it.
+    Code is placed by its first line. A gap is placed by the line before it, and by the one after.
     """
     if piece.text == piece.replacement:
         return []
@@ -99,7 +127,7 @@ def _with_plain_ends(text: bytes) -> bytes:
 
 
 def _runs(count: int, linked: Iterable[Pair]) -> Iterator[range]:
-    """Splits `range(count)` everywhere but between linked pieces."""
+    """Splits `range(count)` into runs, so that each linked pair is within one run."""
     reach = list(range(count))
     for first, last in linked:
         reach[first] = max(reach[first], last)

@@ -1,11 +1,11 @@
-"""What attribution needs of a base."""
+"""Describes a base to the code that tells old differences from new ones."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
 class Earlier(NamedTuple):
-    """A base version of the file."""
+    """Holds a base's version of the file, and what the tools make of it."""
 
     lines: Sequence[bytes]
     formatted: Sequence[bytes]

@@ -1,7 +1,18 @@
 """Decides the indentation that each piece is held to.
 
-That is the formatter's, except in a block that was already indented wrongly: a new line there
-can only follow its neighbours, so the block keeps what it has.
+That is the formatter's, except in a block that was already indented wrongly. Say that the style
+asks for four spaces, the base has the first two of these lines, and you add the third:
+
+    def area(w, h):
+      size = w * h
+      return size+1
+
+The formatter wants both inner lines at four spaces. Moving your line alone would break the block,
+and moving both would rewrite old code. So two spaces are a habit of this block, your line is held
+to them, and its fix is `  return size + 1`.
+
+Each piece of code thus has three indentations: the one that it `has`, the one `wanted` by the
+formatter, and the one that it is `held` to.
 """
 
 import collections
@@ -15,7 +26,7 @@ from lintkit.model.edits import split_lines
 
 
 class Indent(Struct):
-    """The indentation of one piece of code."""
+    """Describes the indentation of one piece of code."""
 
     index: int  # of the piece
     has: bytes
@@ -29,6 +40,8 @@ class Indent(Struct):
 
 
 class Indentation:
+    """Holds the indentation of a file's pieces. Call `learn` for each base, and then `decide`."""
+
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self._pieces = pieces
         self.indents: list[Indent] = []
@@ -65,7 +78,10 @@ class Indentation:
                         self._old_nearby.add((indent.header.block, indent.wanted, old.has))
 
     def _habits(self) -> list[Indent]:
-        """All but the strays. One line is no habit, except as a whole inner block or a label."""
+        """Lists the pieces whose indentation a new line may follow.
+
+        One stray line is no habit, unless it is a whole inner block or a label.
+        """
         alike = collections.Counter((indent.block, indent.has) for indent in self.indents)
         sizes = collections.Counter(indent.block for indent in self.indents)
 
@@ -77,6 +93,7 @@ class Indentation:
         return list(filter(is_habit, self.indents))
 
     def decide(self, indentation_matters: bool) -> None:
+        """Settles what each piece is held to, from the top of the file down."""
         for indent in self.indents:
             indent.held = self._held_to(indent, indentation_matters)
             self._held[indent.index] = indent.held
@@ -103,7 +120,7 @@ class Indentation:
         return indent.wanted
 
     def _place_comments(self) -> None:
-        """A comment is held to the same as the code at its depth: the next, else the last."""
+        """Holds each comment to the same as the next code at its depth, or else the last."""
         following = iter(self.indents)
         after = next(following, None)
         last: dict[bytes, bytes] = {}
@@ -117,7 +134,7 @@ class Indentation:
                 self._held[index] = wanted if leading_space(piece.text) == wanted else held
 
     def replacement(self, index: int) -> bytes:
-        """The formatted text of a piece, moved to the indentation that it is held to."""
+        """Gives the formatted text of a piece, moved to the indentation that it is held to."""
         piece = self._pieces[index]
         if index not in self._held:
             return piece.replacement
@@ -132,7 +149,7 @@ class Indentation:
         return b"".join(lines)
 
     def moving_blocks(self) -> Iterator[Pair]:
-        """Pairs of neighbouring pieces in a block that must be re-indented."""
+        """Pairs the neighbouring pieces of each block that must be re-indented."""
         last: Indent | None = None
         outermost: Indent | None = None  # the first piece of the block that is moving
         for indent in self.indents:
@@ -154,7 +171,7 @@ class Indentation:
 
 
 def headers_of(spaces: Sequence[bytes]) -> list[int | None]:
-    """For each indentation, the place of the last one before it that is less."""
+    """Finds the header of each indentation: the index of the last smaller one before it."""
     headers: list[int | None] = []
     open_blocks: list[int] = []
     for place, space in enumerate(spaces):

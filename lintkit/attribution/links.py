@@ -1,4 +1,18 @@
-"""Finds the changes that are only right together, by what they move, add and drop."""
+"""Finds the changes that are only right together, by what they move, add and drop.
+
+Say that ruff and a formatter make these four changes to a file:
+
+    1  from typing import List    ->  (nothing)
+    2  from os.path import join   ->  (nothing)
+    3  size=1                     ->  size = 1
+    4  names: List[str] = []      ->  names: list[str] = []
+
+Change 1 without change 4 would break the file. lintkit does not know which name needs which, so
+all changes that add or drop words form one group, which is applied whole or not at all. Change 3
+is layout, and stands alone. So does change 2: nothing used `join`, so no other change needs it.
+
+Changes are also tied when they are the two ends of a moved line, or of a pair of brackets.
+"""
 
 import collections
 import itertools
@@ -8,7 +22,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from typing import NamedTuple
 
 from lintkit.attribution.align import Pair
+from lintkit.attribution.languages import python_imports
 from lintkit.attribution.languages.language import Language
+from lintkit.attribution.languages.python import Python
 from lintkit.attribution.pieces import Piece
 from lintkit.model.edits import split_lines
 
@@ -20,7 +36,7 @@ _WORD_OR_SIGN = _WORD + rb"""|[^\s,;'"()\\]"""
 
 
 class _Rewrite(NamedTuple):
-    """A piece's lines before and after."""
+    """Holds a piece's lines as the file has them, and as the tool leaves them."""
 
     before: Sequence[bytes]
     after: Sequence[bytes]
@@ -30,7 +46,7 @@ _Features = Callable[[bytes], Iterable[Hashable]]
 
 
 def brackets(pieces: Sequence[Piece]) -> Iterator[Pair]:
-    """Pairs of pieces from one that adds or drops a bracket to the one that matches it."""
+    """Pairs each piece that adds or drops a bracket with the piece that has its other end."""
     depth = opened = 0
     for index, piece in enumerate(pieces):
         if not piece.same_tokens:
@@ -61,13 +77,30 @@ def tie_by_content(groups: list[Group], pieces: Sequence[Piece], language: Langu
     groups = join(groups, _exchanges(groups, code, _whole_line))
     groups = join(groups, _exchanges(groups, code, _word_pairs))
     # A name that goes from one place may be needed in any other.
-    groups = join(groups, [[n for n, one in enumerate(groups) if _gains(one, code, _words)]])
+    rewording = [n for n, one in enumerate(groups) if _gains(one, code, _words)]
+    if len(rewording) > 1 and isinstance(language, Python):
+        rewording = _without_unused_imports(rewording, groups, pieces)
+    groups = join(groups, [rewording])
     # What is left is in comments, where only a word that moves must not be lost.
     return join(groups, _exchanges(groups, texts, _words))
 
 
+def _without_unused_imports(
+    places: Sequence[int], groups: Sequence[Group], pieces: Sequence[Piece]
+) -> list[int]:
+    """Leaves out the groups that only drop imports which nothing used, as no edit needs those."""
+
+    def texts(indices: Iterable[int]) -> tuple[bytes, bytes]:
+        some = [pieces[index] for index in sorted(indices)]
+        return b"".join(one.text for one in some), b"".join(one.replacement for one in some)
+
+    if not (unused := python_imports.dropped_unused(*texts(range(len(pieces))))):
+        return list(places)
+    return [n for n in places if not python_imports.only_drops(*texts(groups[n]), unused)]
+
+
 def join(groups: Sequence[Group], ties: Iterable[Sequence[int]]) -> list[Group]:
-    """Makes one group of the groups whose places are in one tie."""
+    """Merges the groups that are tied. Each tie lists indices into `groups`."""
     leaders = list(range(len(groups)))
 
     def leader(place: int) -> int:
@@ -86,7 +119,7 @@ def join(groups: Sequence[Group], ties: Iterable[Sequence[int]]) -> list[Group]:
 
 
 def _differ(before: bytes, after: bytes, token: bytes = _WORD + rb"|\S") -> bool:
-    """Whether they differ in more than layout."""
+    """Tells whether two texts differ in more than layout."""
     before, after = before.removeprefix(BOM_UTF8), after.removeprefix(BOM_UTF8)
     return before != after and re.findall(token, before) != re.findall(token, after)
 
@@ -94,7 +127,7 @@ def _differ(before: bytes, after: bytes, token: bytes = _WORD + rb"|\S") -> bool
 def _code(
     pieces: Sequence[Piece], changed: Iterable[int], language: Language
 ) -> dict[int, _Rewrite] | None:
-    """The changed pieces whose code changes, without their comments."""
+    """Gives the pieces whose code changes, without comments, or None in an unknown language."""
     before = language.code(b"".join(piece.text for piece in pieces))
     after = language.code(b"".join(piece.replacement for piece in pieces))
     if before is None or after is None:
@@ -113,7 +146,7 @@ def _code(
 def _in_one_paragraph(
     groups: Sequence[Group], code: Mapping[int, _Rewrite], pieces: Sequence[Piece]
 ) -> Iterable[list[int]]:
-    """The places of the groups that move words between two blank lines, as one sort does."""
+    """Ties the groups that move words between the same two blank lines, as one sort does."""
     paragraph = list(itertools.accumulate(piece.is_gap and bool(piece.text) for piece in pieces))
     moving = {
         index
@@ -130,7 +163,7 @@ def _in_one_paragraph(
 def _exchanges(
     groups: Sequence[Group], rewrites: Mapping[int, _Rewrite], features: _Features
 ) -> Iterator[list[int]]:
-    """For each feature that one group loses and another gains, the places of all of those."""
+    """Ties the groups that lose a feature, such as a line or a word, to those that gain it."""
     gainers: dict[Hashable, list[int]] = collections.defaultdict(list)
     losers: dict[Hashable, list[int]] = collections.defaultdict(list)
     for place, group in enumerate(groups):
@@ -142,12 +175,18 @@ def _exchanges(
 def _gains(
     group: Group, rewrites: Mapping[int, _Rewrite], features: _Features
 ) -> dict[Hashable, int]:
+    """Counts how much more often a group has each feature after the tool. A loss is negative."""
     gains: dict[Hashable, int] = {}
     for rewrite in filter(None, map(rewrites.get, group)):
         for lines, step in ((rewrite.before, -1), (rewrite.after, 1)):
             for feature in itertools.chain.from_iterable(map(features, lines)):
                 gains[feature] = gains.get(feature, 0) + step
     return {feature: gain for feature, gain in gains.items() if gain}
+
+
+def changes_words(piece: Piece) -> bool:
+    """Tells whether the tool adds or drops words there, beyond moving them."""
+    return not piece.same_tokens and sorted(_words(piece.text)) != sorted(_words(piece.replacement))
 
 
 def _words(text: bytes) -> list[bytes]:

@@ -17,7 +17,7 @@ _MOST_CANDIDATES = 50
 
 
 class Revision(NamedTuple):
-    """A file before and after a change. One that is new or deleted has only one side."""
+    """Holds a file before and after a change. One that is new or deleted has only one side."""
 
     before: File | None
     after: File | None
@@ -39,7 +39,7 @@ class _Block(NamedTuple):
 
 
 def find_moves(revisions: Iterable[Revision]) -> dict[str, list[Source]]:
-    """For each path, the earlier files that lines moved from. A line moves once: copies are new."""
+    """Gives for each path the files that its lines moved from. A line moves only once."""
     befores: dict[str, _Side] = {}
     afters = []
     for before, after in revisions:
@@ -73,7 +73,7 @@ def find_moves(revisions: Iterable[Revision]) -> dict[str, list[Source]]:
 def _blocks(
     new: _Side, removed: dict[bytes, list[tuple[_Side, int]]], spare: collections.Counter[bytes]
 ) -> Iterator[_Block]:
-    """Each grows from a line that was removed, the rarest first."""
+    """Finds the moved blocks. Each grows from a line that was removed, the rarest first."""
     for start in sorted(new.free, key=lambda line: (len(removed.get(new.lines[line], ())), line)):
         if start in new.free and new.lines[start].strip() and spare[new.lines[start]] > 0:
             places = removed.get(new.lines[start], ())
@@ -92,7 +92,7 @@ def _blocks(
 def _run(
     new: _Side, start: int, old: _Side, at: int, spare: collections.Counter[bytes]
 ) -> list[Pair]:
-    """The lines around a pair that are the same on both sides, short of any that is a copy."""
+    """Finds the lines around a pair that are the same on both sides, and are no copies."""
     run = []
     used: collections.Counter[bytes] = collections.Counter()
     for line, then, step in ((start, at, 1), (start - 1, at - 1, -1)):
@@ -112,7 +112,7 @@ def _is_substantial(lines: Sequence[bytes]) -> bool:
 
 
 def _beyond_edits(new: _Side, block: _Block) -> list[Pair]:
-    """An edit inside a block can cut off an end that is too short to count by itself."""
+    """Adds the ends that an edit inside a block cut off, which are too short to count alone."""
     found = []
     for (line, then), step in ((block.lines[0], -1), (block.lines[-1], 1)):
         ours, theirs = _free_from(new, line, step), _free_from(block.source, then, step)

@@ -16,7 +16,7 @@ from lintkit.attribution.languages.language import Language, Unit
 
 
 class Piece(Struct):
-    """Code, or the blank lines between code, which may be none."""
+    """Holds some code, or a gap: the blank lines between code, of which there may be none."""
 
     start: int
     end: int
@@ -35,7 +35,7 @@ class Piece(Struct):
 
 
 def cut(lines: Sequence[bytes], formatted: Sequence[bytes], language: Language) -> list[Piece]:
-    """Gaps and code in turn, from a gap to a gap. Together they are the whole of both texts."""
+    """Cuts both texts into gaps and code in turn, with a gap at each end. Nothing is left out."""
     ours, theirs = language.units(lines), language.units(formatted)
     if not ours or not theirs:
         return [Piece(0, len(lines), b"".join(lines), formatted, 0, is_gap=not ours)]
@@ -78,7 +78,7 @@ def _tokens(lines: Sequence[bytes], units: Sequence[Unit], language: Language) -
 
 
 def _cuts(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
-    """Places in both lists, from the start to the end, each past the last on both sides."""
+    """Finds where to cut both lists, from start to end. Every part has a unit on both sides."""
     end = len(a), len(b)
     found = [(0, 0), *_agreement(a, b, 0, 0)]
     if found[-1] != end:
@@ -103,7 +103,7 @@ def _cuts(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
 
 
 def _is_respelt(unit: bytes, other: bytes) -> bool:
-    """Whether only letters differ. Such units are old or new one by one, whatever lies beside."""
+    """Tells whether only letters differ. Such units are old or new one by one."""
     return re.sub(rb"\w", b"", unit) == re.sub(rb"\w", b"", other)
 
 
@@ -112,7 +112,7 @@ def _reversed(units: Sequence[bytes]) -> list[bytes]:
 
 
 def _agreement(a: Sequence[bytes], b: Sequence[bytes], i: int, j: int) -> Iterator[Pair]:
-    """The places from (i, j) on where both lists end a unit, as long as their tokens agree."""
+    """Finds the places from (i, j) on where both lists end a unit, while their tokens agree."""
     x = y = 0  # how much of a[i] and of b[j] is used up
     while i < len(a) and j < len(b):
         size = min(len(a[i]) - x, len(b[j]) - y)

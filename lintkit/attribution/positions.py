@@ -6,7 +6,7 @@ from lintkit.attribution.align import line_map
 
 
 def origins(lines: Sequence[bytes], earlier: Sequence[bytes]) -> list[int]:
-    """For each of `lines`, and for their end, an index in `earlier`: its own, or the nearest."""
+    """Gives each of `lines`, and their end, an index in `earlier`: its own, or the nearest."""
     last = max(len(earlier) - 1, 0)
     found: list[int] = []
     start = 0  # where the lines that were replaced begin

@@ -1,21 +1,14 @@
-"""From a tool's whole output to the edits that lintkit offers. Every fix comes through here."""
+"""Turns a tool's whole output into the edits that lintkit offers. Every fix comes through here."""
 
 import bisect
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from lintkit.attribution.align import common_ends
-from lintkit.attribution.differences import own_edits
+from lintkit.attribution.differences import Proposal, own_edits
 from lintkit.attribution.earlier import Earlier
 from lintkit.attribution.languages.language import Language
 from lintkit.model.edits import Edit, apply, split_lines
 from lintkit.model.errors import Refusal
-
-
-class Proposal(NamedTuple):
-    edits: list[Edit]
-    #: No part could be cut out safely, so these are the tool's whole output, old problems too.
-    whole: bool = False
 
 
 class Damage(Refusal):
@@ -29,19 +22,24 @@ def propose(
     earlier: Sequence[Earlier] = (),
     keeps_meaning: bool = False,
 ) -> Proposal:
-    """Your edits towards `formatted`. With `keeps_meaning`, the syntax tree must stay the same."""
-    edits = own_edits(lines, formatted, language, earlier)
-    if not edits:
-        return Proposal([])
+    """Gives your edits towards `formatted`, once the guard has accepted them.
+
+    Where it does not, they are joined into one edit, or else give way to the tool's whole output.
+    Raises `Damage` if that fails too. With `keeps_meaning`, the syntax tree must stay the same.
+    """
+    own = own_edits(lines, formatted, language, earlier)
+    if not (edits := own.edits):
+        return own
     from lintkit.attribution.guard.guard import Guard  # a clean check needs none of its parsers
 
     whole = b"".join(formatted)
     guard = Guard(lines, whole, language.name, keeps_meaning)
     if guard.accepts(edits):
-        return Proposal(edits)
+        return own
     for text in (apply(lines, edits), whole):
         if guard.accepts(in_one := [_difference(lines, split_lines(text))]):
-            return Proposal(in_one, whole=text != apply(lines, edits))
+            is_whole = text != apply(lines, edits)
+            return Proposal(in_one, is_whole, own.takes_in_old or is_whole)
 
     def damage(count: int) -> str | None:
         return guard.damage(apply(lines, edits[:count]))
@@ -53,6 +51,6 @@ def propose(
 
 
 def _difference(lines: Sequence[bytes], other: Sequence[bytes]) -> Edit:
-    """One edit, from the first line that differs to the last."""
+    """Makes one edit that reaches from the first line that differs to the last."""
     head, tail = common_ends(lines, other)
     return Edit(head, len(lines) - tail, b"".join(other[head : len(other) - tail]))

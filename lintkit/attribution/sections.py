@@ -12,7 +12,7 @@ from lintkit.attribution.pieces import Piece
 def rigid_sections(
     pieces: Sequence[Piece], indents: Sequence[Indent], language: Language
 ) -> Iterator[range]:
-    """The pieces of each section that can be re-indented only whole, and as the tool does it."""
+    """Finds each section that can be re-indented only whole, and only as the tool does it."""
     starts = [n for n, one in enumerate(indents) if n and _starts_section(pieces[one.index])]
     for first, end in itertools.pairwise([0, *starts, len(indents)]):
         inside = indents[first:end]
@@ -25,14 +25,14 @@ def rigid_sections(
 
 
 def _starts_section(piece: Piece) -> bool:
-    """Only a word that stays at the margin does: a sign may start a comment, in any block."""
+    """Tells whether a word stays at the margin here. A sign may start a comment, in any block."""
     start = rb"""(?:- +)?["']?(\w+)"""
     before, after = (re.match(start, text) for text in (piece.text, piece.formatted[0]))
     return bool(before and after and before[1] == after[1])
 
 
 def _keeps_blocks(pieces: Sequence[Piece], indents: Sequence[Indent]) -> bool:
-    """Whether the tool leaves every piece in the block where it was."""
+    """Tells whether the tool leaves every piece in the block where it was."""
     if not all(piece.same_tokens or piece.one_level for piece in pieces):
         return False
     return headers_of([one.has for one in indents]) == headers_of([one.wanted for one in indents])

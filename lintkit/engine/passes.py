@@ -151,7 +151,7 @@ class Passes:
 
         same_meaning = all(tool.keeps_meaning for tool in self._tools)
         try:
-            edits, is_whole = propose(
+            edits, is_whole, _ = propose(
                 lines, split_lines(rewritten), self._language, bases, same_meaning
             )
         except Damage as harm:

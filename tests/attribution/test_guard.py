@@ -33,8 +33,8 @@ def proposed(path, text, output, *bases):
     ],
 )
 def test_a_bad_cut_gives_way_to_the_whole_output(monkeypatch, path, text, output, edit):
-    monkeypatch.setattr(proposal, "own_edits", lambda *_: [edit])
-    edits, whole = proposed(path, text, output)
+    monkeypatch.setattr(proposal, "own_edits", lambda *_: Proposal([edit]))
+    edits, whole, _ = proposed(path, text, output)
     assert whole and len(edits) == 1 and apply(split_lines(text), edits) == output
 
 
@@ -46,7 +46,7 @@ def test_a_bad_cut_gives_way_to_the_whole_output(monkeypatch, path, text, output
     ],
 )
 def test_edits_that_are_right_only_together_become_one(monkeypatch, path, text, edits):
-    monkeypatch.setattr(proposal, "own_edits", lambda *_: edits)
+    monkeypatch.setattr(proposal, "own_edits", lambda *_: Proposal(edits))
     output = apply(split_lines(text), edits)
     assert proposed(path, text, output) == Proposal([Edit(0, 2, output)], whole=False)
 
@@ -86,5 +86,5 @@ def test_a_tools_own_damage_is_refused_at_its_line(path, text, output, said):
     ],
 )
 def test_a_fixer_of_white_space_gets_through_in_any_file(path, text, output):
-    edits, whole = proposed(path, text, output)
+    edits, whole, _ = proposed(path, text, output)
     assert not whole and apply(split_lines(text), edits) == output

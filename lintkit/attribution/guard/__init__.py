@@ -1,1 +1,1 @@
-"""The last test of every fix. It shares no logic with the cutting, whose mistakes it is for."""
+"""Tests every fix last. It shares no logic with the cutting, whose mistakes it must catch."""

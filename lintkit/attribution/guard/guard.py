@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
-from lintkit.attribution.guard.meaning import Unreadable, is_between, meaning
+from lintkit.attribution.guard.meaning import InvalidText, is_between, meaning
 from lintkit.model.edits import Edit, apply
 from lintkit.model.errors import Refusal
 
@@ -17,6 +17,8 @@ _CONFLICT_MARKER = rb"(?m)^(?:<{7}|={7}|>{7})(?=\s)"
 
 
 class Guard:
+    """Judges edits to `lines`, of which the tool made the text `whole`."""
+
     def __init__(
         self, lines: Sequence[bytes], whole: bytes, language: str, keeps_meaning: bool
     ) -> None:
@@ -28,11 +30,11 @@ class Guard:
         self._meaning = functools.lru_cache(maxsize=3)(self._read)
 
     def accepts(self, edits: Sequence[Edit]) -> bool:
-        """Whether the edits look safe, together and apart."""
+        """Tells whether the edits look safe, together and apart."""
         return self._keeps_words(edits) and all(map(self._is_sound, self._trials(edits)))
 
     def damage(self, text: bytes) -> str | None:
-        """What would harm the file even if the tool meant it."""
+        """Says how `text` would harm the file even if the tool meant it, or gives None."""
         before, after = self._meaning(self._before), self._meaning(text)
         if after is _INVALID and before is not _INVALID:
             return f"would no longer be valid {self._language}"
@@ -44,7 +46,7 @@ class Guard:
         return None
 
     def _keeps_words(self, edits: Sequence[Edit]) -> bool:
-        """No choice of edits may leave a word rarer, or commoner, than both texts have it."""
+        """Tests that no choice of edits leaves a word rarer, or commoner, than in both texts."""
         lost, gained = collections.Counter[bytes](), collections.Counter[bytes]()
         for edit in edits:
             old, new = _words(b"".join(self._lines[edit.start : edit.end])), _words(edit.text)
@@ -56,7 +58,7 @@ class Guard:
         return lost <= before - whole and gained <= whole - before
 
     def _trials(self, edits: Sequence[Edit]) -> Iterator[bytes]:
-        """All of the edits, then shares in which each one is apart from its neighbours."""
+        """Applies all of the edits, and then shares in which each is apart from its neighbours."""
         yield apply(self._lines, edits)
         if len(edits) > 1:
             yield from (
@@ -72,9 +74,9 @@ class Guard:
     def _read(self, text: bytes) -> object:
         try:
             return meaning(text, self._language)
-        except Unreadable as unreadable:
+        except InvalidText as invalid:
             if self._keeps_meaning and text == self._before:
-                raise _cannot_parse(unreadable.__cause__) from None
+                raise _cannot_parse(invalid.__cause__) from None
             return _INVALID
 
 

@@ -1,4 +1,4 @@
-"""What a file means, by the parser of its language."""
+"""Finds what a file means, with the parser of its language."""
 
 import ast
 import collections
@@ -10,24 +10,24 @@ from typing import Any
 from lintkit.attribution.languages.python import UNPARSABLE, parse
 
 
-class Unreadable(Exception):
+class InvalidText(Exception):
     """The text is not valid in its language."""
 
 
 class Statements(list[tuple[object, ...]]):
-    """A Python syntax tree: each statement in turn, with its depth and without its body."""
+    """Holds a Python syntax tree: each statement in turn, with its depth and without its body."""
 
 
 def meaning(text: bytes, language: str) -> object:
-    """Equal for texts that mean the same. None for a language that lintkit cannot load."""
+    """Gives a value that is equal for texts that mean the same, or None in an unknown language."""
     try:
         return _LOADERS[language](text) if language in _LOADERS else None
     except UNPARSABLE as error:
-        raise Unreadable from error
+        raise InvalidText from error
 
 
 def is_between(part: object, before: object, whole: object) -> bool:
-    """Whether a partial fix has the meaning of the file, or that of the tool's whole output.
+    """Tells whether a partial fix has the meaning of the file, or that of the tool's whole output.
 
     Python may have some statements of each, as when one of two blocks of imports is sorted.
     """
@@ -39,7 +39,7 @@ def is_between(part: object, before: object, whole: object) -> bool:
 
 
 def _python(text: bytes) -> Statements:
-    """Not recursive, or a long chain of operators would overflow the stack."""
+    """Flattens the syntax tree. Recursion would overflow on a long chain of operators."""
     statements = Statements()
     todo: list[tuple[ast.AST, int, str]] = [(parse(text), 0, "")]
     while todo:
@@ -65,7 +65,7 @@ def _python(text: bytes) -> Statements:
 
 
 def _number(text: str) -> tuple[str]:
-    """A float that equals itself even if it is NaN."""
+    """Reads a float as a value that equals itself even if it is NaN."""
     return (repr(float(text)),)
 
 
@@ -77,7 +77,7 @@ def _yaml(text: bytes) -> object:
     import yaml
 
     def tagged(loader: Any, tag: str, node: yaml.Node) -> object:
-        """An application's own tag, such as `!Ref`, is part of the data."""
+        """Keeps an application's own tag, such as `!Ref`, as part of the data."""
         return tag, getattr(loader, f"construct_{node.id}")(node)  # type: ignore[attr-defined]
 
     loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
@@ -85,7 +85,7 @@ def _yaml(text: bytes) -> object:
     try:
         return list(yaml.load_all(text, loader))
     except (yaml.YAMLError, LookupError, AttributeError) as error:  # as `!!bool maybe` raises
-        raise Unreadable from error
+        raise InvalidText from error
 
 
 _LOADERS: dict[str, Callable[[bytes], object]] = {

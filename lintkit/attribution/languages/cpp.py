@@ -1,4 +1,4 @@
-"""C, C++ and CUDA."""
+"""Reads C, C++ and CUDA as far as cutting needs: macros, comments and literals."""
 
 import re
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ class Cpp(Language):
     indentation_matters = False
 
     def units(self, lines: Sequence[bytes]) -> list[Unit]:
-        """Single lines, except that a macro or a raw string is one unit."""
+        """Makes a unit of each line, except that a macro or a raw string is one unit."""
         units = []
         start = 0
         while start < len(lines):

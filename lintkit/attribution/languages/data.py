@@ -1,4 +1,4 @@
-"""Data formats. The guard loads these, so the cutting needs to know only how they nest."""
+"""Describes data formats. The guard loads these, so cutting need only know how they nest."""
 
 from lintkit.attribution.languages.language import Language
 

@@ -1,4 +1,4 @@
-"""What is assumed of a language that lintkit does not know, and what each one can refine."""
+"""Says what cutting assumes of an unknown language. The known ones refine it."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ WHITE_SPACE = b" \t\r\n\f\v"
 
 
 class Unit(Struct):
-    """`lines[start:end]`: the least text that can be replaced alone."""
+    """Names `lines[start:end]`, the least text that can be replaced alone."""
 
     start: int
     end: int
@@ -26,20 +26,20 @@ class Language:
     margin_ends_blocks = False
 
     def units(self, lines: Sequence[bytes]) -> list[Unit]:
-        """Everything but the blank lines between units."""
+        """Splits a file into units, leaving out the blank lines between them."""
         return [Unit(n, n + 1) for n, line in enumerate(lines) if line.strip()]
 
     def tokens(self, text: bytes) -> bytes:
-        """What is left of a unit, never nothing, without what formatters add and remove."""
+        """Strips a unit of what formatters add and remove. The result is never empty."""
         return text.translate(None, WHITE_SPACE)
 
     def code(self, text: bytes) -> bytes | None:
-        """A file less its comments, line for line, with one spelling for each literal.
+        """Gives a file less its comments, line for line, with one spelling for each literal.
 
-        None if lintkit cannot read the language, so that any character may count.
+        Gives None if lintkit cannot read the language, so that any character may count.
         """
         return None
 
     def remark(self, before: bytes, after: bytes) -> str | None:
-        """What a person should know before accepting this replacement."""
+        """Says what a person should know before accepting this replacement."""
         return None

@@ -1,4 +1,4 @@
-"""Python: its logical lines, its comments and its literals."""
+"""Reads Python as far as cutting needs: logical lines, comments and literals."""
 
 import ast
 import re
@@ -24,7 +24,7 @@ _COMMENT_OR_LITERAL = rb"""(?sxi)
 
 
 def parse(text: bytes, version: tuple[int, int] | None = None) -> ast.Module:
-    """Raises one of `UNPARSABLE`."""
+    """Parses a module without printing warnings, or raises one of `UNPARSABLE`."""
     with _parsing, warnings.catch_warnings(action="ignore"):
         return ast.parse(text, feature_version=version)
 
@@ -35,7 +35,7 @@ class Python(Language):
     margin_ends_blocks = True
 
     def units(self, lines: Sequence[bytes]) -> list[Unit]:
-        """Logical lines, and comments that stand alone."""
+        """Makes a unit of each logical line, and of each comment that stands alone."""
         try:
             return _logical_lines(lines)
         except (tokenize.TokenError, SyntaxError):
@@ -48,10 +48,17 @@ class Python(Language):
         return re.sub(_COMMENT_OR_LITERAL, _as_code, text)
 
 
+def without_prose(text: bytes) -> bytes:
+    """Leaves out the comments and the literals."""
+    return re.sub(_COMMENT_OR_LITERAL, b" ", text)
+
+
 def _as_code(found: re.Match[bytes]) -> bytes:
     if string := found["string"]:
         prefix = bytes(sorted((found["prefix"] or b"").lower().replace(b"u", b"")))
-        return prefix + re.sub(rb"\\[xuU][0-9a-fA-F]+", lambda escape: escape[0].lower(), string)
+        string = re.sub(rb"\\[xuU][0-9a-fA-F]+", lambda escape: escape[0].lower(), string)
+        # A word in a string is not the same word in code: `-> "A"` needs no `A` yet, `-> A` does.
+        return prefix + re.sub(rb"\w+", b"\\g<0>\xff", string)
     try:
         return repr(complex(found[0].decode())).encode() if found["number"] else b""
     except ValueError:

@@ -1,4 +1,4 @@
-"""The statements of a Python syntax tree, by line, without descending into expressions."""
+"""Walks the statements of a Python syntax tree, by line, without descending into expressions."""
 
 import ast
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def walk(body: list[ast.stmt], depth: int = 0) -> Iterator[tuple[ast.stmt, int]]:
-    """Every statement with its depth, in the order of the file."""
+    """Yields every statement with its depth, in the order of the file."""
     for statement in body:
         yield statement, depth
         for inner in bodies(statement):
@@ -23,11 +23,11 @@ def bodies(statement: ast.stmt) -> list[list[ast.stmt]]:
 
 
 def start_of(statement: ast.stmt) -> int:
-    """The index of its first line, decorators included."""
+    """Gives the index of its first line, decorators included."""
     decorators = getattr(statement, "decorator_list", None)
     return int((decorators[0] if decorators else statement).lineno) - 1
 
 
 def end_of(statement: ast.stmt) -> int:
-    """The index after its last line."""
+    """Gives the index after its last line."""
     return statement.end_lineno or statement.lineno

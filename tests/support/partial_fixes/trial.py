@@ -46,7 +46,7 @@ def trial(name, seed, count):
         ]
         found = propose(lines, formatted, language, earlier).edits
         counts["proposals"] += bool(found)
-        counts["guard stepped in"] += found != own_edits(lines, formatted, language, earlier)
+        counts["guard stepped in"] += found != own_edits(lines, formatted, language, earlier).edits
         return anchored(lines, found)
 
     for case in cases:
