@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from tests.github.samples import CLEAN, MESSY
@@ -86,6 +88,28 @@ def test_a_token_that_cannot_see_workflows_passes_nothing(project, github, heads
     github.may_read.clear()
     done = expire(project)
     assert done.status == 2 and "actions: read" in done.err and github.writes == []
+
+
+def test_the_checks_of_private_apps_age_like_any_other(project, github, heads):
+    github.add_private_check(heads[0], "scan", age=8, suite="one")
+    github.add_private_check(heads[0], "scan", age=0, suite="another")
+    github.add_private_check(heads[1], "scan", age=0, suite="third")
+    assert expire(project).status == 0
+    assert states(github, heads) == ["failure", "success", "success"]
+
+
+def test_graphqls_rate_limit_is_waited_out(project, github, heads):
+    primary = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": int(time.time())}
+    github.query_limits = [primary, {"retry-after": 0}]
+    done = expire(project)
+    assert (done.status, done.err.count("waiting")) == (0, 2)
+    assert states(github, heads) == ["success"] * 3
+
+
+def test_a_graphql_rate_limit_of_over_an_hour_is_exit_2(project, github, heads):
+    github.query_limits = [{"retry-after": 9000}]
+    done = expire(project)
+    assert done.status == 2 and "rate limit exceeded. Try again in 9000 s" in done.err
 
 
 def test_its_own_status_does_not_age(project, github, heads):

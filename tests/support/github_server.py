@@ -48,6 +48,8 @@ class GitHub:
         self.requests = []
         #: (pattern of "METHOD path", Rejected, whether the request takes effect first), used once.
         self.faults = []
+        #: The headers of a GraphQL answer that says "rate limit", each used once.
+        self.query_limits = []
         self._ids = itertools.count(1)
         self._server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.github = self
@@ -95,6 +97,11 @@ class GitHub:
         }
         self.check_runs.setdefault(sha, []).append(run)
 
+    def add_private_check(self, sha, name, age, suite):
+        """Its app is one that a workflow's token may not see."""
+        self.add_check(sha, name, age)
+        self.check_runs[sha][-1]["checkSuite"] = {"id": suite, "app": None, "workflowRun": None}
+
     def add_status(self, sha, context, state, age=0, description=None):
         status = {"context": context, "state": state, "description": description}
         self.statuses.setdefault(sha, {})[context.lower()] = status | {"createdAt": days_ago(age)}
@@ -117,6 +124,9 @@ class GitHub:
             raise Rejected(401, "Bad credentials")
         if not headers["User-Agent"] or headers["X-GitHub-Api-Version"] != "2022-11-28":
             raise Rejected(400, "Bad headers")
+        if (method, path) == _QUERY and self.query_limits:
+            error = {"type": "RATE_LIMITED", "message": "API rate limit exceeded"}
+            return 200, self.query_limits.pop(), {"errors": [error]}
         if (method, path) == _QUERY:
             return 200, {"x-ratelimit-resource": "graphql"}, self._query(json.loads(body)["query"])
         if not self.requests_left:
@@ -128,10 +138,10 @@ class GitHub:
 
     def _query(self, query):
         """The one query that lintkit sends: the checks of some commits."""
+        error = {"type": "FORBIDDEN", "message": "Resource not accessible by integration"}
         if "actions" not in self.may_read:
-            error = {"type": "FORBIDDEN", "message": "Resource not accessible by integration"}
             return {"data": {"repository": {}}, "errors": [error]}
-        commits = {}
+        commits, errors = {}, []
         for alias, sha, size, after in re.findall(_COMMIT, query):
             nodes = self.check_runs.get(sha, []) + [
                 one | {"__typename": "StatusContext", "state": one["state"].upper()}
@@ -142,7 +152,13 @@ class GitHub:
             info = {"hasNextPage": end < len(nodes), "endCursor": str(end)}
             rollup = {"contexts": {"pageInfo": info, "nodes": nodes[start:end]}}
             commits[alias] = {"statusCheckRollup": rollup if nodes else None}
-        return {"data": {"repository": commits}}
+            place = ["repository", alias, "statusCheckRollup", "contexts", "nodes"]
+            errors += [
+                error | {"path": [*place, index, "checkSuite", "app"]}
+                for index, node in enumerate(nodes[start:end])
+                if "checkSuite" in node and node["checkSuite"]["app"] is None
+            ]
+        return {"data": {"repository": commits}} | ({"errors": errors} if errors else {})
 
     def _rest(self, method, path, query, body):
         request = f"{method} " + re.sub(f"^/(repos/{NAME}|repositories/1)/", "", path)

@@ -41,6 +41,7 @@ class _Complaint(msgspec.Struct):
 class _QueryError(msgspec.Struct):
     message: str
     type: str = ""
+    path: list[str | int] = []
 
 
 class _QueryAnswer(msgspec.Struct):
@@ -99,14 +100,23 @@ class Api:
     def patch(self, path: str, body: object, needs: str) -> None:
         self._request("PATCH", self._url(path, {}), needs, body)
 
-    def query(self, text: str, kind: type[_T], needs: str) -> _T:
-        """GraphQL, which has a rate limit of its own, and answers 200 also when it refuses."""
+    def query(self, text: str, kind: type[_T], needs: str, dispensable: str) -> _T:
+        """Asks GraphQL, which has a rate limit of its own, and answers 200 also when it refuses.
+
+        If it withholds a field named `dispensable`, that is null and the rest of the answer holds.
+        """
         url = runner.variable("GITHUB_GRAPHQL_URL")
-        answer = _decoded(self._request("POST", url, needs, {"query": text}), _QueryAnswer)
-        if any(error.type == "FORBIDDEN" for error in answer.errors):
-            raise Forbidden(needs)
-        if answer.errors:
-            raise ApiError(f"a GraphQL query failed: {answer.errors[0].message[:500]}")
+        for attempt in range(_ATTEMPTS):
+            response = self._request("POST", url, needs, {"query": text})
+            answer = _decoded(response, _QueryAnswer)
+            if not any("rate limit" in error.message.lower() for error in answer.errors):
+                break
+            self._wait(_rate_limit_delay(response, attempt), answer.errors[0].message[:500])
+        for error in answer.errors:
+            if error.type != "FORBIDDEN":
+                raise ApiError(f"a GraphQL query failed: {error.message[:500]}")
+            if dispensable not in error.path:
+                raise Forbidden(needs)
         try:
             return msgspec.convert(answer.data, kind)
         except msgspec.ValidationError as error:
@@ -140,7 +150,7 @@ class Api:
             if location := response.get_redirect_location():  # the repository was renamed
                 url = urllib.parse.urljoin(url, location)
             elif (delay := _delay(response, attempt)) is not None:
-                self._wait(delay, response)
+                self._wait(delay, _complaint(response))
                 if landed and landed():
                     raise _Landed
             elif response.status == 403:
@@ -168,11 +178,11 @@ class Api:
             reason = getattr(error, "reason", error)
             raise ApiError(f"cannot reach {self._root}: {reason}") from None
 
-    def _wait(self, seconds: float, response: urllib3.BaseHTTPResponse) -> None:
+    def _wait(self, seconds: float, answer: str) -> None:
         if seconds > self._patience:
-            raise ApiError(f"GitHub answered {_complaint(response)}. Try again in {seconds:.0f} s.")
+            raise ApiError(f"GitHub answered {answer}. Try again in {seconds:.0f} s.")
         self._patience -= seconds
-        print(f"lintkit: waiting {seconds:.0f} s after a {response.status}", file=sys.stderr)
+        print(f"lintkit: waiting {seconds:.0f} s to ask GitHub again", file=sys.stderr)
         time.sleep(seconds)
 
 
@@ -193,17 +203,20 @@ def _delay(response: urllib3.BaseHTTPResponse, attempt: int) -> float | None:
     """How long to wait before trying again. None if that would not help."""
     if response.status >= 500:
         return float(2**attempt)
-    if response.status not in (403, 429):
-        return None
+    headers = response.headers
+    says_so = "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
+    is_limit = response.status == 403 and (says_so or b"rate limit" in response.data.lower())
+    return _rate_limit_delay(response, attempt) if is_limit or response.status == 429 else None
+
+
+def _rate_limit_delay(response: urllib3.BaseHTTPResponse, attempt: int) -> float:
     headers = response.headers
     if (seconds := headers.get("retry-after", "")).isdecimal():
         return int(seconds)
     reset = headers.get("x-ratelimit-reset", "")
     if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
         return max(int(reset) - time.time(), 0) + 1
-    if response.status == 429 or b"rate limit" in response.data.lower():
-        return float(60 * 2**attempt)
-    return None
+    return float(60 * 2**attempt)
 
 
 def _decoded(response: urllib3.BaseHTTPResponse, kind: type[_T]) -> _T:

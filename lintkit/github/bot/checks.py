@@ -20,7 +20,7 @@ nodes {
   ... on StatusContext { context state description createdAt }
   ... on CheckRun {
     name conclusion startedAt completedAt
-    checkSuite { app { id } workflowRun { workflow { id } } }
+    checkSuite { id app { id } workflowRun { workflow { id } } }
   }
 }"""
 
@@ -34,8 +34,9 @@ class _WorkflowRun(Struct):
 
 
 class _Suite(Struct, rename="camel"):
-    app: _Node | None
+    app: _Node | None  # GitHub withholds a private app from a workflow's token
     workflow_run: _WorkflowRun | None
+    id: str = ""
 
 
 class CheckRun(Struct, rename="camel", tag_field="__typename", tag="CheckRun"):
@@ -46,10 +47,11 @@ class CheckRun(Struct, rename="camel", tag_field="__typename", tag="CheckRun"):
     check_suite: _Suite
 
     @property
-    def identity(self) -> tuple[str, _Node | None]:
+    def identity(self) -> tuple[str, _Node]:
         """The same for each run of one job. Two workflows may both have a job `test`."""
         suite = self.check_suite
-        return self.name, suite.workflow_run.workflow if suite.workflow_run else suite.app
+        source = suite.workflow_run.workflow if suite.workflow_run else suite.app
+        return self.name, source or _Node(suite.id)
 
 
 class Status(Struct, rename="camel", tag_field="__typename", tag="StatusContext"):
@@ -92,7 +94,7 @@ def checks_of(api: Api, commits: Iterable[str]) -> dict[str, list[Check]]:
     pages: list[tuple[str, str | None]] = [(commit, None) for commit in commits]
     while pages:
         asked, pages = pages[:_COMMITS_AT_ONCE], pages[_COMMITS_AT_ONCE:]
-        answer = api.query(_query(api.repository, asked), _Answer, _NEEDS).repository
+        answer = api.query(_query(api.repository, asked), _Answer, _NEEDS, "app").repository
         for commit, _ in asked:
             if known := answer.get(f"c{commit}"):
                 checks = found.setdefault(commit, [])
