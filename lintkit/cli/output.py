@@ -28,7 +28,8 @@ def show(result: "Result", args: argparse.Namespace, audience: "Audience") -> No
         with commands_paused(in_actions()):
             write(text.render(result, audience, wants_colour(args.color)))
         return
-    report: bytes = importlib.import_module(f"lintkit.report.{args.format}").render(result)
+    render = importlib.import_module(f"lintkit.report.{args.format}").render
+    report: bytes = render(result, audience) if args.format == "json" else render(result)
     if sys.stdout.isatty():
         write(visible_lines(report.decode(errors="surrogateescape")))
     elif args.format == "patch":

@@ -20,11 +20,10 @@ from lintkit.model.findings import Finding
 from lintkit.report.commands import Audience, fix_command, with_paths
 from lintkit.report.escape import visible, visible_lines
 from lintkit.report.fingerprint import rule_of
+from lintkit.report.json import Verdict, verdict
 
 SIZE_LIMIT = 64 * 2**20
 _LONGEST_MESSAGE = 2000
-Verdict = Literal["passed", "failed", "error"]
-_VERDICTS: tuple[Verdict, ...] = ("passed", "failed", "error")
 
 
 class FileFix(Struct, frozen=True):
@@ -100,7 +99,7 @@ def of_result(result: Result, audience: Audience) -> Report:
     kept_remarks = remarks[: _how_many_fit(remarks, SIZE_LIMIT // 4)]
     kept_fixes = fixes[: _how_many_fit(fixes, SIZE_LIMIT // 2)]
     return Report(
-        _VERDICTS[result.exit_status],
+        verdict(result),
         snapshot.id if isinstance(snapshot, Commit) else None,
         fix_command(result, audience),
         kept_remarks,

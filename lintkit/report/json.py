@@ -1,24 +1,46 @@
 """The report for programs: one JSON object."""
 
 import json
+from typing import Literal
 
 from lintkit.engine.result import Result
 from lintkit.model.findings import Failure, Finding
+from lintkit.report.commands import Audience, fix_command
+
+Verdict = Literal["passed", "failed", "error"]
+_VERDICTS: tuple[Verdict, ...] = ("passed", "failed", "error")
 
 
-def render(result: Result) -> bytes:
-    report = {
-        "findings": [_finding(finding) for finding in result.findings],
-        "errors": [_error(failure) for failure in result.failures],
-        "checked": result.checked,
-    }
-    return dump(report)
+def verdict(result: Result) -> Verdict:
+    return _VERDICTS[result.exit_status]
+
+
+def render(result: Result, audience: Audience) -> bytes:
+    return dump(
+        {
+            "verdict": verdict(result),
+            "fix_command": fix_command(result, audience) if result.fixes else None,
+            "findings": [_finding(finding) for finding in result.findings],
+            "errors": [_error(failure) for failure in result.failures],
+            "checked": result.checked,
+            "fixed": result.fixed,
+            "notes": result.notes,
+        }
+    )
 
 
 def render_error(message: str) -> bytes:
-    """The report of a run that could not start."""
+    """Gives the report of a run that could not start."""
     return dump(
-        {"findings": [], "errors": [_error(Failure("lintkit", None, message))], "checked": {}}
+        {
+            "verdict": "error",
+            "fix_command": None,
+            "findings": [],
+            "errors": [_error(Failure("lintkit", None, message))],
+            "checked": {},
+            "fixed": [],
+            "notes": [],
+        }
     )
 
 

@@ -1,5 +1,7 @@
 """JSON and patches."""
 
+import pytest
+
 from tests.report.test_text import ODD_NAMES
 from tests.support import samples
 
@@ -22,6 +24,26 @@ def test_json_is_one_object_with_findings_errors_and_counts(repo):
     ]
     assert [(error["check"], error["path"]) for error in report["errors"]] == [("yapf", "b.py")]
     assert report["checked"] == {"yapf": 1, "clang-format": 0}
+
+
+@pytest.mark.parametrize(
+    "files, verdict",
+    [
+        ({"a.py": samples.GOOD_PY}, "passed"),
+        ({"a.py": samples.BAD_PY}, "failed"),
+        ({"a.py": "def (\n"}, "error"),
+        ({"lintkit.toml": "nonsense"}, "error"),
+    ],
+)
+def test_json_has_the_verdict(repo, files, verdict):
+    repo.write(files)
+    assert repo.check().json["verdict"] == verdict
+
+
+def test_the_fix_command_in_json_leaves_nothing_to_fix(repo):
+    repo.stage({"a.py": samples.BAD_PY})
+    repo.paste(repo.check("--staged").json["fix_command"])
+    assert repo.check("--staged").json["fix_command"] is None
 
 
 def test_a_patch_gives_the_bytes_that_fix_gives(repo, tmp_path):
