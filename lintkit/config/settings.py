@@ -152,6 +152,10 @@ class Config(Table, frozen=True):
     rules: dict[str, AnyRule] = {}
     pull_request: PullRequestSettings = PullRequestSettings()
 
+    def version_files(self) -> set[str]:
+        """Lists the files that the tools' versions come from, besides the config."""
+        return {own.version_from for own in self.tables().values() if own.version_from}
+
     def tables(self) -> dict[str, ToolSettings]:
         """The enabled tools, after the built-in ones that need no table."""
         defaults = [] if self.pre_commit else [*BUILT_IN_TOOLS]

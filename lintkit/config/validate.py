@@ -35,6 +35,7 @@ _COMMAND_KEYS = {
     "config-files",
     "reads",
 }
+_NO_FILE = re.compile(r"[*?]|/$|(^|/)\.\.(/|$)")
 _COMMON_KEYS = {"enabled", "include", "exclude", "level", "timeout", "old-problems"}
 
 
@@ -73,6 +74,8 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
         allowed |= {"version"} if has_command else {"version", "args"}
     if name in FORMATTER_PRESETS and not has_command:
         allowed -= {"fix"}
+    if "version" in allowed:
+        allowed |= {"version-from"}
     if name == "clang-tidy" and not has_command:
         allowed = allowed - {"scope"} | {"build", "database-only"}
     if others := set(keys) - allowed:
@@ -82,11 +85,15 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
     if fault := _command_fault(tool):
         return f"tools.{name}.{fault}"
     for file in tool.config_files:
-        if re.search(r"[*?]|/$|(^|/)\.\.(/|$)", file):
+        if _NO_FILE.search(file):
             return (
                 f"tools.{name}.config-files takes names and paths of files in the repository, "
                 f'not "{file}". Patterns go in `reads`.'
             )
+    if tool.version and tool.version_from:
+        return f"tools.{name} takes `version` or `version-from`, but not both."
+    if tool.version_from and (_NO_FILE.search(tool.version_from) or tool.version_from[0] == "/"):
+        return f"tools.{name}.version-from takes the path of one file, from the repository's root."
     if tool.version and not re.fullmatch(r"\d+(\.\d+)*", tool.version):
         return f'tools.{name}.version must be numbers and dots, not "{tool.version}".'
     return None

@@ -1,6 +1,9 @@
 """Builds the tools that a config asks for."""
 
-from lintkit.config.settings import Config, ToolSettings
+from msgspec.structs import replace
+
+from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
+from lintkit.config.version_files import version_from
 from lintkit.git.snapshot import Snapshot
 from lintkit.processes.context import Context
 from lintkit.tools.clang_format.clang_format import ClangFormat
@@ -31,9 +34,20 @@ def build_tools(
     return tools
 
 
+def package_of(name: str) -> str:
+    """Names the package that a built-in tool or a preset is installed from."""
+    if name in BUILT_IN_TOOLS:
+        return name
+    from lintkit.tools.presets.table import PRESETS
+
+    return PRESETS[name].package.partition("[")[0]
+
+
 def _build(
     context: Context, name: str, own: ToolSettings, config: Config, snapshot: Snapshot
 ) -> Tool:
+    if own.version_from:
+        own = replace(own, version=version_from(own.version_from, package_of(name), snapshot))
     if name == "yapf":
         return Yapf(context, own, config, snapshot)
     if name == "clang-format":

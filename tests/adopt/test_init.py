@@ -85,7 +85,8 @@ def test_a_lock_file_gives_the_version_of_a_tool_that_is_run(repo):
         f'[[package]]\nname = "{name}"\nversion = "1.2.3"\n' for name in ("ruff", "black")
     )
     written, _ = init(repo, {WORKFLOW: workflow("uv run ruff check"), "uv.lock": lock})
-    assert written["tools"]["ruff"] == {"version": "1.2.3"} and "black" not in written["tools"]
+    assert written["tools"]["ruff"] == {"version-from": "uv.lock"}
+    assert "black" not in written["tools"]
 
 
 def test_a_language_that_nothing_covers_is_named(repo):

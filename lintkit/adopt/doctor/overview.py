@@ -95,7 +95,7 @@ def _describe_tool(
         found.facts.append((tool.name, f"{facts}; {origin_of(hook)}{when}"))
         return
     own = config_file.config.tools.get(tool.name)
-    is_set = own and (own.version or own.requires)
+    is_set = own and (own.version or own.version_from or own.requires)
     version = f"{tool.version() or 'version unknown'} ({'' if is_set else 'not '}set in the config)"
     found.facts.append((tool.name, f"{version}, {plural(len(covered), 'file')}; {tool.origin()}"))
     if covered and config_file.path and not is_set and tool.version():

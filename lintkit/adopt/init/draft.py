@@ -9,7 +9,7 @@ from lintkit.processes.packages import is_release_of
 from lintkit.report.escape import visible
 
 Value = str | bool | list[str]
-_ORDER = ("enabled", "version", "args", "style", "include")
+_ORDER = ("enabled", "version", "version-from", "args", "style", "include")
 _WIDTH = 100
 
 
@@ -30,6 +30,9 @@ class Draft:
 
     def has(self, tool: str, key: str) -> bool:
         return key in self.tables.get(tool, {})
+
+    def has_version(self, tool: str) -> bool:
+        return self.has(tool, "version") or self.has(tool, "version-from")
 
     def put(self, tool: str, key: str, value: Value, remark: str) -> None:
         self.tables.setdefault(tool, {})[key] = Entry(value, remark)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from lintkit.adopt.init.shell import Pipeline
 from lintkit.config.settings import BUILT_IN_TOOLS
 from lintkit.tools.presets.table import PRESETS
+from lintkit.tools.registry import package_of
 
 #: The package on PyPI, by the name of the tool.
-PACKAGES = {tool: tool for tool in BUILT_IN_TOOLS} | {
-    tool: preset.package.partition("[")[0] for tool, preset in PRESETS.items()
-}
+PACKAGES = {tool: package_of(tool) for tool in (*BUILT_IN_TOOLS, *PRESETS)}
 _PROGRAM = re.compile(rf"(?:.*/)?({'|'.join(PACKAGES)})(?:(?:-|==|@)(\d+(?:\.\d+)*))?")
 _LAUNCHERS = ("xargs", "find", "uv", "pipx", "poetry", "pdm", "pixi")
 

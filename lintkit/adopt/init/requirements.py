@@ -1,8 +1,8 @@
 """Finds the versions that requirements files and project metadata pin."""
 
-import re
 from collections.abc import Iterator
 
+from lintkit.config.version_files import LOCK_FILES, locked_versions, pinned_versions
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.patterns import Patterns
 
@@ -20,16 +20,6 @@ _FILES = Patterns(
 )
 
 
-_LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock")
-
-
-def pinned_versions(package: str, text: str) -> list[str]:
-    pin = rf"(?im)^[^#\n]*?(?<![\w.-]){package}(?:\[[\w,]+\])? *([=~])= *(\d+(?:\.\d+)*)(?!\.?\w)"
-    # `~=1.2.3` takes the latest 1.2, as the version "1.2" does.
-    found = (one if sign == "=" else one.rpartition(".")[0] for sign, one in re.findall(pin, text))
-    return list(filter(None, found))
-
-
 def required_versions(package: str, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
     """(version, file) for each pin of `package`, those at the root first."""
     for path in sorted(_FILES.select(snapshot.files), key=lambda path: path.count("/")):
@@ -38,9 +28,9 @@ def required_versions(package: str, snapshot: Snapshot) -> Iterator[tuple[str, s
             yield version, path
 
 
-def locked_versions(package: str, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
-    """As `required_versions`. A lock file also lists what only other packages need."""
-    for path in _LOCK_FILES:
-        text = (snapshot.read(path) or b"").decode(errors="replace")
-        for version in re.findall(rf'(?m)^name = "{package}"\s+version = "([\d.]+)"', text):
-            yield version, path
+def lock_file_of(package: str, snapshot: Snapshot) -> str | None:
+    """Finds the lock file that has `package`, which may be only because another needs it."""
+    for path in LOCK_FILES:
+        if locked_versions(package, (snapshot.read(path) or b"").decode(errors="replace")):
+            return path
+    return None

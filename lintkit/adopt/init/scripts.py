@@ -9,9 +9,9 @@ from lintkit.adopt.init import file_lists
 from lintkit.adopt.init.arguments import carry_options, carry_preset_options
 from lintkit.adopt.init.draft import Draft
 from lintkit.adopt.init.programs import PACKAGES, Run, run_in, suffixes_of
-from lintkit.adopt.init.requirements import pinned_versions
 from lintkit.adopt.init.shell import Pipeline, pipelines
 from lintkit.config.settings import BUILT_IN_TOOLS
+from lintkit.config.version_files import pinned_versions
 from lintkit.git.snapshot import Snapshot
 
 #: In the name of a job, a target, a script or an action, these suggest a lint step.

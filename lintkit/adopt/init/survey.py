@@ -7,7 +7,7 @@ import re
 from lintkit.adopt.init.draft import Draft
 from lintkit.adopt.init.makefiles import carry_makefile
 from lintkit.adopt.init.programs import PACKAGES
-from lintkit.adopt.init.requirements import locked_versions, required_versions
+from lintkit.adopt.init.requirements import lock_file_of, required_versions
 from lintkit.adopt.init.scripts import LINT_WORDS, ScriptReader
 from lintkit.adopt.init.workflows import carry_workflows
 from lintkit.config.formats import tool_table
@@ -101,12 +101,14 @@ def _carry_versions(draft: Draft, reader: ScriptReader, snapshot: Snapshot) -> N
     for tool in list(filter(None, draft.tables)):
         sources = [(version, origin) for name, version, origin in reader.installed if name == tool]
         sources += required_versions(PACKAGES[tool], snapshot)
-        for version, origin in sources or locked_versions(PACKAGES[tool], snapshot):
+        for version, origin in sources:
             draft.offer(tool, "version", version, origin)
+        if not draft.has_version(tool) and (lock := lock_file_of(PACKAGES[tool], snapshot)):
+            draft.put(tool, "version-from", lock, f"The version follows {lock}.")
         if tool == "clang-tidy":
             del draft.tables[tool]
             draft.leave(tool, "its table needs `build`, the folder of the compile database")
-        elif tool not in BUILT_IN_TOOLS and not draft.has(tool, "version"):
+        elif tool not in BUILT_IN_TOOLS and not draft.has_version(tool):
             del draft.tables[tool]
             draft.leave(
                 tool,
@@ -124,7 +126,7 @@ def _settle_built_in_tools(
             draft.put(tool, "enabled", False, f"{rival} formats the Python files here.")
         elif uses_any and tool not in draft.tables:
             draft.put(tool, "enabled", False, f"Nothing here runs {tool}, or has a style for it.")
-        elif not draft.has(tool, "version"):
+        elif not draft.has_version(tool):
             version = provide_package(context, tool, None)[0].version
             remark = "No version was found, so this is the one installed beside lintkit."
             draft.put(tool, "version", version, remark)
