@@ -10,7 +10,7 @@ import stat
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any, TextIO
 
 IS_WINDOWS = sys.platform == "win32"
@@ -141,6 +141,27 @@ def try_lock(file: IO[bytes]) -> bool:
     except (BlockingIOError, PermissionError):
         return False
     return True
+
+
+def pip_config_places(environ: Mapping[str, str]) -> tuple[str, list[str], list[str]]:
+    """Gives the name of pip's config file, its folders for all users, and those for this one."""
+    home = environ.get("USERPROFILE" if IS_WINDOWS else "HOME") or os.path.expanduser("~")
+
+    def folders(variable: str, default: str) -> list[str]:
+        listed = (environ.get(variable) or default).split(os.pathsep)
+        return [os.path.join(folder, "pip") for folder in listed if folder]
+
+    if IS_WINDOWS:
+        return "pip.ini", folders("PROGRAMDATA", ""), [f"{home}\\pip", *folders("APPDATA", "")]
+    if sys.platform == "darwin":
+        support = "/Library/Application Support"
+        shared = folders("XDG_DATA_DIRS", f"/opt/homebrew/share:{support}")
+        own = list(filter(os.path.isdir, folders("XDG_DATA_HOME", home + support)))
+        personal = own or [f"{home}/.config/pip"]
+    else:
+        shared = [*folders("XDG_CONFIG_DIRS", "/etc/xdg"), "/etc"]
+        personal = folders("XDG_CONFIG_HOME", f"{home}/.config")
+    return "pip.conf", shared, [f"{home}/.pip", *personal]
 
 
 def allows_name(path: str) -> bool:

@@ -27,6 +27,7 @@ def environment(tmp_path_factory):
         installs = Path(os.environ.get("LINTKIT_TEST_INSTALLS", shared))
         patch.setenv("LINTKIT_TEST_INSTALLS", str(installs))
         patch.setenv("PRE_COMMIT_HOME", str(installs / "pre-commit"))
+        patch.setenv("UV_CACHE_DIR", str(installs / "uv"))
         patch.setenv("PREK_HOME", str(installs / "prek"))
         if installs != shared:
             for folder in (installs / "tools", shared / "cache"):

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from lintkit import system
 from lintkit.model.errors import SetupError
 from lintkit.processes.context import Context
-from lintkit.processes.pip import install, installed
 
 
 class Package(NamedTuple):
@@ -40,7 +39,7 @@ class Environment(NamedTuple):
         return None
 
     def has(self, requirement: str) -> bool:
-        """Whether it has `NAME`, `NAME==VERSION` or `NAME==VERSION.*`. Anything else is for pip."""
+        """Whether it has `NAME`, `NAME==VERSION` or `NAME==VERSION.*`. Anything else is for uv."""
         simple = re.fullmatch(r"([\w.-]+)(?:\s*==\s*([\w.]+?)(\.\*)?)?", requirement)
         if not simple or not (package := self.package(simple[1])):
             return False
@@ -63,7 +62,7 @@ def provide(context: Context, requirements: Sequence[str]) -> Environment:
 
     def make() -> Environment:
         home = _home(context, requirements)
-        return _installed(home) or _environment(*install(context, requirements, home))
+        return _installed(home) or _install(context, requirements, home)
 
     return context.once(("environment", *requirements), make)
 
@@ -92,8 +91,34 @@ def find_package(context: Context, name: str, version: str | None) -> Package | 
 
 
 def _installed(home: str) -> Environment | None:
-    site = installed(home)
-    return _environment(home, site) if site else None
+    """Reads what an install records as its last step: the packages' folder within `home`."""
+    try:
+        with open(os.path.join(home, "ready"), encoding="utf-8") as file:
+            site = file.read()
+    except OSError:
+        return None
+    return _environment(home, site) if site and os.path.isdir(os.path.join(home, site)) else None
+
+
+def _install(context: Context, requirements: Sequence[str], home: str) -> Environment:
+    """Installs into `home`, unless another run does so first."""
+    import filelock
+
+    from lintkit.processes.install import install_packages
+
+    def install_into(home: str) -> Environment:
+        site = os.path.relpath(install_packages(context, requirements, home), home)
+        with open(os.path.join(home, "ready.new"), "w", encoding="utf-8") as file:
+            file.write(site)
+        os.replace(file.name, os.path.join(home, "ready"))
+        return _environment(home, site)
+
+    try:
+        os.makedirs(home, exist_ok=True)
+        with filelock.FileLock(f"{home}.lock"):
+            return _installed(home) or install_into(home)
+    except OSError:  # the cache cannot be written, so the install lasts for this run only
+        return install_into(context.scratch_folder())
 
 
 def _home(context: Context, requirements: Sequence[str]) -> str:

@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import subprocess
+import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import IO, NamedTuple, Protocol
@@ -163,6 +164,14 @@ class Processes:
             self._ending = True
             for process in self._running:
                 system.kill_group(process)
+
+
+def announce(progress: str) -> None:
+    """Tells the user why the run is slow, in one write, so that threads do not mix their lines."""
+    # Names come from the config, and must not act on a terminal or a log.
+    shown = re.sub(r"[^\w .=<>~!*,+-]", "?", progress)
+    sys.stderr.write(f"lintkit: {shown}\n")
+    sys.stderr.flush()
 
 
 def timed_out(timeout: float) -> Unfinished:

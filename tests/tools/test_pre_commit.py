@@ -274,7 +274,7 @@ def test_installed_hooks_work_offline_and_a_cleaned_store_is_filled_again(repo, 
         shutil.rmtree(tmp_path / "store", ignore_errors=True)
         done = repo.check("--all", env=env)
         assert failed(done) == {"no-todo"}
-        assert "fetching the hook no-todo" in done.err
+        assert "fetching the hooks" in done.err
         assert "installing the environment of python" in done.err
     shutil.rmtree(source)
     assert "0 repo(s) removed" in pre_commit(repo, "gc", env=env).out

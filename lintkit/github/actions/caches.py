@@ -24,9 +24,10 @@ def folder() -> Path:
 
 
 def result_patterns() -> str:
-    """Not the private checkouts: they hold the repository's files, and borrow its objects."""
+    """Names lintkit's cache, less uv's downloads and the checkouts, which borrow git's objects."""
     # actions/cache can leave out only what a pattern names itself, not a part of a folder.
-    return f"{folder() / '*'}\n!{folder() / 'checkouts'}\n!{folder() / 'hooks'}"
+    left_out = (f"!{folder() / name}" for name in ("checkouts", "hooks", "uv"))
+    return "\n".join((str(folder() / "*"), *left_out))
 
 
 def hook_patterns() -> str:

@@ -1,20 +1,25 @@
 """The steps of action.yml. lintkit's dependencies are not installed yet, so this imports none."""
 
+import fnmatch
 import os
 import re
 import shlex
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import venv
+import zipfile
+from pathlib import Path
 
 from lintkit import system
 from lintkit.github.actions import caches, runner
 from lintkit.github.actions.extra_args import check_arguments
 from lintkit.model.errors import LintkitError
-from lintkit.processes import pip_call
+from lintkit.processes import uv
 
 _COMMANDS = ("check", "review", "autofix", "expire")
+_UV = "uv>=0.14"  # as in pyproject.toml
 
 
 def main(step: str) -> int:
@@ -70,12 +75,32 @@ def _install() -> None:
     if ready.exists():
         return
     venv.create(environment, clear=True, symlinks=system.HAS_MODES_AND_LINKS)
-    pip = [*pip_call.command(str(environment)), str(caches.SOURCE)]
-    env = pip_call.variables(os.environ)
-    env.pop("PYTHONPATH", None)  # it may lead into the checkout
-    if subprocess.run(pip, input=pip_call.NO_ANSWERS, cwd=environment, env=env).returncode:
-        raise LintkitError("pip could not install lintkit. Its message is in the log.")
+    with tempfile.TemporaryDirectory() as folder:
+        wheel, program = _fetch_uv(Path(folder))
+        installer = uv.configured(str(program), os.environ, os.path.join(folder, "cache"))
+        # The environment is saved before its first use, so later runs would compile it again.
+        wanted = "--compile-bytecode", str(wheel), str(caches.SOURCE)
+        command = installer.pip("install", str(environment), *wanted)
+        if subprocess.call(command, cwd=folder, env=installer.variables):
+            raise LintkitError("uv could not install lintkit. Its message is in the log.")
     ready.touch()
+
+
+def _fetch_uv(folder: Path) -> tuple[Path, Path]:
+    """Has pip download uv's wheel into `folder`. Gives the wheel, and the program from it."""
+    pip = sys.executable, "-I", "-m", "pip", "--quiet", "--disable-pip-version-check", "download"
+    # pip asks the keyring only if it may prompt too. Blank answers end any prompt.
+    done = subprocess.run(
+        [*pip, "--only-binary=uv", "--dest=.", _UV], input=b"\n" * 100, cwd=folder
+    )
+    if done.returncode:
+        raise LintkitError("pip could not download uv. Its message is in the log.")
+    [wheel] = folder.glob("uv-*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        [name] = fnmatch.filter(archive.namelist(), f"*/scripts/uv{system.PROGRAM_SUFFIX}")
+        program = Path(archive.extract(name, folder))
+    program.chmod(0o755)
+    return wheel, program
 
 
 def _name_hooks() -> None:

@@ -1,7 +1,8 @@
 """What pre-commit says about a config's hooks, as plain data."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
 
 from msgspec import Struct
 
@@ -73,6 +74,19 @@ class Environment(Struct, frozen=True):
     folder: str
     #: The variables that activate it. One with no parts is unset.
     variables: dict[str, tuple[Part, ...]]
+
+    @classmethod
+    def activated_by(cls, folder: str, patches: Iterable[tuple[str, Any]]) -> Self:
+        """Reads pre-commit's changes to variables: each is text, a tuple of parts, or UNSET."""
+
+        def parts(patch: Any) -> tuple[Part, ...]:
+            if not isinstance(patch, tuple):
+                return (Part(patch),) if isinstance(patch, str) else ()
+            return tuple(
+                Part(one) if isinstance(one, str) else Part(one.default, one.name) for one in patch
+            )
+
+        return cls(folder, {variable: parts(patch) for variable, patch in patches})
 
     def activation(self, environ: Mapping[str, str]) -> dict[str, str]:
         """What to lay over `environ`. An empty value stands for none."""

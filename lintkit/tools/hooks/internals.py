@@ -1,13 +1,13 @@
-"""The one module that imports pre-commit, whose functions are not public. It runs as a program.
+"""Calls pre-commit, whose functions are not public. This module runs as a program.
 
 `describe` and `install` read a request and print an answer, as JSON. `run` runs one hook.
 """
 
 import contextlib
+import functools
 import logging
 import os
 import posixpath
-import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -18,18 +18,18 @@ import msgspec
 from pre_commit import lang_base
 from pre_commit.all_languages import languages
 from pre_commit.clientlib import LOCAL, META, load_config
-from pre_commit.envcontext import UNSET
 from pre_commit.hook import Hook as TheirHook
 from pre_commit.prefix import Prefix
 from pre_commit.repository import all_hooks, install_hook_envs
 from pre_commit.store import Store
 
 from lintkit.config.hook_file import HOOK_FILE, is_own_hook
+from lintkit.processes.process import announce
+from lintkit.tools.hooks.clones import ParallelStore
 from lintkit.tools.hooks.hook import (
     Environment,
     Hook,
     HookConfig,
-    Part,
     Runtime,
     without_password,
 )
@@ -47,13 +47,13 @@ class _Refused(Exception):
 def _attempt(progress: str = "") -> Iterator[None]:
     """Says `progress` if pre-commit starts on slow work, and turns its failures into `_Refused`."""
     errors = []
+    say = functools.cache(announce)  # once, though several clones may start
 
     def intercept(record: logging.LogRecord) -> bool:
         if record.levelno >= logging.ERROR:
             errors.append(record.getMessage())
         elif record.getMessage().startswith(("Initializing", "Installing")):
-            # Names come from the config, and must not act on a terminal or a log.
-            print("lintkit:", re.sub(r"[^\w .+-]", "?", progress), file=sys.stderr, flush=True)
+            say(progress)
         return False
 
     _LOGGER.setLevel(logging.INFO)
@@ -76,10 +76,23 @@ def describe(content: bytes, skip: tuple[str, ...]) -> HookConfig:
             file.write(content)
         config = load_config(HOOK_FILE)
     with _attempt():
-        store = Store()
+        store = ParallelStore()
         store.mark_config_used(HOOK_FILE)  # or `pre-commit gc` would delete the clones
+    with _attempt("fetching the hooks"):
+        store.clone_all(
+            (repo["repo"], repo["rev"], dependencies)
+            for repo in config["repos"]
+            for given in repo["hooks"]
+            if repo["repo"] not in (LOCAL, META) and not _is_left_out(given, skip)
+            for dependencies in ((), tuple(given.get("additional_dependencies", ())))
+        )
     hooks = [hook for repo in config["repos"] for hook in _hooks_of(repo, config, store, skip)]
     return HookConfig(tuple(hooks), config["files"], config["exclude"])
+
+
+def _is_left_out(given: dict[str, Any], skip: tuple[str, ...]) -> bool:
+    name = given["id"]
+    return name in skip or given.get("alias") in skip or is_own_hook(name, given.get("entry", ""))
 
 
 def _hooks_of(
@@ -90,7 +103,7 @@ def _hooks_of(
     clone_error = None
     for given in repo["hooks"]:
         name, alias = given["id"], given.get("alias", "")
-        if name in skip or alias in skip or is_own_hook(name, given.get("entry", "")):
+        if _is_left_out(given, skip):
             continue
         cloned = url in (LOCAL, META)
         try:
@@ -179,7 +192,7 @@ def run(call: _Call, paths: list[str]) -> int:
 
 
 def install(runtime: Runtime, name: str) -> Environment:
-    """Installs what the store lacks, or holds in a broken state."""
+    """Installs what the store lacks, or holds in a broken state. The caller has locked it."""
     language, prefix = languages[runtime.language], Prefix(runtime.prefix)
     assert language.ENVIRONMENT_DIR
     unused: dict[str, Any] = dict.fromkeys(TheirHook._fields)
@@ -190,22 +203,14 @@ def install(runtime: Runtime, name: str) -> Environment:
         additional_dependencies=list(runtime.dependencies),
     )
     with _attempt(f"installing the environment of {name}"):
-        install_hook_envs([hook], Store())
+        with mock.patch.object(Store, "exclusive_lock"):
+            install_hook_envs([hook], Store())
         # The recipe for each variable, as its value depends on the PATH of a later run.
         recording = mock.patch.object(language, "envcontext", create=True)
         with recording as activate, language.in_env(prefix, runtime.version):
             recipes = [pair for call in activate.call_args_list for pair in call.args[0]]
     folder = lang_base.environment_dir(prefix, language.ENVIRONMENT_DIR, runtime.version)
-    return Environment(folder, {variable: _parts(recipe) for variable, recipe in recipes})
-
-
-def _parts(recipe: Any) -> tuple[Part, ...]:
-    if recipe is UNSET:
-        return ()
-    parts = [recipe] if isinstance(recipe, str) else recipe
-    return tuple(
-        Part(one) if isinstance(one, str) else Part(one.default, one.name) for one in parts
-    )
+    return Environment.activated_by(folder, recipes)
 
 
 def _answer(function: Callable[..., object], request: Any) -> int:

@@ -5,6 +5,7 @@ import hashlib
 import importlib.util
 import os
 import sys
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
@@ -13,7 +14,7 @@ import msgspec
 from lintkit.config.hook_file import HOOK_FILE
 from lintkit.model.errors import SetupError, Unfinished
 from lintkit.processes.context import Context
-from lintkit.tools.hooks.hook import Environment, Hook, HookConfig
+from lintkit.tools.hooks.hook import Environment, Hook, HookConfig, Runtime
 
 Answer = TypeVar("Answer", HookConfig, Environment)
 _INTERNALS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "internals.py")
@@ -46,18 +47,24 @@ def install(context: Context, hook: Hook) -> Environment:
         file = _answer_file(context, runtime)
         if environment := _recall(file, Environment):
             return environment
-        environment = _ask(
-            context,
-            "install",
-            (runtime, hook.id),
-            Environment,
-            runtime.prefix,
-            context.processes.environ,
-        )
+        # Two environments in one clone would build its package in the same folder.
+        with context.once(("building in", runtime.prefix), threading.Lock):
+            environment = _build(context, hook, runtime)
         _keep(file, environment, marks_of(environment))
         return environment
 
     return context.once(runtime, make)
+
+
+def _build(context: Context, hook: Hook, runtime: Runtime) -> Environment:
+    from lintkit.tools.hooks.python_environment import python_environment
+    from lintkit.tools.hooks.store_lock import store_lock
+
+    if runtime.language == "python":
+        return python_environment(context, hook, runtime)
+    request, environ = (runtime, hook.id), context.processes.environ
+    with store_lock(os.path.dirname(runtime.prefix)):
+        return _ask(context, "install", request, Environment, runtime.prefix, environ)
 
 
 def marks_of(environment: Environment) -> list[str]:
