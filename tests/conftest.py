@@ -4,7 +4,26 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import needs
 from tests.support.repo import Repo
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+def pytest_report_collectionfinish():
+    if needs.missing_packages:
+        return f"Packages that the tests lack: {' '.join(sorted(needs.missing_packages))}"
+    return []
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", report.longrepr[-1]
+    return report
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -40,6 +59,17 @@ def environment(tmp_path_factory):
             patch.setenv(f"GIT_{role}_NAME", "Test")
             patch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
         yield
+
+
+@pytest.fixture(autouse=True)
+def quick_tests_are_offline(request, monkeypatch):
+    """Gives a quick test no index, and none of the tools that other tests have installed."""
+    if request.node.get_closest_marker("quick"):
+        bare = request.getfixturevalue("tmp_path_factory").getbasetemp() / "offline"
+        for name in ("LINTKIT_CACHE_DIR", "PRE_COMMIT_HOME", "PREK_HOME", "UV_CACHE_DIR"):
+            monkeypatch.setenv(name, str(bare / name.lower()))
+        for name in ("PIP_NO_INDEX", "UV_OFFLINE", "npm_config_offline"):
+            monkeypatch.setenv(name, "true")
 
 
 @pytest.fixture

@@ -22,11 +22,9 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
-      - name: Install actionlint
-        run: |
-          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
-          echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - run: .ci/run
+        env:
+          CONDA_PROGRAM: conda # the runner has no micromamba
   systems:
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
