@@ -1,0 +1,13 @@
+"""The names of the files that pre-commit and prek take their hooks from."""
+
+#: The only one that pre-commit reads.
+HOOK_FILE = ".pre-commit-config.yaml"
+#: Files that have another job, with the tables in which they can declare hooks too.
+MANIFEST_TABLES: dict[str, list[tuple[str, ...]]] = {
+    "pyproject.toml": [("tool", "prek")],
+    "Cargo.toml": [("package", "metadata", "prek"), ("workspace", "metadata", "prek")],
+}
+#: Of those in one folder, prek reads the first.
+HOOK_FILE_NAMES = ("prek.toml", HOOK_FILE, ".pre-commit-config.yml", *MANIFEST_TABLES)
+#: prek looks for no config in a folder that these name. The first that names it decides.
+IGNORE_FILES = (".prekignore", ".ignore", ".gitignore")
