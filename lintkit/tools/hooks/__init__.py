@@ -1,1 +1,1 @@
-"""Runs the hooks of `.pre-commit-config.yaml` as tools."""
+"""Runs the hooks of pre-commit and prek as tools."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal
 
+import msgspec
 import tomlkit
 import yaml
 from msgspec import Meta, Struct
@@ -50,33 +51,41 @@ class _Shared(Struct, kw_only=True):
         return _expression(self.files), _expression(self.exclude)
 
 
-class DeclaredHook(_Shared, kw_only=True):
-    """Holds a hook's keys, after the config's have been laid over those of its repository."""
+class _Outline(_Shared, kw_only=True):
+    """Holds the keys of a hook that are needed before its repository is cloned."""
 
     id: str
+    alias: str = ""
+    stages: list[str] = []
+    additional_dependencies: list[str] = []
+    priority: Rank | str | None = None
+
+    def __post_init__(self) -> None:
+        self.stages = stages_named(self.stages)
+
+
+class DeclaredHook(_Outline, kw_only=True):
+    """Holds a hook's keys, after the config's have been laid over those of its repository."""
+
     name: str
     entry: str
     language: str
-    alias: str = ""
     args: list[str] = []
     types: tuple[str, ...] = ("file",)
     types_or: list[str] = []
     exclude_types: list[str] = []
-    additional_dependencies: list[str] = []
     language_version: str | Toolchain = "default"
-    stages: list[str] = []
     always_run: bool = False
     pass_filenames: bool | Annotated[int, Meta(ge=1)] = True
     require_serial: bool = False
     verbose: bool = False
     env: dict[str, str] = {}
     shell: Literal["sh", "bash", "pwsh", "powershell", "cmd"] | None = None
-    priority: Rank | str | None = None
     include_deleted: bool = False
     stage_fixed: bool = False
 
     def __post_init__(self) -> None:
-        self.stages = stages_named(self.stages)
+        super().__post_init__()
         if unknown := {*self.types, *self.types_or, *self.exclude_types} - KNOWN_TAGS:
             raise ValueError(f"there is no type of file {min(unknown)!r}")
 
@@ -89,8 +98,7 @@ class DeclaredRepo(Struct):
     def __post_init__(self) -> None:
         if bool(self.rev) != self.is_remote:
             raise ValueError(f"{self.repo} {'takes no' if self.rev else 'needs a'} `rev`")
-        if not all(isinstance(hook.get("id"), str) for hook in self.hooks):
-            raise ValueError("each hook needs an `id`")
+        msgspec.convert(self.hooks, list[_Outline])
 
     @property
     def is_remote(self) -> bool:
@@ -110,6 +118,17 @@ class DeclaredConfig(_Shared, kw_only=True):
         self.default_stages = stages_named(self.default_stages) or list(ALL_STAGES)
         if unknown := set(self.default_install_hook_types).difference(GIT_HOOKS):
             raise ValueError(f"there is no git hook {min(unknown)!r}")
+
+    def ranked_hooks(self) -> list[tuple[DeclaredRepo, dict[str, Any]]]:
+        """Lists each hook's keys in the order of `priority`. With none, its place is its rank."""
+        hooks = [(repo, keys) for repo in self.repos for keys in repo.hooks]
+        ranks = [self._rank(keys.get("priority", place)) for place, (_, keys) in enumerate(hooks)]
+        return [hooks[place] for place in sorted(range(len(hooks)), key=ranks.__getitem__)]
+
+    def _rank(self, priority: int | str) -> int:
+        if isinstance(priority, str) and priority not in self.priorities:
+            raise ValueError(f"`priorities` does not have {priority!r}")
+        return self.priorities[priority] if isinstance(priority, str) else priority
 
 
 def load(file: HookFile) -> Any:

@@ -1,4 +1,4 @@
-"""Which files a hook takes, by pre-commit's rules, from a snapshot instead of the disk."""
+"""Which files a hook takes, by its runner's rules, from a snapshot instead of the disk."""
 
 import functools
 import io
@@ -10,8 +10,13 @@ from identify import identify
 
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.patterns import Scope
+from lintkit.tools.hooks.file_patterns import searcher
 from lintkit.tools.hooks.hook import Hook, HookConfig
 
+# prek has these two types, and identify does not.
+_PREK_TAGS = {"jsonc": r"(?i:.*\.jsonc)", "just": r"(?i:.*\.just)|\.?justfile(\..*)?"}
+KNOWN_TAGS = identify.ALL_TAGS | _PREK_TAGS.keys()
+_PREK_TAG = re.compile("|".join(f"(?P<{tag}>{names})" for tag, names in _PREK_TAGS.items()))
 _GENERAL_TAGS = identify.TYPE_TAGS | identify.MODE_TAGS | identify.ENCODING_TAGS
 
 
@@ -30,7 +35,10 @@ class FileTypes:
             return {identify.SYMLINK}
         if path in listing.submodules:
             return {identify.DIRECTORY}
-        tags = identify.tags_from_filename(posixpath.basename(path))
+        name = posixpath.basename(path)
+        tags = identify.tags_from_filename(name)
+        if not tags and (found := _PREK_TAG.fullmatch(name)):
+            tags = {identify.TEXT, str(found.lastgroup)}
         if path not in listing.executables:
             return {identify.FILE, identify.NON_EXECUTABLE, *tags}
         if not tags and (shebang := identify.parse_shebang(self._open(path))):
@@ -51,9 +59,17 @@ class HookScope(Scope):
     """The files that a hook's filters choose, less those that lintkit's own config excludes."""
 
     def __init__(
-        self, hook: Hook, config: HookConfig, types: FileTypes, exclude: Iterable[str]
+        self,
+        hook: Hook,
+        config: HookConfig,
+        types: FileTypes,
+        exclude: Iterable[str],
+        orphans: Iterable[str] = (),
     ) -> None:
+        """`orphans` are the folders whose configs keep their files to themselves."""
         super().__init__(None, exclude)
+        self._start = posixpath.join(hook.folder, "")
+        self._orphans = tuple(f"{one}/" for one in orphans if one.startswith(self._start) and one)
         self.hook = hook
         self._config = config
         named = hook.types | hook.types_or | hook.exclude_types
@@ -68,16 +84,23 @@ class HookScope(Scope):
         return bool(self.hook.files or (self.hook.types | self.hook.types_or) - _GENERAL_TAGS)
 
     def excludes_by_name(self, path: str) -> bool:
-        return any(re.search(one.exclude, path) for one in (self._config, self.hook))
+        name = path.removeprefix(self._start)
+        is_excluded = any(searcher(one.exclude)(name) for one in (self._config, self.hook))
+        return path.startswith(self._start) and is_excluded
 
     def why_not(self, path: str) -> str | None:
         hook = self.hook
         if hook.error:
             return "the hook cannot be loaded"
+        if not path.startswith(self._start):
+            return f"outside the folder of {hook.config_path}"
+        if path.startswith(self._orphans):
+            return "in the folder of a config with `orphan`"
+        name = path.removeprefix(self._start)
         for whose, filters in (("the top-level", self._config), ("the hook's", hook)):
-            if not re.search(filters.files, path):
+            if not searcher(filters.files)(name):
                 return f"not matched by {whose} `files`"
-            if re.search(filters.exclude, path):
+            if searcher(filters.exclude)(name):
                 return f"excluded by {whose} `exclude`"
         tags = self._tags(path)
         has_one = not hook.types_or or tags & hook.types_or

@@ -1,4 +1,4 @@
-"""What pre-commit says about a config's hooks, as plain data."""
+"""The hooks of a config of pre-commit or prek, as plain data."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,9 +6,15 @@ from typing import Any, Self
 
 from msgspec import Struct
 
+from lintkit.model.hook_files import HOOK_FILE
+from lintkit.model.paths import folders_above
+
+#: In a command, this and a suffix stand for a file that holds the hook's `entry`.
+SCRIPT_FILE = "{entry}"
+
 
 class Runtime(Struct, frozen=True):
-    """What pre-commit installs. Hooks that have an equal one share an environment."""
+    """Says what is installed for a hook. Hooks that have an equal one share an environment."""
 
     language: str
     version: str
@@ -17,22 +23,35 @@ class Runtime(Struct, frozen=True):
     dependencies: tuple[str, ...]
 
 
+class Call(Struct, frozen=True):
+    """Holds what pre-commit needs to run a hook whose language builds its own command."""
+
+    runtime: Runtime
+    entry: str
+    args: list[str]
+    is_local: bool
+
+
 class Hook(Struct, frozen=True):
-    """One hook, with its repository's defaults filled in."""
+    """Holds one hook, with its repository's defaults filled in."""
 
     id: str
     alias: str
-    #: The URL of its repository, or `local` or `meta`.
+    #: The URL of its repository, or `local`, `meta` or `builtin`.
     repo: str
     rev: str
     stages: tuple[str, ...]
-    #: pre-commit's reason, if it cannot load the hook. The fields below then say nothing.
+    #: Why it cannot be loaded, if so. Of the fields below, only the next two then say anything.
     error: str | None = None
+    #: The config that declares it.
+    config_path: str = HOOK_FILE
+    #: Where it runs, and so what its filters and the names that it is given start from.
+    folder: str = ""
     name: str = ""
     language: str = ""
     entry: str = ""
     args: tuple[str, ...] = ()
-    #: What to run in the root of a checkout, less the names of the files.
+    #: What to run in that folder of a checkout, less the names of the files.
     command: tuple[str, ...] = ()
     #: Its repository's folder in pre-commit's store, if it has one.
     clone: str | None = None
@@ -45,20 +64,50 @@ class Hook(Struct, frozen=True):
     always_run: bool = False
     pass_filenames: bool = True
     require_serial: bool = False
+    #: The most files that one call is given. 0 sets no limit.
+    most_files: int = 0
+    env: tuple[tuple[str, str], ...] = ()
+    include_deleted: bool = False
+    stage_fixed: bool = False
+    #: It, or its config, has something that only prek understands.
+    needs_prek: bool = False
+    #: For a hook that prek itself must run, a config with only this hook.
+    prek_config: str = ""
 
     @property
     def release(self) -> tuple[str, ...]:
-        """What picks the code that it runs."""
+        """Gives what picks the code that it runs."""
         runtime = (self.runtime.version, *self.runtime.dependencies) if self.runtime else ()
-        return self.repo, self.rev, *runtime
+        script = (self.entry,) if any(SCRIPT_FILE in word for word in self.command) else ()
+        own = filter(None, (self.prek_config, *map("=".join, self.env)))
+        return self.repo, self.rev, *runtime, *script, *own
+
+    @property
+    def label(self) -> str:
+        """Gives its name in a report: its alias or id, after its folder if that is not the root."""
+        return f"{self.folder}:" * bool(self.folder) + (self.alias or self.id)
+
+    @property
+    def selectors(self) -> set[str]:
+        """Gives the words that choose it, as in prek: `ID`, `FOLDER:ID` and `FOLDER/`."""
+        starts = "", ":", f"{self.folder or '.'}:"
+        names = {start + name for start in starts for name in (self.id, self.alias) if name}
+        return names | {f"{folder or '.'}/" for folder in folders_above(self.folder)}
 
 
 class HookConfig(Struct, frozen=True):
-    """A whole `.pre-commit-config.yaml`."""
+    """Holds one config, with its hooks in the order in which they run."""
 
     hooks: tuple[Hook, ...]
-    files: str
-    exclude: str
+    files: str = ""
+    exclude: str = "^$"
+    path: str = HOOK_FILE
+    folder: str = ""
+    #: The configs above it are not given the files of its folder.
+    orphan: bool = False
+    #: Its `default_install_hook_types`.
+    git_hooks: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 class Part(Struct, frozen=True):

@@ -7,35 +7,28 @@ import contextlib
 import functools
 import logging
 import os
-import posixpath
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from typing import Any
 from unittest import mock
 
 import msgspec
+from msgspec.structs import replace
 from pre_commit import lang_base
 from pre_commit.all_languages import languages
-from pre_commit.clientlib import LOCAL, META, load_config
 from pre_commit.hook import Hook as TheirHook
 from pre_commit.prefix import Prefix
-from pre_commit.repository import all_hooks, install_hook_envs
+from pre_commit.repository import install_hook_envs
 from pre_commit.store import Store
 
-from lintkit.config.hook_file import HOOK_FILE, is_own_hook
+from lintkit.config.hook_file import HookFile, is_own_hook
+from lintkit.model.hook_files import HOOK_FILE
 from lintkit.processes.process import announce
+from lintkit.tools.hooks import declared
 from lintkit.tools.hooks.clones import ParallelStore
-from lintkit.tools.hooks.hook import (
-    Environment,
-    Hook,
-    HookConfig,
-    Runtime,
-    without_password,
-)
+from lintkit.tools.hooks.hook import Call, Environment, Hook, HookConfig, Runtime, without_password
+from lintkit.tools.hooks.resolving import Resolver, check_versions, needs_prek
 
-# pre-commit 4.4 renamed these two.
-_LANGUAGES = {"unsupported": "system", "unsupported_script": "script"}
 _LOGGER = logging.getLogger("pre_commit")
 
 
@@ -69,117 +62,55 @@ def _attempt(progress: str = "") -> Iterator[None]:
         _LOGGER.removeFilter(intercept)
 
 
-def describe(content: bytes, skip: tuple[str, ...]) -> HookConfig:
+def describe(file: HookFile, skip: tuple[str, ...]) -> HookConfig:
     """Clones the hooks' repositories, and installs nothing."""
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), _attempt():
-        with open(HOOK_FILE, "wb") as file:
-            file.write(content)
-        config = load_config(HOOK_FILE)
     with _attempt():
+        document = declared.load(file)
+        config = msgspec.convert(document, declared.DeclaredConfig)
+        check_versions(config)
+        files, exclude = config.expressions()
         store = ParallelStore()
-        store.mark_config_used(HOOK_FILE)  # or `pre-commit gc` would delete the clones
+        if file.path.endswith(HOOK_FILE):
+            store.mark_config_used(file.path)  # or `pre-commit gc` would delete the clones
+        resolver = Resolver(file, config, store, needs_prek(file, document))
+        wanted = [
+            (repo, given)
+            for repo, given in config.ranked_hooks()
+            if not _is_left_out(resolver.outline(repo, given), skip)
+        ]
     with _attempt("fetching the hooks"):
-        store.clone_all(
-            (repo["repo"], repo["rev"], dependencies)
-            for repo in config["repos"]
-            for given in repo["hooks"]
-            if repo["repo"] not in (LOCAL, META) and not _is_left_out(given, skip)
-            for dependencies in ((), tuple(given.get("additional_dependencies", ())))
-        )
-    hooks = [hook for repo in config["repos"] for hook in _hooks_of(repo, config, store, skip)]
-    return HookConfig(tuple(hooks), config["files"], config["exclude"])
-
-
-def _is_left_out(given: dict[str, Any], skip: tuple[str, ...]) -> bool:
-    name = given["id"]
-    return name in skip or given.get("alias") in skip or is_own_hook(name, given.get("entry", ""))
-
-
-def _hooks_of(
-    repo: dict[str, Any], config: dict[str, Any], store: Store, skip: tuple[str, ...]
-) -> Iterator[Hook]:
-    """Asks for one hook at a time, so that a broken one leaves the others working."""
-    url, rev = repo["repo"], repo.get("rev", "")
-    clone_error = None
-    for given in repo["hooks"]:
-        name, alias = given["id"], given.get("alias", "")
-        if _is_left_out(given, skip):
-            continue
-        cloned = url in (LOCAL, META)
-        try:
-            if clone_error:
-                raise clone_error
-            with _attempt(f"fetching the hook {name}"):
-                cloned = cloned or bool(store.clone(url, rev))
-                [theirs] = all_hooks(config | {"repos": [repo | {"hooks": [given]}]}, store)
-                hook = _described(theirs, rev)
-        except _Refused as error:
-            clone_error = None if cloned else error
-            stages = given.get("stages") or config["default_stages"]
-            hook = Hook(name, alias, url, rev, tuple(stages), str(error), always_run=True)
-        yield hook
-
-
-def _described(hook: TheirHook, rev: str) -> Hook:
-    runtime = Runtime(
-        hook.language,
-        hook.language_version,
-        hook.prefix.prefix_dir,
-        tuple(hook.additional_dependencies),
-    )
-    is_installed = bool(languages[hook.language].ENVIRONMENT_DIR)
-    return Hook(
-        id=hook.id,
-        alias=hook.alias,
-        repo=hook.src,
-        rev=rev,
-        stages=tuple(hook.stages),
-        name=hook.name,
-        language=_LANGUAGES.get(hook.language, hook.language),
-        entry=hook.entry,
-        args=tuple(hook.args),
-        command=_command(hook, runtime),
-        clone=runtime.prefix if is_installed or hook.src not in (LOCAL, META) else None,
-        runtime=runtime if is_installed else None,
-        files=hook.files,
-        exclude=hook.exclude,
-        types=frozenset(hook.types),
-        types_or=frozenset(hook.types_or),
-        exclude_types=frozenset(hook.exclude_types),
-        always_run=hook.always_run,
-        pass_filenames=hook.pass_filenames,
-        require_serial=hook.require_serial,
+        store.clone_all(source for pair in wanted for source in resolver.sources(*pair))
+    return HookConfig(
+        tuple(_resolved(resolver, *pair) for pair in wanted),
+        files,
+        exclude,
+        file.path,
+        file.folder,
+        config.orphan,
+        tuple(config.default_install_hook_types),
+        tuple(
+            f"{file.path}: neither pre-commit nor prek knows the key {key}, so it has no effect."
+            for key in declared.unknown_keys(document)
+        ),
     )
 
 
-class _Call(msgspec.Struct):
-    runtime: Runtime
-    entry: str
-    args: list[str]
-    is_local: bool
+def _is_left_out(hook: Hook, skip: tuple[str, ...]) -> bool:
+    return is_own_hook(hook.id, hook.entry) or not hook.selectors.isdisjoint(skip)
 
 
-def _command(hook: TheirHook, runtime: Runtime) -> tuple[str, ...]:
-    if languages[hook.language].run_hook is lang_base.basic_run_hook:
-        program, *rest = lang_base.hook_cmd(hook.entry, hook.args)
-        return program, *rest
-    if _LANGUAGES.get(hook.language, hook.language) == "script":
-        script, *rest = lang_base.hook_cmd(hook.entry, hook.args)
-        return posixpath.join("." if hook.src == LOCAL else runtime.prefix, script), *rest
-    # The other languages build a command only as they run: docker mounts the current folder.
-    call = _Call(runtime, hook.entry, list(hook.args), hook.src == LOCAL)
-    return (
-        sys.executable,
-        "-P",
-        os.path.abspath(__file__),
-        "run",
-        msgspec.json.encode(call).decode(),
-    )
+def _resolved(resolver: Resolver, repo: declared.DeclaredRepo, given: dict[str, Any]) -> Hook:
+    """Gives a broken hook with its error, so that it leaves the others working."""
+    try:
+        with _attempt(f"fetching the hook {given['id']}" if repo.is_remote else ""):
+            return resolver.hook(repo, given)
+    except _Refused as error:
+        return replace(resolver.outline(repo, given), error=str(error), always_run=True)
 
 
-def run(call: _Call, paths: list[str]) -> int:
+def run(call: Call, paths: list[str]) -> int:
     status, output = languages[call.runtime.language].run_hook(
-        Prefix(call.runtime.prefix),
+        Prefix(os.path.abspath(call.runtime.prefix)),
         call.entry,
         call.args,
         paths,
@@ -226,8 +157,8 @@ def _answer(function: Callable[..., object], request: Any) -> int:
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["describe"]:
-            sys.exit(_answer(describe, tuple[bytes, tuple[str, ...]]))
+            sys.exit(_answer(describe, tuple[HookFile, tuple[str, ...]]))
         case ["install"]:
             sys.exit(_answer(install, tuple[Runtime, str]))
         case ["run", call, *paths]:
-            sys.exit(run(msgspec.json.decode(call, type=_Call), paths))
+            sys.exit(run(msgspec.json.decode(call, type=Call), paths))

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import msgspec
 
-from lintkit.config.hook_file import HOOK_FILE
+from lintkit.config.hook_file import HookFile
 from lintkit.model.errors import SetupError, Unfinished
 from lintkit.processes.context import Context
 from lintkit.tools.hooks.hook import Environment, Hook, HookConfig, Runtime
@@ -22,20 +22,20 @@ _INTERNALS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "internals
 _TIMEOUT = 3600
 
 
-def describe(context: Context, root: str, content: bytes, skip: Sequence[str] = ()) -> HookConfig:
-    """The hooks of the config `content`, less lintkit's own and those named in `skip`."""
+def describe(context: Context, root: str, source: HookFile, skip: Sequence[str] = ()) -> HookConfig:
+    """The hooks of the config `source`, less lintkit's own and those named in `skip`."""
 
     def make() -> HookConfig:
-        file = _answer_file(context, root, content, skip)
+        file = _answer_file(context, root, source, skip)
         if config := _recall(file, HookConfig):
             return config
         # Cloning runs none of a hook's code, and needs the user's ways to reach a repository.
-        config = _ask(context, "describe", (content, skip), HookConfig, root, context.environ)
+        config = _ask(context, "describe", (source, skip), HookConfig, root, context.environ)
         if not any(hook.error for hook in config.hooks):
             _keep(file, config, filter(None, map(_clone_mark, config.hooks)))
         return config
 
-    return context.once(("hooks", root, content, *skip), make)
+    return context.once(("hooks", root, source, *skip), make)
 
 
 def install(context: Context, hook: Hook) -> Environment:
@@ -104,7 +104,7 @@ def _ask(
     except Unfinished:
         raise SetupError(f"pre-commit was killed, or took more than {_TIMEOUT} s") from None
     if done.status:
-        raise SetupError(done.stdout.decode() or "pre-commit could not be started", HOOK_FILE)
+        raise SetupError(done.stdout.decode() or "pre-commit could not be started")
     return msgspec.json.decode(done.stdout, type=shape)
 
 
@@ -112,7 +112,7 @@ def _answer_file(context: Context, *request: object) -> str:
     """Named for all that decides an answer: the request, the store, and the code that answers."""
     store = [context.environ.get(name) for name in ("PRE_COMMIT_HOME", "XDG_CACHE_HOME", "HOME")]
     package = importlib.util.find_spec("pre_commit")
-    code = sys.executable, stamp(_INTERNALS), package and package.origin and stamp(package.origin)
+    code = sys.executable, stamp(os.path.dirname(_INTERNALS)), package and package.origin and stamp(package.origin)
     name = hashlib.sha256(repr((request, store, code)).encode()).hexdigest()[:32]
     return os.path.join(context.cache_folder, "hooks", f"{name}.json")
 
