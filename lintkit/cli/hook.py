@@ -11,6 +11,7 @@ from lintkit.git.hooks import fixes_commits
 from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Commit
+from lintkit.model.stages import GIT_HOOKS, RUNNER_STAGES
 from lintkit.processes.context import Context
 from lintkit.selection import compare
 
@@ -23,13 +24,16 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "hook",
-        choices=_HOOKS,
-        help="pre-commit and pre-push are for git; check and fix are for pre-commit and prek",
+        choices=(*GIT_HOOKS, "check", "fix"),
+        metavar="HOOK",
+        help="the name of a git hook, such as pre-commit; or, under pre-commit or prek, check or fix",
     )
     parser.add_argument("rest", nargs=argparse.REMAINDER, metavar="OPTION|FILE")
 
 
 def run(context: Context, args: argparse.Namespace) -> int:
+    if args.hook in RUNNER_STAGES:
+        return _hand_over(context, args)
     parser = argparse.ArgumentParser(f"lintkit hook {args.hook}", allow_abbrev=False)
     parser.add_argument("names", nargs="*", metavar="FILE", help="what git or the runner passes")
     options.add_run_arguments(parser)
@@ -41,6 +45,14 @@ def run(context: Context, args: argparse.Namespace) -> int:
     parser.parse_args(words, args)
     args.config = args.config and os.path.abspath(args.config)
     return _HOOKS[args.hook](context, args)
+
+
+def _hand_over(context: Context, args: argparse.Namespace) -> int:
+    index = Index(Repository())
+    from lintkit.config.load import load
+    from lintkit.hooks.runners import run_git_hook
+
+    return run_git_hook(context, load(index).config, index, args.hook, args.rest)
 
 
 def _commit(context: Context, args: argparse.Namespace) -> int:
@@ -56,6 +68,23 @@ def _commit(context: Context, args: argparse.Namespace) -> int:
 
         result = fix_commit.fix(context, result, config_file, args)
     return _report(result, args)
+
+
+def _merge(context: Context, args: argparse.Namespace) -> int:
+    index = Index(Repository())
+    # MERGE_HEAD is not written yet. git names each merged commit in a variable.
+    merged = [name.removeprefix("GITHEAD_") for name in context.environ if name.startswith("GITHEAD_")]
+    parents = [*dict.fromkeys((*index.repo.heads(), *filter(None, map(index.repo.commit, merged))))]
+    selection = compare.staged(index)._replace(
+        bases=tuple(Commit(index.repo, parent) for parent in parents),
+        base_name="every parent of the merge",
+        stages=("pre-merge-commit",),
+    )
+    from lintkit.cli import judging
+    from lintkit.config.load import load
+
+    config_file = load(index, args.config)
+    return _report(judging.check(context, selecting.refine(selection, args), config_file, args), args)
 
 
 def _push(context: Context, args: argparse.Namespace) -> int:
@@ -117,4 +146,4 @@ def _report(
     return result.exit_status
 
 
-_HOOKS = {"pre-commit": _commit, "pre-push": _push, "check": _under_runner, "fix": _under_runner}
+_HOOKS = {"pre-commit": _commit, "pre-merge-commit": _merge, "pre-push": _push, "check": _under_runner, "fix": _under_runner}

@@ -9,13 +9,15 @@ from lintkit.config.load import load
 from lintkit.git.hooks import fixes_commits, hooks_path_scope, record_command, record_fixing
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
-from lintkit.hooks.runners import can_replace, stages_left
+from lintkit.hooks.runners import other_stages
 from lintkit.hooks.scripts import NAMES, Hook, Owner
-from lintkit.model.errors import LintkitError
+from lintkit.model.errors import LintkitError, SetupError
+from lintkit.model.stages import GIT_HOOKS, RUNNER_STAGES
 from lintkit.processes.context import Context
 from lintkit.report.commands import own_program
 from lintkit.report.escape import shell_command, visible
-from lintkit.tools.hooks.build import hook_config
+from lintkit.tools.hooks.configs import all_hooks, hook_configs
+from lintkit.tools.hooks.hook import HookConfig
 
 _RUNNER_LINES = """\
 {runner} manages the hooks here, so lintkit installed none of its own.
@@ -36,10 +38,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="have the commit hook fix what is staged, and let the commit through",
     )
-    add_shared_argument(parser)
+    add_common_arguments(parser)
 
 
-def add_shared_argument(parser: argparse.ArgumentParser) -> None:
+def add_common_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds the options that `uninstall` has too."""
+    parser.add_argument(
+        "-t",
+        "--hook-type",
+        action="append",
+        choices=GIT_HOOKS,
+        metavar="HOOK",
+        help=f"only this git hook; can be repeated. One of: {', '.join(GIT_HOOKS)}",
+    )
     parser.add_argument(
         "--shared",
         action="store_true",
@@ -49,8 +60,14 @@ def add_shared_argument(parser: argparse.ArgumentParser) -> None:
 
 def run(context: Context, args: argparse.Namespace) -> int:
     repo = Repository()
-    hooks = [Hook(repo, name) for name in NAMES]
-    replaced, stages = _runners_work(context, repo, hooks)
+    snapshot = WorkTree(repo)
+    config = load(snapshot).config
+    configs = hook_configs(context, config, snapshot) if config.pre_commit else []
+    hooks = [Hook(repo, name) for name in _wanted(repo, configs, args.hook_type)]
+    replaced = [hook for hook in hooks if configs and hook.can_take_over()]
+    broken = next((hook for hook in all_hooks(configs) if hook.error), None)
+    if broken and (replaced or not broken.repo):  # with no repository, it is a whole config
+        raise SetupError(f"{broken.label}: {broken.error}\nNothing was installed.", broken.config_path)
     runner = next(filter(None, (hook.started_by for hook in hooks)), None)
     if runner and not replaced and all(hook.owner is not Owner.LINTKIT for hook in hooks):
         write(_RUNNER_LINES.format(runner=runner, hook="lintkit-fix" if args.fix else "lintkit"))
@@ -76,27 +93,30 @@ def run(context: Context, args: argparse.Namespace) -> int:
         else:
             outcome = hook.install()
         write(f"{visible(system.relative_name(hook.path))}: {outcome}\n")
-    for stage, names in stages.items():
-        write(f"The {stage} stage stays with {runner}: {visible(', '.join(names))}\n")
+    for stage, names in other_stages(all_hooks(configs)).items():
+        if Hook(repo, stage).owner is Owner.NOBODY:
+            write(f"To run {visible(', '.join(names))} too: lintkit install --hook-type {stage}\n")
     if fixes_commits(repo):
         write("The commit hook fixes what is staged. To only check: lintkit install --no-fix\n")
     return status
 
 
-def _runners_work(
-    context: Context, repo: Repository, hooks: list[Hook]
-) -> tuple[list[Hook], dict[str, list[str]]]:
-    """The hooks that lintkit can take from pre-commit or prek, and the stages that it cannot."""
-    if not any(hook.started_by for hook in hooks):
-        return [], {}
-    snapshot = WorkTree(repo)
-    config = load(snapshot).config
-    replaced = [hook for hook in hooks if config.pre_commit and can_replace(hook, snapshot)]
-    # Read before any change, so that a config that only prek understands is refused.
-    return replaced, stages_left(hook_config(context, config, snapshot).hooks) if replaced else {}
+def _wanted(repo: Repository, configs: list[HookConfig], named: list[str] | None) -> list[str]:
+    """Lists the git hooks to install: those named, or else all that the project uses."""
+    if not configs:
+        if others := set(named or ()).intersection(RUNNER_STAGES):
+            raise LintkitError(
+                f"only a config of pre-commit or prek has {min(others)} hooks, and lintkit runs "
+                "none here."
+            )
+        return named or list(NAMES)
+    declared = [name for config in configs if not config.folder for name in config.git_hooks]
+    of_runner = [name for name in GIT_HOOKS if Hook(repo, name).started_by]
+    return list(dict.fromkeys(named or (*NAMES, *declared, *of_runner)))
 
 
 def require_own_folder(repo: Repository, hook: Hook, args: argparse.Namespace) -> None:
+    """Refuses to change hooks that all of the user's repositories share, without `--shared`."""
     folder = os.path.dirname(hook.path)
     inside = os.path.realpath(folder).startswith(repo.root + os.sep)
     if hooks_path_scope(repo) in ("global", "system") and not inside and not args.shared:

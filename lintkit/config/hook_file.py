@@ -11,14 +11,12 @@ from lintkit.config.formats import parse_toml
 from lintkit.config.settings import Config
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
-from lintkit.model.hook_files import HOOK_FILE_NAMES, IGNORE_FILES, MANIFEST_TABLES
+from lintkit.model.hook_files import HOOK_FILE_NAMES, IGNORE_FILES, MANIFEST_TABLES, PREK_KEY
 from lintkit.model.paths import folders_above
 from lintkit.model.patterns import Patterns
 
 _OWN_ID = r"lintkit(-fix)?(?![\w-])"
 _OWN_ENTRY = r"(\S+ (run|-m) )?(\S*/)?lintkit (hook|check|fix|run)\b"
-# `prek` as the key of a table, and not as the name of a dependency.
-_PREK_KEY = rb"""(?m)^[^#\n]*\bprek["']?\s*(\.["'a-z]|\]|=\s*\{)"""
 
 
 class HookFile(NamedTuple):
@@ -98,7 +96,7 @@ def _first_in(folder: str, read: Callable[[str], bytes | None]) -> HookFile | No
 
 
 def _declares_hooks(path: str, manifest: bytes) -> bool:
-    if b"prek" not in manifest or not re.search(_PREK_KEY, manifest):
+    if b"prek" not in manifest or not re.search(PREK_KEY, manifest):
         return False
     try:
         return hook_table(path, parse_toml(manifest, path)) is not None
@@ -134,7 +132,7 @@ def _ignores(lines: list[str], folder: str) -> bool | None:
         pattern = line.removeprefix("!")
         # `docs/*` names what is in the folder, and not the folder.
         subject = f"{folder}/" if pattern.rstrip().endswith("/") else folder
-        if not line.startswith("#") and Patterns([pattern]).select([subject]):
+        if pattern.strip() and not line.startswith("#") and Patterns([pattern]).select([subject]):
             return pattern == line
     return None
 

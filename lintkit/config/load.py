@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lintkit.config.formats import parse_toml, tool_table
-from lintkit.config.hook_file import names_own_hook, read_hook_file
+from lintkit.config.hook_file import names_own_hook, root_hook_file
 from lintkit.config.settings import Config, PreCommitSettings
 from lintkit.config.validate import validated
 from lintkit.git.snapshot import Snapshot
@@ -41,8 +41,8 @@ def load(snapshot: Snapshot, chosen: str | None = None) -> ConfigFile:
 
 def _default(snapshot: Snapshot) -> Config:
     """Runs a pre-commit config, unless lintkit is one of its hooks, by name or in a script."""
-    hooks = read_hook_file(snapshot)
-    if hooks is None or names_own_hook(hooks) or "PRE_COMMIT" in os.environ:
+    hooks = root_hook_file(snapshot)
+    if hooks is None or names_own_hook(hooks.content) or "PRE_COMMIT" in os.environ:
         return Config()
     return Config(pre_commit=PreCommitSettings())
 

@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from lintkit.model.findings import Level
+from lintkit.model.hook_files import HOOK_FILE_NAMES
 
 BUILT_IN_TOOLS = ("yapf", "clang-format")
 _PYTHON_FORMATTERS = ("black", "ruff-format")
 #: The files that say which tools run.
-TOOL_CONFIGS = ("lintkit.toml", "pyproject.toml", ".pre-commit-config.yaml")
+TOOL_CONFIGS = ("lintkit.toml", *HOOK_FILE_NAMES)
 BUILT_IN_RULES = ("pins", "bidi", "pull-request")
 
 Text = Annotated[str, Meta(min_length=1)]

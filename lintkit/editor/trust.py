@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from lintkit.config.hook_file import HOOK_FILE, read_hook_file
+from lintkit.config.hook_file import hook_files
 from lintkit.config.load import ConfigFile, own_config
 from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
 from lintkit.git.snapshot import Snapshot
@@ -59,8 +59,8 @@ def _commands(config: Config, snapshot: Snapshot) -> Commands:
     descriptions = [line for name, own in tools.items() for line in _describe(name, own)]
     hooks = None
     if config.pre_commit:
-        hooks = read_hook_file(snapshot)
-        descriptions.append(f"the hooks of {HOOK_FILE}")
+        hooks = [(visible(file.path), file.declaration) for file in hook_files(snapshot, config)]
+        descriptions += [f"the hooks of {path}" for path, _ in hooks]
     # Which files a command is given makes it no other command.
     settings = {name: replace(own, include=None, exclude=()) for name, own in tools.items()}
     digest = digest_of(msgspec.json.encode([settings, config.pre_commit, hooks]))

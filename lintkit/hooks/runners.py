@@ -1,30 +1,83 @@
-"""How lintkit shares a repository's git hooks with pre-commit or prek."""
+"""Hands the stages that judge no change, such as `commit-msg`, to pre-commit or prek."""
 
-import posixpath
-from collections.abc import Iterable
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
 
-from lintkit.config.hook_file import HOOK_FILE
+from msgspec.structs import replace
+
+from lintkit.config.hook_file import hook_files
+from lintkit.config.settings import Config
 from lintkit.git.snapshot import Snapshot
-from lintkit.hooks.scripts import NAMES, Hook
-from lintkit.tools.hooks.hook import Hook as ConfiguredHook
-
-RUNNER_CONFIGS = (HOOK_FILE, ".pre-commit-config.yml", "prek.toml")
-
-
-def can_replace(hook: Hook, snapshot: Snapshot) -> bool:
-    """Whether the runner in `hook`'s place runs the hooks of HOOK_FILE, and no others."""
-    if hook.started_by == "prek":  # it has a format of its own, and runs nested projects too
-        configs = {path for path in snapshot.paths() if posixpath.basename(path) in RUNNER_CONFIGS}
-        if configs != {HOOK_FILE}:
-            return False
-    return hook.can_take_over()
+from lintkit.hooks.scripts import NAMES
+from lintkit.model.errors import SetupError
+from lintkit.processes.context import Context
+from lintkit.tools.hooks.configs import all_hooks, hook_configs, skipped_names
+from lintkit.tools.hooks.hook import Hook
+from lintkit.tools.hooks.prek import find_prek
+from lintkit.tools.registry import is_under_runner
 
 
-def stages_left(hooks: Iterable[ConfiguredHook]) -> dict[str, list[str]]:
-    """The stages that only a runner can run, with the hooks that would otherwise never run."""
-    left: dict[str, list[str]] = {}
+def run_git_hook(
+    context: Context, config: Config, snapshot: Snapshot, stage: str, arguments: Sequence[str]
+) -> int:
+    """Runs a stage with the `arguments` that git gave its hook, and returns the exit status."""
+    if is_under_runner(context):  # which runs the stage itself
+        return 0
+    # The runner looks in that folder for a hook that it displaced, and must not find lintkit's.
+    options = f"--hook-type={stage}", f"--hook-dir={context.scratch_folder()}"
+    return hand_over(context, config, snapshot, stage, "hook-impl", (*options, "--", *arguments))
+
+
+def hand_over(
+    context: Context,
+    config: Config,
+    snapshot: Snapshot,
+    stage: str,
+    command: str,
+    arguments: Sequence[str],
+) -> int:
+    """Runs a `command` of the runner at the root, unless no hook has `stage`. Gives its status.
+
+    The runner is pre-commit, which comes with lintkit, unless the hooks need prek.
+    """
+    if not config.pre_commit or not hook_files(snapshot, config):
+        return 0  # an old commit may have been checked out
+    skipped = skipped_names(context.environ)
+    configs = hook_configs(context, config, snapshot)
+    hooks = [
+        hook
+        for hook in all_hooks(configs)
+        if stage in hook.stages and hook.selectors.isdisjoint(skipped)
+    ]
+    if broken := next((hook for hook in hooks if hook.error), None):
+        raise SetupError(f"{broken.label}: {broken.error}", broken.config_path)
+    if not hooks:
+        return 0
+    if any(hook.needs_prek for hook in hooks):
+        # prek would keep its list of configs for an hour.
+        words = [find_prek(context).program, "--refresh", command]
+        words += [f"--config={config.pre_commit.file}"] if config.pre_commit.file else []
+        skipped |= set(_excluded_folders(config, snapshot))
+    else:
+        words = [sys.executable, "-P", "-m", "pre_commit", command, f"--config={configs[-1].path}"]
+    skip = ",".join(sorted({*skipped, *config.pre_commit.skip}))
+    variables = context.environ | {"SKIP": skip, "PREK_SKIP": skip}
+    done = subprocess.run([*words, *arguments], cwd=snapshot.repo.root, env=variables, check=False)
+    return done.returncode
+
+
+def other_stages(hooks: Iterable[Hook]) -> dict[str, list[str]]:
+    """Lists by stage the hooks that neither the commit hook nor the push hook runs."""
+    found: dict[str, list[str]] = {}
     for hook in hooks:
         if set(NAMES).isdisjoint(hook.stages):
             for stage in set(hook.stages) - {"manual"}:
-                left.setdefault(stage, []).append(hook.id)
-    return dict(sorted(left.items()))
+                found.setdefault(stage, []).append(hook.label)
+    return dict(sorted(found.items()))
+
+
+def _excluded_folders(config: Config, snapshot: Snapshot) -> list[str]:
+    """Names, as prek's selectors, the folders whose configs lintkit's `exclude` leaves out."""
+    found = hook_files(snapshot, replace(config, exclude=()))
+    return [f"{file.folder}/" for file in set(found).difference(hook_files(snapshot, config))]

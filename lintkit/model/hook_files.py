@@ -7,6 +7,8 @@ MANIFEST_TABLES: dict[str, list[tuple[str, ...]]] = {
     "pyproject.toml": [("tool", "prek")],
     "Cargo.toml": [("package", "metadata", "prek"), ("workspace", "metadata", "prek")],
 }
+#: Matches `prek` as the key of such a table, and not as the name of a dependency.
+PREK_KEY = rb"""(?m)^[^#\n]*\bprek["']?\s*(\.["'a-z]|\]|=\s*\{)"""
 #: Of those in one folder, prek reads the first.
 HOOK_FILE_NAMES = ("prek.toml", HOOK_FILE, ".pre-commit-config.yml", *MANIFEST_TABLES)
 #: prek looks for no config in a folder that these name. The first that names it decides.

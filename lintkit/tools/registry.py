@@ -27,7 +27,7 @@ def build_tools(
     """
     tools = [_build(context, name, own, config, snapshot) for name, own in config.tables().items()]
     # A hook may be a script that starts lintkit, which must not run the hooks again.
-    if config.pre_commit and stages and _RUNNER_VARIABLES.isdisjoint(context.environ):
+    if config.pre_commit and stages and not is_under_runner(context):
         from lintkit.tools.hooks.build import hook_tools
 
         tools += hook_tools(context, config, snapshot, stages, only)
@@ -41,6 +41,11 @@ def package_of(name: str) -> str:
     from lintkit.tools.presets.table import PRESETS
 
     return PRESETS[name].package.partition("[")[0]
+
+
+def is_under_runner(context: Context) -> bool:
+    """Tells whether pre-commit or prek started lintkit, or lintkit did, as one of their hooks."""
+    return not _RUNNER_VARIABLES.isdisjoint(context.environ)
 
 
 def _build(

@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 
 from lintkit import system
 from lintkit.adopt.doctor.coverage import coverage_advice
-from lintkit.config.hook_file import HOOK_FILE
+from lintkit.model.hook_files import HOOK_FILE
+from lintkit.config.hook_file import hook_files
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import Config
 from lintkit.engine import cache
 from lintkit.git.hooks import hooks_folder, recorded_command
 from lintkit.git.snapshot import Snapshot
 from lintkit.git.work_tree import WorkTree
-from lintkit.hooks.runners import RUNNER_CONFIGS, can_replace, stages_left
+from lintkit.hooks.runners import other_stages
 from lintkit.hooks.scripts import NAMES, Hook, Owner
 from lintkit.model.errors import LintkitError, SetupError
 from lintkit.processes.context import Context
@@ -22,7 +23,7 @@ from lintkit.report.text import plural
 from lintkit.rules.build import build_rules
 from lintkit.selection import compare
 from lintkit.tools.contract import Tool
-from lintkit.tools.hooks.build import hook_config
+from lintkit.tools.hooks.configs import all_hooks, hook_configs
 from lintkit.tools.hooks.file_types import HookScope
 from lintkit.tools.hooks.hook import HookConfig
 from lintkit.tools.hooks.program import origin_of
@@ -65,8 +66,7 @@ def overview(context: Context, snapshot: WorkTree, config_file: ConfigFile) -> D
     for name in NAMES:
         _describe_hook(found, Hook(snapshot.repo, name), snapshot, config)
     if config.pre_commit:
-        with contextlib.suppress(LintkitError):  # shown above, as a tool
-            _describe_other_stages(found, hook_config(context, config, snapshot), snapshot)
+        _describe_other_stages(found, hook_configs(context, config, snapshot), snapshot)
     found.facts.append(("cache", _cache_state(context.cache_folder)))
     with found.examining("paths"):
         found.advice += coverage_advice(config, tools, files)
@@ -102,20 +102,20 @@ def _describe_tool(
         found.advice.append(f"Give {tool.name} a version, or two machines may disagree.")
 
 
-def _describe_other_stages(found: Diagnosis, hooks: HookConfig, snapshot: Snapshot) -> None:
-    for stage, names in stages_left(hooks.hooks).items():
-        found.facts.append((stage, f"stays with pre-commit: {', '.join(names)}"))
+def _describe_other_stages(found: Diagnosis, configs: list[HookConfig], snapshot: Snapshot) -> None:
+    for stage, names in other_stages(all_hooks(configs)).items():
+        found.facts.append((stage, ", ".join(names)))
         if not os.path.exists(os.path.join(hooks_folder(snapshot.repo), stage)):
-            found.advice.append(f"Nothing runs the {stage} stage: pre-commit install -t {stage}")
+            found.advice.append(f"Nothing runs the {stage} stage: lintkit install -t {stage}")
 
 
 def _describe_hook(found: Diagnosis, hook: Hook, snapshot: Snapshot, config: Config) -> None:
     state = "not installed"
     advice: str | None = "To guard commits and pushes: lintkit install"
     if hook.owner is Owner.RUNNER:
-        listed = any(b"lintkit" in (snapshot.read(name) or b"") for name in RUNNER_CONFIGS)
+        listed = any(b"lintkit" in file.declaration for file in hook_files(snapshot, config))
         state = f"run by {hook.runner}, {'with' if listed else 'without'} lintkit"
-        if config.pre_commit and can_replace(hook, snapshot):
+        if config.pre_commit and hook.can_take_over():
             advice = f"To have lintkit run the hooks in place of {hook.runner}: lintkit install"
         elif listed:
             advice = None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import tomlkit
 
-from lintkit.config.hook_file import HOOK_FILE
+from lintkit.model.hook_files import HOOK_FILE
 from lintkit.processes.packages import is_release_of
 from lintkit.report.escape import visible
 

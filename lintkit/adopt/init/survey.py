@@ -11,15 +11,16 @@ from lintkit.adopt.init.requirements import lock_file_of, required_versions
 from lintkit.adopt.init.scripts import LINT_WORDS, ScriptReader
 from lintkit.adopt.init.workflows import carry_workflows
 from lintkit.config.formats import tool_table
-from lintkit.config.hook_file import HOOK_FILE
+from lintkit.model.hook_files import HOOK_FILE
 from lintkit.config.settings import BUILT_IN_TOOLS
 from lintkit.git.base import default_branch
 from lintkit.git.snapshot import Snapshot
-from lintkit.hooks.runners import stages_left
+from lintkit.config.hook_file import root_hook_file
+from lintkit.config.settings import Config
 from lintkit.processes.context import Context
 from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.style_files import STYLE_FILES
-from lintkit.tools.hooks.store import describe
+from lintkit.tools.hooks.configs import all_hooks, hook_configs
 from lintkit.tools.yapf.options import YapfStyles
 
 _UNREAD = (
@@ -58,18 +59,15 @@ def survey(context: Context, snapshot: Snapshot) -> Draft:
 
 def _carry_hooks(context: Context, draft: Draft, snapshot: Snapshot) -> set[str]:
     """Returns the known tools that the hooks run."""
-    content = snapshot.read(HOOK_FILE)
-    if content is None:
+    if root_hook_file(snapshot) is None:
         return set()
-    hooks = describe(context, snapshot.repo.root, content).hooks
+    hooks = all_hooks(hook_configs(context, Config(), snapshot))
     draft.runs_hooks = bool(hooks)
     for hook in hooks:
         if hook.error:
             draft.leave(
-                HOOK_FILE, f"the hook {hook.id} cannot be loaded. `lintkit doctor` says why."
+                hook.config_path, f"the hook {hook.id} cannot be loaded. `lintkit doctor` says why."
             )
-    for name in itertools.chain(*stages_left(hooks).values()):
-        draft.leave(HOOK_FILE, f"the hook {name}, whose stage stays with pre-commit")
     names = " ".join(f"{hook.id} {hook.entry}" for hook in hooks if hook.stages != ("manual",))
     return {tool for tool in PACKAGES if re.search(rf"\b{tool}\b", names)}
 

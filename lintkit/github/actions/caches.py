@@ -3,8 +3,12 @@
 import hashlib
 import os
 import platform
+import re
+import subprocess
 import sys
 from pathlib import Path
+
+from lintkit.model.hook_files import HOOK_FILE_NAMES, MANIFEST_TABLES, PREK_KEY
 
 SOURCE = Path(__file__).resolve().parents[3]
 
@@ -36,10 +40,18 @@ def hook_patterns() -> str:
 
 def hooks_key(checkout: str, name: str) -> str:
     """The start of the key of the hooks' environments. Empty if the repository has no hooks."""
-    config = Path(checkout, ".pre-commit-config.yaml")
-    if not config.is_file():
-        return ""
-    return f"hooks-{environment().name}-{_digest(name, config.read_bytes())}-"
+    # The dependencies that finding the configs takes are not installed yet, so this takes more.
+    patterns = [f":(glob)**/{one}" for one in HOOK_FILE_NAMES]
+    command = "git", "-C", checkout or ".", "ls-files", "-z", "-co", "--exclude-standard"
+    listed = subprocess.run([*command, *patterns], capture_output=True, check=False).stdout
+    files = (Path(checkout, path) for path in sorted(os.fsdecode(listed).split("\0")))
+    contents = {file: file.read_bytes() for file in files if file.is_file()}
+    configs = [
+        content
+        for file, content in contents.items()
+        if file.name not in MANIFEST_TABLES or re.search(PREK_KEY, content)
+    ]
+    return f"hooks-{environment().name}-{_digest(name, configs)}-" if configs else ""
 
 
 def installed_hooks() -> str:

@@ -3,7 +3,7 @@
 import functools
 import re
 
-from lintkit.config.hook_file import HOOK_FILE
+from lintkit.model.hook_files import HOOK_FILE
 from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError

@@ -1,6 +1,6 @@
 """Loads every config of pre-commit or prek that a snapshot has."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from lintkit.config.hook_file import HookFile, hook_files
 from lintkit.config.settings import Config
@@ -32,6 +32,12 @@ def hook_configs(context: Context, config: Config, snapshot: Snapshot) -> list[H
 def all_hooks(configs: Iterable[HookConfig]) -> list[Hook]:
     """Lists the hooks of these configs, in the order in which they run."""
     return [hook for config in configs for hook in config.hooks]
+
+
+def skipped_names(environ: Mapping[str, str]) -> set[str]:
+    """Reads the variable that names hooks to skip. As in prek, PREK_SKIP goes before SKIP."""
+    names = environ.get("PREK_SKIP") or environ.get("SKIP", "")
+    return {name.strip() for name in names.split(",")} - {""}
 
 
 def _broken(file: HookFile, error: str, skip: Iterable[str]) -> HookConfig:

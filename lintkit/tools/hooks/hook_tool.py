@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from lintkit.config.hook_file import HOOK_FILE
+from lintkit.model.hook_files import HOOK_FILE
 from lintkit.config.settings import Config
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
