@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "hook",
         choices=(*GIT_HOOKS, "check", "fix"),
         metavar="HOOK",
-        help="the name of a git hook, such as pre-commit; or, under pre-commit or prek, check or fix",
+        help="a git hook, such as pre-push; or, under pre-commit or prek, check or fix",
     )
     parser.add_argument("rest", nargs=argparse.REMAINDER, metavar="OPTION|FILE")
 
@@ -73,7 +73,9 @@ def _commit(context: Context, args: argparse.Namespace) -> int:
 def _merge(context: Context, args: argparse.Namespace) -> int:
     index = Index(Repository())
     # MERGE_HEAD is not written yet. git names each merged commit in a variable.
-    merged = [name.removeprefix("GITHEAD_") for name in context.environ if name.startswith("GITHEAD_")]
+    merged = [
+        name.removeprefix("GITHEAD_") for name in context.environ if name.startswith("GITHEAD_")
+    ]
     parents = [*dict.fromkeys((*index.repo.heads(), *filter(None, map(index.repo.commit, merged))))]
     selection = compare.staged(index)._replace(
         bases=tuple(Commit(index.repo, parent) for parent in parents),
@@ -84,7 +86,9 @@ def _merge(context: Context, args: argparse.Namespace) -> int:
     from lintkit.config.load import load
 
     config_file = load(index, args.config)
-    return _report(judging.check(context, selecting.refine(selection, args), config_file, args), args)
+    return _report(
+        judging.check(context, selecting.refine(selection, args), config_file, args), args
+    )
 
 
 def _push(context: Context, args: argparse.Namespace) -> int:
@@ -146,4 +150,10 @@ def _report(
     return result.exit_status
 
 
-_HOOKS = {"pre-commit": _commit, "pre-merge-commit": _merge, "pre-push": _push, "check": _under_runner, "fix": _under_runner}
+_HOOKS = {
+    "pre-commit": _commit,
+    "pre-merge-commit": _merge,
+    "pre-push": _push,
+    "check": _under_runner,
+    "fix": _under_runner,
+}

@@ -67,7 +67,9 @@ def run(context: Context, args: argparse.Namespace) -> int:
     replaced = [hook for hook in hooks if configs and hook.can_take_over()]
     broken = next((hook for hook in all_hooks(configs) if hook.error), None)
     if broken and (replaced or not broken.repo):  # with no repository, it is a whole config
-        raise SetupError(f"{broken.label}: {broken.error}\nNothing was installed.", broken.config_path)
+        raise SetupError(
+            f"{broken.label}: {broken.error}\nNothing was installed.", broken.config_path
+        )
     runner = next(filter(None, (hook.started_by for hook in hooks)), None)
     if runner and not replaced and all(hook.owner is not Owner.LINTKIT for hook in hooks):
         write(_RUNNER_LINES.format(runner=runner, hook="lintkit-fix" if args.fix else "lintkit"))
@@ -111,8 +113,8 @@ def _wanted(repo: Repository, configs: list[HookConfig], named: list[str] | None
             )
         return named or list(NAMES)
     declared = [name for config in configs if not config.folder for name in config.git_hooks]
-    of_runner = [name for name in GIT_HOOKS if Hook(repo, name).started_by]
-    return list(dict.fromkeys(named or (*NAMES, *declared, *of_runner)))
+    in_use = [name for name in GIT_HOOKS if Hook(repo, name).owner in (Owner.RUNNER, Owner.LINTKIT)]
+    return list(dict.fromkeys(named or (*NAMES, *declared, *in_use)))
 
 
 def require_own_folder(repo: Repository, hook: Hook, args: argparse.Namespace) -> None:

@@ -68,8 +68,9 @@ class HookSettings(Table, frozen=True):
 
 
 class PreCommitSettings(Table, frozen=True):
-    """Runs the hooks of .pre-commit-config.yaml."""
+    """Runs the hooks of pre-commit and prek."""
 
+    file: Text | None = None
     skip: tuple[Text, ...] = ()
     reads: Paths = ()
     hooks: dict[str, HookSettings] = {}

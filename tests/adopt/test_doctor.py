@@ -107,7 +107,7 @@ def test_for_a_path_it_names_the_style_file_or_the_line_that_excludes_it(repo):
     assert repo.lintkit("doctor", "missing.py").status == 2
 
 
-def test_it_lists_hooks_and_the_stages_that_stay_with_pre_commit(repo):
+def test_it_lists_hooks_and_the_stages_that_need_a_git_hook(repo):
     hooks = config(
         published("no-todo"),
         local("slow", "true", stages=["manual"], types=["python"], exclude="^gen/"),
@@ -119,8 +119,8 @@ def test_it_lists_hooks_and_the_stages_that_stay_with_pre_commit(repo):
     assert done.status == 0 and shown["config"] == "none, so .pre-commit-config.yaml runs"
     assert shown["no-todo"].startswith("v1, 1 file; a script hook from file://")
     assert shown["slow"] == "1 file; a system hook (local), stage manual"
-    assert shown["commit-msg"] == "stays with pre-commit: subject"
-    assert "pre-commit install -t commit-msg" in done.out
+    assert shown["commit-msg"] == "subject"
+    assert "lintkit install -t commit-msg" in done.out
     assert "No tool covers 1 .cc file" in done.out and ".py file" not in done.out
     assert facts(repo.lintkit("doctor", "a.py"))["no-todo"] == "not matched by the hook's `files`"
     repo.write(config(published("no-such-id")))

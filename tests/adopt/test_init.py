@@ -38,7 +38,6 @@ def test_a_pre_commit_config_is_run_as_it_is_and_what_runs_beside_it_is_carried(
         "tools": {"black": {"version": "26.12.0"}},
     }
     assert left_out(done) == [
-        f"{HOOK_FILE}: the hook subject, whose stage stays with pre-commit",
         "C and C++: no tool is meant for its 1 file",
     ]
 

@@ -232,9 +232,9 @@ def test_hooks_get_no_tokens(repo):
 
 
 @pytest.mark.parametrize(
-    "text, reason", [("repos: [", "expected node content"), ("repos: 3", "Expected array")]
+    "text, reason", [("repos: [", "expected node content"), ("repos: 3", "Expected `array`")]
 )
-def test_a_broken_file_exits_2_with_pre_commits_reason(repo, text, reason):
+def test_a_broken_file_exits_2_with_the_reason(repo, text, reason):
     repo.commit({HOOK_FILE: text})
     done = repo.lintkit("check", "--all")
     assert done.status == 2 and reason in done.all and HOOK_FILE in done.all

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 from lintkit import system
 from lintkit.adopt.doctor.coverage import coverage_advice
-from lintkit.model.hook_files import HOOK_FILE
 from lintkit.config.hook_file import hook_files
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import Config
@@ -18,6 +17,7 @@ from lintkit.git.work_tree import WorkTree
 from lintkit.hooks.runners import other_stages
 from lintkit.hooks.scripts import NAMES, Hook, Owner
 from lintkit.model.errors import LintkitError, SetupError
+from lintkit.model.hook_files import HOOK_FILE
 from lintkit.processes.context import Context
 from lintkit.report.text import plural
 from lintkit.rules.build import build_rules

@@ -1,6 +1,5 @@
 """Reads every source in turn, then settles what none of them says."""
 
-import itertools
 import posixpath
 import re
 
@@ -11,12 +10,10 @@ from lintkit.adopt.init.requirements import lock_file_of, required_versions
 from lintkit.adopt.init.scripts import LINT_WORDS, ScriptReader
 from lintkit.adopt.init.workflows import carry_workflows
 from lintkit.config.formats import tool_table
-from lintkit.model.hook_files import HOOK_FILE
-from lintkit.config.settings import BUILT_IN_TOOLS
+from lintkit.config.hook_file import root_hook_file
+from lintkit.config.settings import BUILT_IN_TOOLS, Config
 from lintkit.git.base import default_branch
 from lintkit.git.snapshot import Snapshot
-from lintkit.config.hook_file import root_hook_file
-from lintkit.config.settings import Config
 from lintkit.processes.context import Context
 from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.style_files import STYLE_FILES

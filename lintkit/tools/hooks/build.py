@@ -8,11 +8,11 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.processes.context import Context
 from lintkit.tools.contract import Tool
 from lintkit.tools.hooks.built_in import built_in
+from lintkit.tools.hooks.configs import hook_configs, skipped_names
 from lintkit.tools.hooks.file_types import FileTypes, HookScope
 from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.hook_tool import BrokenHook, FailHook, HookTool, PygrepHook
 from lintkit.tools.hooks.stock_hook import StockHook
-from lintkit.tools.hooks.configs import hook_configs, skipped_names
 
 _EVERY_STAGE = ("pre-commit", "pre-push", "manual")
 

@@ -3,10 +3,10 @@
 import functools
 import re
 
-from lintkit.model.hook_files import HOOK_FILE
 from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
+from lintkit.model.hook_files import HOOK_FILE
 from lintkit.model.patterns import Scope
 from lintkit.processes.context import Context
 from lintkit.processes.packages import Package

@@ -41,6 +41,8 @@ def skipped_names(environ: Mapping[str, str]) -> set[str]:
 
 
 def _broken(file: HookFile, error: str, skip: Iterable[str]) -> HookConfig:
-    hook = Hook("pre-commit", "", "", "", ALL_STAGES, error, file.path, file.folder, always_run=True)
+    hook = Hook(
+        "pre-commit", "", "", "", ALL_STAGES, error, file.path, file.folder, always_run=True
+    )
     hooks = (hook,) if hook.selectors.isdisjoint(skip) else ()
     return HookConfig(hooks, path=file.path, folder=file.folder)

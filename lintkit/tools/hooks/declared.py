@@ -8,6 +8,7 @@ import msgspec
 import tomlkit
 import yaml
 from msgspec import Meta, Struct
+from pre_commit.yaml import Loader
 
 from lintkit.config.formats import decode
 from lintkit.config.hook_file import HookFile, hook_table
@@ -181,7 +182,7 @@ class _Bare(str):
     """Holds the text of a YAML value that looks like a number, a truth value or a date."""
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(Loader):  # type: ignore[misc,valid-type]
     """Leaves it to the key whether such a value is text."""
 
 

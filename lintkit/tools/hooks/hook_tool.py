@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Sequence
 
-from lintkit.model.hook_files import HOOK_FILE
 from lintkit.config.settings import Config
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.findings import Finding
+from lintkit.model.hook_files import HOOK_FILE
 from lintkit.model.patterns import Scope
 from lintkit.processes.context import Context
 from lintkit.tools.command.command import CommandTool

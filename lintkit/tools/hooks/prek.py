@@ -24,5 +24,5 @@ def find_prek(context: Context) -> Prek:
 
 
 def private_home(context: Context) -> str:
-    """Gives a `PREK_HOME` for runs in the private checkout, so that the user's own gets no trace."""
+    """Gives a `PREK_HOME` for the private checkout, so that the user's own gets no trace."""
     return os.path.join(context.cache_folder, "prek")

@@ -208,7 +208,9 @@ class Resolver:
             request = version.request if isinstance(version, Toolchain) else version
             if request != "default":
                 # To prek, `system` means any Python that is there. pre-commit has no such name.
-                return "default" if (declared.language, request) == ("python", "system") else request
+                return (
+                    "default" if (declared.language, request) == ("python", "system") else request
+                )
         return "default"
 
     def _expanded(self, word: str, home: str) -> str:

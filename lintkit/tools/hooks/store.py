@@ -112,8 +112,14 @@ def _answer_file(context: Context, *request: object) -> str:
     """Named for all that decides an answer: the request, the store, and the code that answers."""
     store = [context.environ.get(name) for name in ("PRE_COMMIT_HOME", "XDG_CACHE_HOME", "HOME")]
     package = importlib.util.find_spec("pre_commit")
-    own = [stamp(entry.path) for entry in os.scandir(os.path.dirname(_INTERNALS)) if entry.is_file()]
-    code = sys.executable, sorted(filter(None, own)), package and package.origin and stamp(package.origin)
+    own = [
+        stamp(entry.path) for entry in os.scandir(os.path.dirname(_INTERNALS)) if entry.is_file()
+    ]
+    code = (
+        sys.executable,
+        sorted(filter(None, own)),
+        package and package.origin and stamp(package.origin),
+    )
     name = hashlib.sha256(repr((request, store, code)).encode()).hexdigest()[:32]
     return os.path.join(context.cache_folder, "hooks", f"{name}.json")
 
