@@ -11,12 +11,12 @@ from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.hooks.runners import other_stages
 from lintkit.hooks.scripts import NAMES, Hook, Owner
-from lintkit.model.errors import LintkitError, SetupError
+from lintkit.model.errors import LintkitError
 from lintkit.model.stages import GIT_HOOKS, RUNNER_STAGES
 from lintkit.processes.context import Context
 from lintkit.report.commands import own_program
 from lintkit.report.escape import shell_command, visible
-from lintkit.tools.hooks.configs import all_hooks, hook_configs
+from lintkit.tools.hooks.configs import all_hooks, hook_configs, require_loaded, require_valid
 from lintkit.tools.hooks.hook import HookConfig
 
 _RUNNER_LINES = """\
@@ -65,11 +65,9 @@ def run(context: Context, args: argparse.Namespace) -> int:
     configs = hook_configs(context, config, snapshot) if config.pre_commit else []
     hooks = [Hook(repo, name) for name in _wanted(repo, configs, args.hook_type)]
     replaced = [hook for hook in hooks if configs and hook.can_take_over()]
-    broken = next((hook for hook in all_hooks(configs) if hook.error), None)
-    if broken and (replaced or not broken.repo):  # with no repository, it is a whole config
-        raise SetupError(
-            f"{broken.label}: {broken.error}\nNothing was installed.", broken.config_path
-        )
+    require_valid(configs)
+    if replaced:  # a runner keeps its place unless lintkit can run all of its hooks
+        require_loaded(all_hooks(configs))
     runner = next(filter(None, (hook.started_by for hook in hooks)), None)
     if runner and not replaced and all(hook.owner is not Owner.LINTKIT for hook in hooks):
         write(_RUNNER_LINES.format(runner=runner, hook="lintkit-fix" if args.fix else "lintkit"))

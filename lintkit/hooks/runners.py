@@ -10,9 +10,8 @@ from lintkit.config.hook_file import hook_files
 from lintkit.config.settings import Config
 from lintkit.git.snapshot import Snapshot
 from lintkit.hooks.scripts import NAMES
-from lintkit.model.errors import SetupError
 from lintkit.processes.context import Context
-from lintkit.tools.hooks.configs import all_hooks, hook_configs, skipped_names
+from lintkit.tools.hooks.configs import all_hooks, hook_configs, require_loaded, skipped_names
 from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.prek import find_prek
 from lintkit.tools.registry import is_under_runner
@@ -50,8 +49,7 @@ def hand_over(
         for hook in all_hooks(configs)
         if stage in hook.stages and hook.selectors.isdisjoint(skipped)
     ]
-    if broken := next((hook for hook in hooks if hook.error), None):
-        raise SetupError(f"{broken.label}: {broken.error}", broken.config_path)
+    require_loaded(hooks)
     if not hooks:
         return 0
     if any(hook.needs_prek for hook in hooks):

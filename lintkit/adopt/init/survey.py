@@ -17,7 +17,7 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.processes.context import Context
 from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.style_files import STYLE_FILES
-from lintkit.tools.hooks.configs import all_hooks, hook_configs
+from lintkit.tools.hooks.configs import all_hooks, hook_configs, require_valid
 from lintkit.tools.yapf.options import YapfStyles
 
 _UNREAD = (
@@ -58,7 +58,9 @@ def _carry_hooks(context: Context, draft: Draft, snapshot: Snapshot) -> set[str]
     """Returns the known tools that the hooks run."""
     if root_hook_file(snapshot) is None:
         return set()
-    hooks = all_hooks(hook_configs(context, Config(), snapshot))
+    configs = hook_configs(context, Config(), snapshot)
+    require_valid(configs)
+    hooks = all_hooks(configs)
     draft.runs_hooks = bool(hooks)
     for hook in hooks:
         if hook.error:

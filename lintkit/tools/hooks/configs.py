@@ -34,6 +34,19 @@ def all_hooks(configs: Iterable[HookConfig]) -> list[Hook]:
     return [hook for config in configs for hook in config.hooks]
 
 
+def require_loaded(hooks: Iterable[Hook]) -> None:
+    """Raises the error of the first hook that has one."""
+    for hook in hooks:
+        if hook.error:
+            start = f"the hook {hook.label}: " if hook.repo else ""
+            raise SetupError(start + hook.error, hook.config_path)
+
+
+def require_valid(configs: Iterable[HookConfig]) -> None:
+    """Raises the error of the first config that is at fault as a whole."""
+    require_loaded(hook for hook in all_hooks(configs) if not hook.repo)
+
+
 def skipped_names(environ: Mapping[str, str]) -> set[str]:
     """Reads the variable that names hooks to skip. As in prek, PREK_SKIP goes before SKIP."""
     names = environ.get("PREK_SKIP") or environ.get("SKIP", "")

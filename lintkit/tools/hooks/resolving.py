@@ -237,7 +237,7 @@ def needs_prek(file: HookFile, document: dict[str, Any]) -> bool:
     if any(not PREK_KEYS.isdisjoint(keys) for keys in (document, *hooks)):
         return True
     try:
-        cfgv.validate(yaml_load(file.content), CONFIG_SCHEMA)
+        cfgv.validate(yaml_load(file.content), CONFIG_SCHEMA)  # type: ignore[no-untyped-call]
     except cfgv.ValidationError:
         return True
     return False
