@@ -29,7 +29,11 @@ def run(context: Context, args: argparse.Namespace) -> int:
     if os.path.isdir(name) or not (root := buffer.root_above(name)):
         raise LintkitError(f"{args.stdin_filename} is not a file in a git work tree")
     repo = Repository(root)
-    snapshot = Unsaved(repo, repo.path_of(name), sys.stdin.buffer.read())
+    text = sys.stdin.buffer.read()
+    hides_crlf = buffer.hides_crlf(text, name)
+    snapshot = Unsaved(
+        repo, repo.path_of(name), text.replace(b"\n", b"\r\n") if hides_crlf else text
+    )
     config_file = load(snapshot, args.config)
     base = args.base or args.target or config_file.config.base
     selection = compare.whole(snapshot, None) if args.all else compare.since(snapshot, base)
@@ -39,5 +43,6 @@ def run(context: Context, args: argparse.Namespace) -> int:
     )
     if judgement.failures:
         raise LintkitError("\n".join(map(describe_failure, judgement.failures)))
-    output.write(apply(split_lines(snapshot.content), judgement.safe_edits))
+    fixed = apply(split_lines(snapshot.content), judgement.safe_edits)
+    output.write(fixed.replace(b"\r\n", b"\n") if hides_crlf else fixed)
     return 0

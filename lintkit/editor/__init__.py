@@ -1,1 +1,1 @@
-"""Judging text that is not saved yet: the language server, and the filter for editors."""
+"""Judges text that is not saved yet, for the language server and for `lintkit fix -`."""

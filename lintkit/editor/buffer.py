@@ -22,7 +22,7 @@ from lintkit.tools.registry import build_tools
 
 
 class Judgement(NamedTuple):
-    """What the checks say of one text."""
+    """Holds what the checks say of one text."""
 
     findings: tuple[Finding, ...] = ()
     failures: tuple[Failure, ...] = ()
@@ -37,13 +37,22 @@ class Judgement(NamedTuple):
 
 
 def root_above(name: str) -> str | None:
-    """The root of the work tree that holds a file, given by its real path.
+    """Finds the root of the work tree that holds a file, given by its real path.
 
     git would also take a folder for a repository by its contents, which a stranger can commit,
     with a config that makes git run commands. Nobody can commit a `.git`.
     """
     roots = (folder for folder in Path(name).parents if os.path.lexists(folder / ".git"))
     return next(map(str, roots), None)
+
+
+def hides_crlf(text: bytes, name: str | Path) -> bool:
+    """Tells whether an editor gives LF for the CRLF of the file `name`, as Emacs does."""
+    try:
+        on_disk = Path(name).read_bytes()
+    except OSError:
+        return False
+    return b"\r\n" not in text and 0 < on_disk.count(b"\r\n") == on_disk.count(b"\n")
 
 
 def is_for_project(tool: Tool) -> bool:
@@ -98,7 +107,7 @@ def judge(
 
 
 def _has_open_bracket(snapshot: Unsaved, bases: tuple[Snapshot, ...]) -> bool:
-    """clang-format takes half-typed code too, and would indent the rest of the file to match."""
+    """Tells whether C++ is half typed. clang-format would indent the rest of the file to match."""
     path = snapshot.path
     if not path.lower().endswith(CPP_SUFFIXES):
         return False

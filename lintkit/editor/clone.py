@@ -1,9 +1,10 @@
-"""One clone that an editor has files of: its warm tools, and the runs that the server asks for.
+"""Makes the server's runs in one clone, and keeps its tools warm between them.
 
 Each run reads git and the config afresh, so none can be about another branch than is checked out.
 """
 
 import contextlib
+import gc
 import posixpath
 import threading
 from collections.abc import Callable, Iterator
@@ -32,8 +33,8 @@ from lintkit.tools.registry import build_tools
 T = TypeVar("T")
 
 
-class Saved(NamedTuple):
-    """What the project tools said of a file, and the text that they said it of."""
+class Remembered(NamedTuple):
+    """Holds what slower tools said of an earlier text of a file, and that text."""
 
     judgement: Judgement
     text: bytes
@@ -50,7 +51,7 @@ class Clone:
         self._is_closed = False
 
     def judge(self, path: str, content: bytes, wanted: Callable[[Tool], bool]) -> Judgement:
-        """Against the same base as `lintkit check`."""
+        """Judges an unsaved text against the same base as `lintkit check`."""
 
         def work(context: Context, repo: Repository) -> Judgement:
             selection, config_file = self._select(Unsaved(repo, path, content), path)
@@ -73,10 +74,10 @@ class Clone:
 
         self._attempt(work, lambda _: None)
 
-    def judge_project(self, saved_path: str) -> dict[str, Saved]:
+    def judge_project(self, saved_path: str) -> dict[str, Remembered]:
         """Runs the project tools on the disk's files. What has no place goes to `saved_path`."""
 
-        def work(context: Context, repo: Repository) -> dict[str, Saved]:
+        def work(context: Context, repo: Repository) -> dict[str, Remembered]:
             selection, config_file = self._select(WorkTree(repo), saved_path)
             tools = build_tools(context, config_file.config, selection.snapshot)
             if not (names := [tool.name for tool in tools if buffer.is_for_project(tool)]):
@@ -86,7 +87,7 @@ class Clone:
             for finding in result.findings:
                 by_path.setdefault(finding.path or saved_path, []).append(finding)
             return {
-                path: Saved(
+                path: Remembered(
                     Judgement(
                         tuple(findings), tuple(result.failures if path == saved_path else ())
                     ),
@@ -96,16 +97,17 @@ class Clone:
             }
 
         return self._attempt(
-            work, lambda failed: {saved_path: Saved(Judgement(failures=(failed,)), b"")}
+            work, lambda failed: {saved_path: Remembered(Judgement(failures=(failed,)), b"")}
         )
 
     def answer(self, commands: frozenset[Commands], is_trusted: bool) -> None:
+        """Records whether the user lets an editor run these commands."""
         with self._opened() as repo:
             for one in commands:
                 trust.record(repo, one.digest, is_trusted)
 
     def has_moved_on(self) -> bool:
-        """Whether a branch or a setting has changed. If so, the tools are started anew."""
+        """Tells whether a branch or a setting has changed. If so, the tools are started anew."""
         if has_changed := self._watch.has_changed():
             self.restart()
         return has_changed
@@ -115,6 +117,10 @@ class Clone:
         with self._lock:
             old, self._context = self._context, self._context if self._is_closed else Context()
         old.close()
+        # Warm tools and their context refer to each other, and hold pipes and sockets. Python would
+        # collect them only when memory grows, by which time the descriptors may have run out.
+        del old
+        gc.collect()
 
     def close(self) -> None:
         with self._lock:
@@ -141,7 +147,7 @@ class Clone:
     def _attempt(
         self, work: Callable[[Context, Repository], T], instead: Callable[[Failure], T]
     ) -> T:
-        """No fault gets past this. Work whose tools were stopped under it is done again."""
+        """Does `work`, and again if its tools were stopped under it. A fault goes to `instead`."""
         while True:
             context = self._context
             try:

@@ -1,4 +1,4 @@
-"""One version of an open file, and its diagnostics, actions and edits."""
+"""Turns the judgement of one version of an open file into diagnostics, actions and edits."""
 
 import functools
 import re
@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from pygls.workspace import PositionCodec
 
 from lintkit.attribution.align import line_map
-from lintkit.editor.buffer import Judgement
-from lintkit.editor.clone import Clone, Saved
+from lintkit.editor.buffer import Judgement, hides_crlf
+from lintkit.editor.clone import Clone, Remembered
 from lintkit.editor.positions import Positions
 from lintkit.model.edits import Edit, split_lines
 from lintkit.model.findings import Failure, Finding
@@ -40,9 +40,11 @@ class Document:
 
     @functools.cached_property
     def content(self) -> bytes:
-        """What saving it would write. Editors keep a byte order mark to themselves."""
+        """Gives what saving it would write. Editors may hide a byte order mark, or CRLF."""
         has_mark = self._on_disk.startswith(BOM_UTF8) and not self._text.startswith("\ufeff")
-        return self._text.encode("utf-8-sig" if has_mark else "utf-8", "replace")
+        text = self._text.encode("utf-8-sig" if has_mark else "utf-8", "replace")
+        hidden = hides_crlf(text, Path(self.clone.root, self.path))
+        return text.replace(b"\n", b"\r\n") if hidden else text
 
     @functools.cached_property
     def _positions(self) -> Positions:
@@ -56,35 +58,37 @@ class Document:
         return judgement
 
     def _doubt(self) -> str | None:
-        """Why findings for the editor's text might not hold for the file, or fit its lines."""
+        """Says why findings for the editor's text might not hold for the file, or fit its lines."""
         if self._on_disk.decode(errors="ignore").encode() != self._on_disk:
             return "the file is not UTF-8"
         if re.search(r"\r(?!\n)", self._text):
             return "it has a lone carriage return, which only some editors take for a line end"
         return None
 
-    def diagnostics(self, own: Judgement, saved: Saved | None) -> list[lsp.Diagnostic]:
-        """Half-typed code stops every tool, so one of them speaks for all, and quietly."""
+    def diagnostics(self, own: Judgement, saved: Remembered | None) -> list[lsp.Diagnostic]:
+        """Lists the marks for this text's `own` judgement, and for what still holds of others."""
         findings = [*own.findings, *(self._moved(saved) if saved else ())]
         failures = dict.fromkeys((*own.failures, *(saved.judgement.failures if saved else ())))
         about_text = [failure for failure in failures if failure.path == self.path]
         shown = [failure for failure in failures if failure.path != self.path]
-        if about_text:
+        if about_text:  # half-typed code stops every tool, so one of them speaks for all
             shown.append(min(about_text, key=lambda failure: failure.line is None))
         return [*map(self._of_finding, findings), *map(self._of_failure, shown)]
 
     def text_edits(self, edits: Sequence[Edit]) -> list[lsp.TextEdit]:
-        return list(map(self._positions.text_edit, edits))
+        """Puts edits as the protocol does, less those that the editor's line ends make void."""
+        return list(filter(None, map(self._positions.text_edit, edits)))
 
     def actions(self, own: Judgement, asked: lsp.Range) -> Iterator[lsp.CodeAction]:
-        """A quick-fix for each edit on the lines that were asked about, then one for them all."""
+        """Offers a quick-fix for each edit on the lines asked about, and then one for them all."""
         fixable = [one for one in own.findings if one.replacement is not None]
         for finding, edit in zip(fixable, own.edits, strict=False):
-            if edit.start <= asked.end.line and asked.start.line < edit.end:
+            is_asked = edit.start <= asked.end.line and asked.start.line < edit.end
+            if is_asked and self.text_edits([edit]):
                 title, edits = self._quick_fix(own, edit)
                 kind = lsp.CodeActionKind.QuickFix
                 yield self._action(f"{title} [{finding.check}]", kind, edits, [finding])
-        if own.safe_edits:
+        if self.text_edits(own.safe_edits):
             yield self._action("Fix all of your change [lintkit]", FIX_ALL, own.edits, fixable)
 
     def _quick_fix(self, own: Judgement, edit: Edit) -> tuple[str, Sequence[Edit]]:
@@ -105,8 +109,8 @@ class Document:
         old = b"".join(self._positions.lines[edit.start : edit.end])
         return re.findall(rb"\w+", old) != re.findall(rb"\w+", edit.text)
 
-    def _moved(self, saved: Saved) -> Iterator[Finding]:
-        """The findings follow their lines, and go when those are edited."""
+    def _moved(self, saved: Remembered) -> Iterator[Finding]:
+        """Moves findings of an earlier text with their lines, and drops those on edited lines."""
         place = line_map(split_lines(saved.text), self._positions.lines)
         for finding in saved.judgement.findings:
             if not finding.line:

@@ -1,4 +1,4 @@
-"""Places in a text, as the protocol counts them: in the code units that the editor chose."""
+"""Gives places in a text as the protocol counts them: in the code units that the editor chose."""
 
 import re
 
@@ -17,10 +17,11 @@ class Positions:
     def __init__(self, text: str, codec: PositionCodec) -> None:
         self.lines = split_lines(text.encode(errors="replace"))
         self._shows_mark = text.startswith("\ufeff")
+        self._line_ends = set(re.findall(r"\r?\n", text)) or {"\n"}
         self._codec = codec
 
     def of_finding(self, finding: Finding) -> lsp.Range:
-        """The word at its column, else the part of its lines that it is about."""
+        """Finds the word at a finding's column, or else the part of its lines that it is about."""
         first = max(min(finding.line, len(self.lines)) - 1, 0)
         end = max(finding.end_line, first + 1)
         text = self._text(first, end).rstrip("\r\n")
@@ -35,26 +36,30 @@ class Positions:
             stop = start + (word.end() if word else 0)
         return lsp.Range(self._after(first, text[:start]), self._after(first, text[:stop]))
 
-    def text_edit(self, edit: Edit) -> lsp.TextEdit:
-        end = self._after(edit.start, self._text(edit.start, edit.end))
-        span = lsp.Range(lsp.Position(edit.start, 0), end)
-        return lsp.TextEdit(span, self._decoded(edit.text, edit.start))
+    def text_edit(self, edit: Edit) -> lsp.TextEdit | None:
+        """Gives an edit the text's own line ends, or gives None if it then changes nothing."""
+        old, new = self._text(edit.start, edit.end), self._decoded(edit.text, edit.start)
+        # The editor decides how line ends are saved, and would add its own to a carriage return.
+        if len(self._line_ends) == 1:
+            new = re.sub(r"\r?\n", next(iter(self._line_ends)), new)
+        span = lsp.Range(lsp.Position(edit.start, 0), self._after(edit.start, old))
+        return lsp.TextEdit(span, new) if new != old else None
 
     def _text(self, start: int, end: int) -> str:
         return b"".join(self.lines[start:end]).decode(errors="replace")
 
     def _decoded(self, text: bytes, line: int) -> str:
-        """Less the file's byte order mark, unless that is part of the editor's text."""
+        """Decodes text from `line` on, without a byte order mark that the editor hides."""
         return text.decode("utf-8" if line or self._shows_mark else "utf-8-sig", "replace")
 
     def _after(self, line: int, text: str) -> lsp.Position:
-        """Where `text` ends, if it starts at `line`."""
+        """Finds where `text` ends, if it starts at `line`."""
         last = text.rpartition("\n")[2].removesuffix("\r")
         return lsp.Position(line + text.count("\n"), self._codec.client_num_units(last))
 
 
 def _difference(old: str, new: str) -> tuple[int, int]:
-    """The part of `old` that is not as in `new`: at least one character, so that it shows."""
+    """Finds the part of `old` that differs from `new`: at least a character, so that it shows."""
     old_end, new = len(old), new.replace("\r\n", "\n").removesuffix("\n")
     if "\r\n" in old:
         new = new.replace("\n", "\r\n")

@@ -16,7 +16,7 @@ _YES, _NO = "Trust", "Do not trust"
 async def ask_for_trust(
     server: LanguageServer, clone: Clone, commands: frozenset[Commands]
 ) -> None:
-    """The answer goes into git's config, where the clone's watch finds it."""
+    """Asks, and puts the answer into git's config, where the clone's watch finds it."""
     # VS Code makes a link of [text](target), and a link there can run a command.
     listed = "; ".join(described(commands)).replace("](", "] (")
     where = visible(clone.root).replace("](", "] (")

@@ -1,31 +1,45 @@
-"""The language server: the messages of the protocol, and who handles each."""
+"""Receives the messages of the Language Server Protocol, and hands each to the session."""
 
 import contextlib
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from lintkit import __version__
 from lintkit.editor.document import FIX_ALL
 from lintkit.editor.session import Session
 
 
-class _Server(LanguageServer):
+class _Protocol(LanguageServerProtocol):
     was_shut_down = False
 
+    def handle_message(self, message: Any) -> None:
+        """Refuses a request that comes after `shutdown`, which pygls would leave unanswered."""
+        if self.was_shut_down and hasattr(message, "id") and hasattr(message, "method"):
+            error = JsonRpcInvalidRequest("the server has been shut down")
+            self._send_response(message.id, error=error.to_response_error())
+        else:
+            super().handle_message(message)
+
+
+class _Server(LanguageServer):
+    protocol: _Protocol
+
     def shutdown(self) -> None:
-        """pygls would wait for its thread that reads the input, which a signal does not end."""
+        """Does nothing. pygls would wait for its thread that reads, which a signal does not end."""
 
 
 def serve(stdin: BinaryIO, stdout: BinaryIO) -> bool:
-    """Returns when the editor leaves: true if it said so first."""
+    """Serves until the editor leaves, and tells whether it asked for a shutdown first."""
     # Whole texts, since pygls applies a partial change to the wrong line after a form feed.
-    server = _Server("lintkit", __version__, lsp.TextDocumentSyncKind.Full)
+    server = _Server("lintkit", __version__, lsp.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
     with contextlib.closing(Session(server)) as session:
         _register(server, session)
         server.start_io(stdin, stdout)
-    return server.was_shut_down
+    return server.protocol.was_shut_down
 
 
 def _register(server: _Server, session: Session) -> None:
@@ -63,4 +77,4 @@ def _register(server: _Server, session: Session) -> None:
 
     @server.feature(lsp.SHUTDOWN)
     def shutdown(_: None) -> None:
-        server.was_shut_down = True
+        server.protocol.was_shut_down = True

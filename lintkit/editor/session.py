@@ -1,10 +1,11 @@
-"""What the server knows of an editor's files, and the work that keeps their diagnostics current.
+"""Tracks an editor's open files, and keeps their diagnostics current.
 
 All of this runs on the event loop. Only judging happens on threads, and it changes nothing here.
 """
 
 import asyncio
 import os
+import re
 from collections.abc import Callable, Coroutine, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,7 +16,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from lintkit.editor.buffer import Judgement, is_for_file, may_fix_file, root_above
-from lintkit.editor.clone import Clone, Saved
+from lintkit.editor.clone import Clone, Remembered
 from lintkit.editor.document import Document
 from lintkit.editor.question import ask_for_trust
 from lintkit.editor.trust import Commands
@@ -32,7 +33,7 @@ class Session:
         #: By URI, for the documents whose latest version has been judged.
         self._judged: dict[str, Judgement] = {}
         #: What the project tools said at the last save, by clone and path.
-        self._saved: dict[Clone, dict[str, Saved]] = {}
+        self._saved: dict[Clone, dict[str, Remembered]] = {}
         self._asked: set[tuple[Clone, frozenset[Commands]]] = set()
         self._tasks: dict[Hashable, asyncio.Task[None]] = {}
         # One thread for each kind of work, so that a slow linter never holds up a save.
@@ -41,8 +42,8 @@ class Session:
         )
 
     def edited(self, uri: str) -> None:
-        """Also for a file that was just opened. One outside any repository is left alone."""
-        name = os.path.realpath(name) if (name := to_fs_path(uri)) else ""
+        """Starts to judge a file that was opened or changed, if it is in a repository."""
+        name = _file_name(uri)
         if not (root := root_above(name)) or ".git" in Path(name).relative_to(root).parts:
             return
         if root not in self._clones:
@@ -74,7 +75,7 @@ class Session:
             self._publish_file(document.clone, document.path)
 
     async def format(self, uri: str) -> list[lsp.TextEdit]:
-        """Judges anew: an edit must never rest on a base that was current a second ago."""
+        """Gives the formatters' edits. It judges anew, as a branch may just have moved."""
         if not (document := self._documents.get(uri)):
             return []
         judgement = await _on(self._fixes, lambda: document.judge(may_fix_file))
@@ -97,7 +98,7 @@ class Session:
         return latest is not None and latest.content == document.content
 
     def _start(self, key: Hashable, work: Coroutine[Any, Any, None]) -> None:
-        """Earlier work of that key is dropped: it never starts, or its result is not used."""
+        """Starts `work`, and drops the earlier work of that key, or its result if it has begun."""
         if stale := self._tasks.get(key):
             stale.cancel()
         self._tasks[key] = asyncio.create_task(work)
@@ -135,14 +136,14 @@ class Session:
     def _open_in(self, clone: Clone) -> list[Document]:
         return [document for document in self._documents.values() if document.clone is clone]
 
-    def _set_saved(self, clone: Clone, saved: dict[str, Saved]) -> None:
+    def _set_saved(self, clone: Clone, saved: dict[str, Remembered]) -> None:
         earlier, self._saved[clone] = self._saved.get(clone, {}), saved
         for path in earlier.keys() | saved.keys():
             if earlier.get(path) != saved.get(path):
                 self._publish_file(clone, path)
 
     def _publish_file(self, clone: Clone, path: str) -> None:
-        """A project tool may find something in a file that is not open."""
+        """Sends the diagnostics of a file, also if it is not open: project tools mark any file."""
         shown = [document for document in self._open_in(clone) if document.path == path]
         for document in shown:
             self._publish(document)
@@ -162,6 +163,13 @@ class Session:
     def _send(self, uri: str, found: list[lsp.Diagnostic], version: int | None = None) -> None:
         params = lsp.PublishDiagnosticsParams(uri, found, version)
         self._server.text_document_publish_diagnostics(params)
+
+
+def _file_name(uri: str) -> str:
+    """Gives the real path of a file's URI, or "" for another kind of URI."""
+    # The host `localhost` means no host (RFC 8089), but pygls takes it for a network share.
+    name = to_fs_path(re.sub(r"(?i)^file://localhost/", "file:///", uri))
+    return os.path.realpath(name) if name else ""
 
 
 async def _on(thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:

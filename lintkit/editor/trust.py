@@ -18,14 +18,14 @@ from lintkit.selection.selection import Selection
 
 
 class Commands(NamedTuple):
-    """What one config would run."""
+    """Describes what one config would run."""
 
     digest: str
     descriptions: tuple[str, ...]
 
 
 def commands_of(selection: Selection, config: Config) -> set[Commands]:
-    """Those of the bases too, since a base is judged with its own settings."""
+    """Lists what a run would start. That includes the bases' commands, which judge the bases."""
     found = {_commands(config, selection.snapshot)}
     for base in selection.bases:
         theirs = config

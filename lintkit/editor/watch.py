@@ -20,7 +20,7 @@ class Watch:
         self._lock = threading.Lock()
 
     def start(self, repo: Repository) -> None:
-        """Before the first run reads anything, so that no change can fall between the two."""
+        """Starts watching. Call it before a run reads anything, so that no change is missed."""
         if self._repo is None:
             git_files = repo.git("rev-parse", "--git-path", "config", "--git-path", "MERGE_HEAD")
             self.add([*TOOL_CONFIGS, *git_files.split("\n")])
@@ -32,7 +32,7 @@ class Watch:
                 self._stamps[path] = self._stamp(path)
 
     def has_changed(self) -> bool:
-        """Since this was last asked."""
+        """Tells whether anything that is watched has changed since this was last asked."""
         if self._repo is None or not os.path.isdir(self._root):
             return False
         refs = _refs(self._repo)
