@@ -125,9 +125,9 @@ def _home(context: Context, requirements: Sequence[str]) -> str:
     # An environment links to the interpreter that made it.
     identity = repr((sorted(requirements), sys.base_prefix, sys.version)).encode()
     label = re.sub(r"[^\w.]+", "-", requirements[0].rstrip(".*"))[:40]
-    return os.path.join(
-        context.cache_folder, "tools", f"{label}-{hashlib.sha256(identity).hexdigest()[:12]}"
-    )
+    # Scripts name their interpreter in full, so that name must not lead through a link.
+    tools = os.path.realpath(os.path.join(context.cache_folder, "tools"))
+    return os.path.join(tools, f"{label}-{hashlib.sha256(identity).hexdigest()[:12]}")
 
 
 def _environment(home: str, site: str) -> Environment:

@@ -181,3 +181,20 @@ def test_the_commit_hook_finds_the_verdict_in_the_cache(repo, tmp_path):
     known = verdicts()
     assert repo.lintkit("hook", "pre-commit", env=env).status == 0
     assert verdicts() == known
+
+
+def test_a_request_after_shutdown_is_invalid(editor):
+    editor.request("shutdown")
+    options = {"tabSize": 4, "insertSpaces": True}
+    params = {"textDocument": editor.document("a.py"), "options": options}
+    editor.send(id="late", method="textDocument/formatting", params=params)
+    assert editor.wait_for(lambda one: one.get("id") == "late")["error"]["code"] == -32600
+
+
+def test_a_uri_may_name_localhost(repo, editor):
+    repo.branch({})
+    uri = editor.document("a.py")["uri"].replace("file:///", "file://localhost/")
+    document = {"uri": uri, "languageId": "python", "version": 1, "text": BAD_PY}
+    editor.notify("textDocument/didOpen", textDocument=document)
+    sent = editor.wait_for(lambda one: one.get("params", {}).get("uri") == uri)
+    assert lines(sent["params"]["diagnostics"]) == [1]
