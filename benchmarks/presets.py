@@ -16,7 +16,6 @@ import yaml
 
 from benchmarks.arena import Clone
 from benchmarks.peers import forget_verdicts, in_turns, report
-from benchmarks.projects import lintkit
 from lintkit.processes.packages import provide, requirement
 from tests.support.formatters import shared_context
 from tests.support.tools import VERSIONS, config, preset
@@ -49,7 +48,7 @@ def main():
         clone.time(*command)
         clone.git("commit", "--quiet", "--all", "--allow-empty", "--message=isort")
         runs = {
-            "lintkit": lambda: lintkit(clone, "--all"),
+            "lintkit": lambda: clone.time("lintkit", "check", "--all")[:2],
             "prek": lambda: clone.time(*command)[:2],
         }
         sources = clone.git("ls-files", "*.py").split("\n")

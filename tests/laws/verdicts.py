@@ -45,9 +45,10 @@ class LintkitVerdict(NamedTuple):
         return {one["check"] for one in fatal + self.errors}
 
 
-def ask_runner(repo, runner, all_files, env=None):
+def ask_runner(repo, runner, all_files, env=None, hook=None):
     """Runs pre-commit or prek on what is staged, or on all files. Its hooks may write."""
-    done = repo.run(BIN / runner, "run", "--color=never", *["--all-files"] * all_files, env=env)
+    options = ([hook] if hook else []) + (["--all-files"] if all_files else [])
+    done = repo.run(BIN / runner, "run", "--color=never", *options, env=env)
     parts = _HEADING.split(done.out)
     failed = []
     for status, text in zip(parts[1::2], parts[2::2], strict=True):
@@ -60,9 +61,10 @@ def ask_runner(repo, runner, all_files, env=None):
     return RunnerVerdict(done.status != 0, failed, done.all)
 
 
-def ask_lintkit(repo, all_files, program=LINTKIT, shortcuts=True, env=None):
+def ask_lintkit(repo, all_files, program=LINTKIT, shortcuts=True, env=None, hook=None):
     """Runs `lintkit check` on what is staged, or on all files."""
     options = ["--all" if all_files else "--staged"] + ([] if shortcuts else ["--no-cache"])
+    options += [f"--only={hook}"] if hook else []
     switch = {} if shortcuts else {"LINTKIT_NO_SHORTCUTS": "1"}
     done = repo.run(program, "check", "--format=json", *options, env=(env or {}) | switch)
     if not done.stdout or "bug in lintkit" in done.all:
