@@ -1,11 +1,17 @@
 import contextlib
 import os
+import re
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support import needs
 from tests.support.repo import Repo
+
+_USERS_OWN = "CI|NO_COLOR|SKIP|PYTHONDONTWRITEBYTECODE|(GIT_|GITHUB_|PRE_COMMIT).*"
+# The tests start Python thousands of times, and each would compile what it imports.
+sys.dont_write_bytecode = False
 
 
 def pytest_addoption(parser):
@@ -38,9 +44,7 @@ def environment(tmp_path_factory):
         shared = shared.parent
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name in ("CI", "NO_COLOR", "SKIP") or name.startswith(
-                ("GIT_", "GITHUB_", "PRE_COMMIT")
-            ):
+            if re.fullmatch(_USERS_OWN, name):
                 patch.delenv(name)
         patch.setenv("LINTKIT_CACHE_DIR", str(shared / "cache"))
         installs = Path(os.environ.get("LINTKIT_TEST_INSTALLS", shared))

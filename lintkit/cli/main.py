@@ -35,6 +35,7 @@ exit status: 0 clean (warnings allowed), 1 findings, 2 something could not be ju
 def main() -> NoReturn:
     # A run is short and makes little cyclic garbage; collecting it costs a tenth of start-up.
     gc.disable()
+    sys.dont_write_bytecode = False  # compiling lintkit takes longer than checking a commit
     for stream in ("stdout", "stderr"):
         if getattr(sys, stream) is None:  # closed, as by `>&-`
             setattr(sys, stream, open(os.devnull, "w"))  # noqa: SIM115

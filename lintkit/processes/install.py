@@ -70,9 +70,7 @@ def create_environment(context: Context, prefix: str, python: str = sys.executab
 
 def fill_environment(context: Context, prefix: str, arguments: Sequence[str], cwd: str) -> None:
     """Installs what `pip install ARGUMENTS` would, if it ran in `cwd`."""
-    # Python compiles only the modules that a tool imports, unless it is told to keep none.
-    manner = ["--compile-bytecode"] if context.environ.get("PYTHONDONTWRITEBYTECODE") else []
-    run_uv(context, uv_for(context).pip("install", prefix, *manner, *arguments), cwd)
+    run_uv(context, uv_for(context).pip("install", prefix, *arguments), cwd)
 
 
 def add_wheels(context: Context, prefix: str, folder: str, names: Sequence[str]) -> None:

@@ -52,6 +52,9 @@ class Processes:
     def __init__(self, environ: Mapping[str, str]) -> None:
         #: The variables that a tool may see.
         self.environ = {name: environ[name] for name in environ if not _WITHHELD.search(name)}
+        # uv leaves compiling to a module's first import. Many images set this variable, under
+        # which a tool would compile itself on every run.
+        self.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         self._lock = threading.Lock()
         self._running: set[Process] = set()
         self._ending = False

@@ -10,6 +10,7 @@ from lintkit.processes.context import Context
 from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.wheel import binary
 from tests.support.samples import BAD_CC, BAD_PY, OLD_CLANG_FORMAT, OLD_YAPF
+from tests.support.tools import config, preset
 
 
 def offline(tmp_path):
@@ -66,3 +67,12 @@ def test_a_cache_that_cannot_be_written_costs_only_time(repo, tmp_path):
 def test_a_release_that_was_withdrawn_can_be_pinned(repo):
     repo.write({"lintkit.toml": '[tools.yapf]\nversion = "0.40.0"\n', "a.py": BAD_PY})
     assert "yapf 0.40.0: 1 file" in repo.lintkit("check", "--all").out
+
+
+def test_an_installed_tool_is_compiled_once_though_python_is_told_to_keep_no_byte_code(
+    repo, tmp_path
+):
+    repo.write(config(preset("cpplint")) | {"a.cc": BAD_CC})
+    env = {"LINTKIT_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+    repo.check("--all", env=env)
+    assert list((tmp_path / "cache/tools").rglob("cpplint*.pyc"))
