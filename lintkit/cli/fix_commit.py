@@ -13,8 +13,6 @@ from lintkit.git.hooks import commits_named_paths
 from lintkit.git.index import Index
 from lintkit.model.findings import Finding
 from lintkit.processes.context import Context
-from lintkit.report.escape import visible
-from lintkit.report.text import diff_rows
 
 
 def fix(
@@ -33,9 +31,7 @@ def fix(
 
 def _fix_index(own: Result, check: Recheck) -> Result:
     written = write_fixes(own, check)
-    for path in written.paths:
-        rows = diff_rows(own.texts[path], [one for one in own.findings if one.path == path])
-        output.write(f"lintkit fixed {visible(path)}:\n" + "".join(f"{row}\n" for _, row in rows))
+    output.show_fixes(own, written.paths)
     selection = own.selection
     result = check(selection._replace(snapshot=Index(selection.snapshot.repo)))
     result.failures += written.failures

@@ -38,13 +38,25 @@ def fix(
     args: argparse.Namespace,
     staging: bool = True,
 ) -> Result:
+    """Checks a selection, and then does as `fix_found`."""
+    found = check(context, selection, config_file, args)
+    return fix_found(context, found, config_file, args, staging)
+
+
+def fix_found(
+    context: Context,
+    result: Result,
+    config_file: ConfigFile,
+    args: argparse.Namespace,
+    staging: bool,
+) -> Result:
     """Writes the fixes, and returns what a check would now find in the index or the work tree.
 
     A hook turns `staging` off.
     """
     from lintkit.engine.fixing import write_fixes
 
-    result = check(context, selection, config_file, args)
+    selection = result.selection
     if not result.fixes:
         return result
     # The files with fixes are this shard's already.

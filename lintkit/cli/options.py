@@ -33,11 +33,10 @@ def add_run_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_judging_arguments(group: argparse._ActionsContainer) -> None:
-    """Those that `debt` has too."""
+    """Adds the options that `debt` has too."""
     add = group.add_argument
-    for flag, verb in (("--only", "run only"), ("--skip", "leave out")):
-        purpose = f"{verb} this tool or rule (repeatable)"
-        add(flag, action="extend", type=_names, default=[], metavar="NAME", help=purpose)
+    add_names_argument(group, "--only", "run only this tool or rule")
+    add_names_argument(group, "--skip", "leave out this tool or rule")
     add(
         "--hook-stage",
         type=stage_named,
@@ -45,9 +44,20 @@ def add_judging_arguments(group: argparse._ActionsContainer) -> None:
         help="of .pre-commit-config.yaml, run the hooks of this stage",
     )
     add("--config", metavar="FILE", help="use this config, not the repository's")
-    add("--color", choices=("auto", "always", "never"), default="auto", help="default: auto")
+    add_display_arguments(group)
     add("--jobs", "-j", type=positive, metavar="N", help="files at once (default: one a core)")
     add("--no-cache", action="store_true", help="neither use nor store earlier verdicts")
+
+
+def add_display_arguments(group: argparse._ActionsContainer) -> None:
+    add = group.add_argument
+    add("--color", choices=("auto", "always", "never"), default="auto", help="default: auto")
+    add("--verbose", "-v", action="store_true", help="list each tool, its version and its time")
+
+
+def add_names_argument(group: argparse._ActionsContainer, flag: str, purpose: str) -> None:
+    purpose += " (repeatable)"
+    group.add_argument(flag, action="extend", type=_names, default=[], metavar="NAME", help=purpose)
 
 
 def _names(text: str) -> list[str]:

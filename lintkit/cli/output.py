@@ -6,12 +6,12 @@ import importlib
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TextIO
 
 from lintkit import system
 from lintkit.cli.options import in_actions
-from lintkit.report.escape import visible_lines
+from lintkit.report.escape import visible, visible_lines
 
 if TYPE_CHECKING:
     from lintkit.engine.result import Result
@@ -45,6 +45,17 @@ def show(result: "Result", args: argparse.Namespace, audience: "Audience") -> No
             complain(text.describe_failure(failure))
     if args.format == "patch" and (rest := sum(f.replacement is None for f in result.findings)):
         complain(f"lintkit: the patch leaves out {text.plural(rest, 'finding')}")
+
+
+def show_fixes(result: "Result", paths: Iterable[str]) -> None:
+    """Prints the diffs of the files that were fixed, from the result that had the fixes."""
+    from lintkit.report.text import diff_rows
+
+    with commands_paused(in_actions()):
+        for path in paths:
+            findings = [one for one in result.findings if one.path == path]
+            rows = "".join(f"{row}\n" for _, row in diff_rows(result.texts[path], findings))
+            write(f"lintkit fixed {visible(path)}:\n{rows}")
 
 
 def show_error(message: str, report_format: str | None) -> None:

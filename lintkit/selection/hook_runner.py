@@ -51,7 +51,7 @@ def selection_for(snapshot: Snapshot, paths: tuple[str, ...], base: str | None) 
         if remote_ref := os.environ.get("PRE_COMMIT_REMOTE_BRANCH"):
             before = repo.commit(start) if start else None
             return pushed(snapshot, Update(snapshot.id, remote_ref, before), base)
-        return _range(snapshot, start or base)
+        return commit_range(snapshot, start or base)
     if isinstance(snapshot, Index):
         return compare.staged(snapshot)
     # As for a commit: `--all-files` is what a topic branch runs in review, pin and all.
@@ -73,7 +73,7 @@ def keep_to(selection: Selection, paths: tuple[str, ...]) -> Selection:
     return selection._replace(paths=tuple(sorted(changed - withheld))) if withheld else selection
 
 
-def _range(snapshot: Commit, start: str | None) -> Selection:
+def commit_range(snapshot: Commit, start: str | None) -> Selection:
     what = f"commit {snapshot.id[:10]}"
     selection = compare.since(snapshot, start, what)
     # To the runner, `master` is the local branch, where lintkit would look on a remote first.
