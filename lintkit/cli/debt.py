@@ -13,7 +13,6 @@ from lintkit.debt import formats, screen
 from lintkit.debt.counts import Debt, Point
 from lintkit.git.history import spread
 from lintkit.git.snapshot import Commit
-from lintkit.github.markdown import code
 from lintkit.processes.context import Context
 from lintkit.report.commands import fix_command
 from lintkit.report.text import describe_failure
@@ -46,7 +45,7 @@ def run(context: Context, args: argparse.Namespace) -> int:
     if args.format == "json":
         output.write_json(formats.as_json(debt))
     elif args.format == "markdown":
-        output.write(formats.as_markdown(debt, code).encode())
+        output.write(formats.as_markdown(debt).encode())
     else:
         width, colour = shutil.get_terminal_size().columns, output.wants_colour(args.color)
         with output.commands_paused(options.in_actions()):

@@ -17,6 +17,8 @@ from lintkit.processes.context import Context
 COMMANDS = {
     "check": "run every tool and rule; print diffs, and the command that fixes them",
     "fix": "apply what check would show",
+    "run": "do what `pre-commit run` does, with its arguments",
+    "update": "move hooks and tools to newer releases, and show what each one brings",
     "debt": "show the old problems by tool, code, folder and file, and their trend",
     "init": "write lintkit.toml from what the repository already runs",
     "install": "guard commits and pushes with git hooks",
@@ -89,7 +91,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         if not rest:
             return args
         # Paths may stand on both sides of an option, which argparse allows only without `--`.
-        mixed = argv[0] in ("check", "fix") and "--" not in argv
+        mixed = argv[0] in ("check", "fix", "run") and "--" not in argv
         return (parser.parse_intermixed_args if mixed else parser.parse_args)(argv[1:])
     parser, _ = main_parser()
     parser.parse_args(argv or ["--help"])

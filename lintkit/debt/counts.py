@@ -63,7 +63,7 @@ class Debt(NamedTuple):
             warnings=result.count("warning"),
             files=len(files),
             by_tool=_counts(finding.check for finding in findings),
-            by_code=_counts(map(_code, findings)),
+            by_code=_counts(map(kind_of, findings)),
             by_folder=_counts(_folder(path, top) if path else _NO_FILE for path in paths),
             by_file=_counts(path or _NO_FILE for path in paths),
             fixable=sum(finding.replacement is not None for finding in findings),
@@ -99,7 +99,13 @@ def _counts(names: Iterable[str]) -> Counts:
     return dict(collections.Counter(sorted(names)).most_common())
 
 
-def _code(finding: Finding) -> str:
+def problems_of(result: Result) -> list[Finding]:
+    """Lists the findings, with a linter's message and its fix as one problem."""
+    return [finding for finding in result.findings if not finding.mends]
+
+
+def kind_of(finding: Finding) -> str:
+    """Names the tool, and its code for the problem."""
     code = finding.code or ("" if finding.replacement is None else "(edit)")
     return f"{finding.check} {code}".strip()
 

@@ -1,11 +1,12 @@
 """The counts for dashboards, as JSON, and for job summaries, as Markdown."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import msgspec
 
 from lintkit.debt.counts import Debt, Point, first_rows
+from lintkit.github.markdown import cell, code
 from lintkit.report.json import dump
 
 _ROWS = 10
@@ -40,16 +41,13 @@ def _point(point: Point) -> dict[str, object]:
     }
 
 
-def as_markdown(debt: Debt, code: Callable[[str], str]) -> str:
-    """`code` makes a code span of any text."""
-
+def as_markdown(debt: Debt) -> str:
     def table(heading: str, rows: Sequence[tuple[str, int]]) -> str:
         most = max(1, *(count for _, count in rows))
         lines = [f"| {heading} | Problems | |", "|---|--:|---|"]
         for name, count in rows:
             bar = "█" * max(round(_BAR * count / most), min(count, 1))
-            label = code(name).replace("|", r"\x7c")  # which ends a cell even in a code span
-            lines.append(f"| {label} | {count} | {bar} |")
+            lines.append(f"| {cell(name)} | {count} | {bar} |")
         return "\n".join(lines)
 
     tables = {

@@ -1,7 +1,7 @@
-"""The work tree as it would be if an editor saved one file."""
+"""The work tree as it would be if some files were saved with other content."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from lintkit.git.objects import HEAD_SIZE
 from lintkit.git.repository import Repository
@@ -9,35 +9,45 @@ from lintkit.git.snapshot import Listing
 from lintkit.git.work_tree import WorkTree
 
 
-class Unsaved(WorkTree):
-    """`path` is left out if saving it would not make it a file of the work tree."""
+class Rewritten(WorkTree):
+    """Leaves out a file of `contents` if saving it would not make it a file of the work tree."""
 
-    def __init__(self, repo: Repository, path: str, content: bytes) -> None:
-        super().__init__(repo)
-        self.path = path
-        self.content = content
+    def __init__(
+        self, repo: Repository, contents: Mapping[str, bytes], named: Iterable[str] = ()
+    ) -> None:
+        super().__init__(repo, named)
+        self._contents = contents
 
     def _list(self) -> Listing:
         listing = super()._list()
-        if self.path not in listing.files:
-            if os.path.lexists(self.repo.on_disk(self.path)) or self._is_ignored():
-                return listing
-            self.untracked.add(self.path)
-        listing.files[self.path] = ""
-        self._on_disk.append(self.path)
+        for path in self._contents:
+            if path not in listing.files:
+                if os.path.lexists(self.repo.on_disk(path)) or self._is_ignored(path):
+                    continue
+                self.untracked.add(path)
+            listing.files[path] = ""
+            self._on_disk.append(path)
         return listing
 
-    def _is_ignored(self) -> bool:
-        name = os.fsencode(f"./{self.path}")
-        return bool(self.repo.ask("check-ignore", "--stdin", "-z", stdin=name))
+    def _is_ignored(self, path: str) -> bool:
+        return bool(self.repo.ask("check-ignore", "--stdin", "-z", stdin=os.fsencode(f"./{path}")))
 
     def sizes(self, paths: Iterable[str]) -> dict[str, int]:
         wanted = set(paths)
-        own = {self.path: len(self.content)} if self.path in wanted else {}
-        return super().sizes(wanted - {self.path}) | own
+        own = {path: len(self._contents[path]) for path in wanted & self._contents.keys()}
+        return super().sizes(wanted - own.keys()) | own
 
     def _read(self, path: str, limit: int) -> tuple[int, bytes]:
-        if path != self.path:
+        if path not in self._contents:
             return super()._read(path, limit)
-        size = len(self.content)
-        return size, self.content[:HEAD_SIZE] if size > limit else self.content
+        content = self._contents[path]
+        return len(content), content[:HEAD_SIZE] if len(content) > limit else content
+
+
+class Unsaved(Rewritten):
+    """Has the text of one buffer of an editor."""
+
+    def __init__(self, repo: Repository, path: str, content: bytes) -> None:
+        super().__init__(repo, {path: content})
+        self.path = path
+        self.content = content

@@ -26,6 +26,11 @@ def code(text: str) -> str:
     return f"`{shown.strip() or ' '}`"
 
 
+def cell(text: str) -> str:
+    """Gives a code span for a table, where a bar would end the cell even inside the span."""
+    return code(text).replace("|", r"\x7c")
+
+
 def fits_a_fence(text: str) -> bool:
     return not _LONG_RUN.search(text)
 

@@ -185,7 +185,7 @@ def test_githubs_schemas_accept_the_action_and_every_workflow(schema, pattern):
 def test_the_examples_use_only_inputs_that_the_action_has():
     used = set()
     for path in ROOT.glob("docs/examples/workflows/*.yml"):
-        [job] = yaml.safe_load(path.read_text(encoding="utf-8"))["jobs"].values()
-        [step] = [step for step in job["steps"] if "lintkit" in step["uses"]]
-        used |= set(step.get("with", ()))
+        for job in yaml.safe_load(path.read_text(encoding="utf-8"))["jobs"].values():
+            own = [step for step in job["steps"] if "lintkit" in step.get("uses", "")]
+            used.update(name for step in own for name in step.get("with", ()))
     assert used and used <= set(ACTION["inputs"])
