@@ -4,7 +4,6 @@
 """
 
 import contextlib
-import functools
 import logging
 import os
 import sys
@@ -40,13 +39,14 @@ class _Refused(Exception):
 def _attempt(progress: str = "") -> Iterator[None]:
     """Says `progress` if pre-commit starts on slow work, and turns its failures into `_Refused`."""
     errors = []
-    say = functools.cache(announce)  # once, though several clones may start
+    unsaid = iter([progress])  # several threads may start at once
 
     def intercept(record: logging.LogRecord) -> bool:
         if record.levelno >= logging.ERROR:
             errors.append(record.getMessage())
         elif record.getMessage().startswith(("Initializing", "Installing")):
-            say(progress)
+            for text in unsaid:
+                announce(text)
         return False
 
     _LOGGER.setLevel(logging.INFO)
