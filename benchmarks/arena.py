@@ -69,7 +69,7 @@ class Arena(Clone):
         """The files that each formatter covers in the work tree."""
         tree = WorkTree(Repository(str(self.path)))
         return {
-            tool.name: [path for path in tree.files if tool.covers(path)]
+            tool.name: [path for path in tree.files if path in tool.scope]
             for tool in build_tools(shared_context(), self.config, tree)
             if tool.name in SUFFIXES
         }

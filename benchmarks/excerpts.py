@@ -15,11 +15,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from lintkit.model.check import File
 from lintkit.model.edits import apply, edits_of, split_lines
 from lintkit.model.errors import Refusal
-from lintkit.tools.black import recognise
-from lintkit.tools.black.distant_effects import BlackRules
+from lintkit.tools.excerpts import black
+from lintkit.tools.excerpts.black_rules import BlackRules
 from lintkit.tools.excerpts.excerpt import excerpt
 from lintkit.tools.yapf import yapf
 from tests.support.black_screen import BlackBench
@@ -68,7 +67,7 @@ def compare(quick, cut, whole, base, text):
         return "refused"
     if outcome and whole.outcome(apply(split_lines(text), edits_of(outcome)), base):
         return "NOT FIXED"
-    way = "excerpt" if quick.tool.excerpt(File(quick.path, text), base) else "whole file"
+    way = "excerpt" if quick.excerpt(text, base) else "whole file"
     return f"{way}, {'findings' if outcome else 'clean'}{', and in parts' * cut.tool.was_cut}"
 
 
@@ -120,7 +119,7 @@ def chosen_files(clone, largest, chance):
 def main():
     tools = {
         "yapf": (yapf_outcomes, yapf.EXCERPT_VERSIONS),
-        "black": (black_outcomes, recognise.EXCERPT_VERSIONS),
+        "black": (black_outcomes, black.EXCERPT_VERSIONS),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", choices=tools)

@@ -97,7 +97,7 @@ def test_a_style_or_ignore_list_is_read_or_refused_by_name(repo, name):
         try:
             for tool in build_tools(shared_context(), config, Files(repository, {name: text})):
                 for path in ("sub/a.py", "gen/b.cc"):
-                    assert tool.covers(path) == (not tool.why_not(path))
+                    assert (path in tool.scope) == (not tool.scope.why_not(path))
                     assert tool.settings(path)
         except LintkitError as error:
             assert error.path == name

@@ -1,7 +1,14 @@
-"""Which messages of a linter or a rule count as yours.
+"""Tells which messages of a linter or a rule are new, and which the base had too.
 
-A message is old when the base had it on the same unchanged line, as often. It is the same
-message if, numbers aside, it has no word that the base's lacked.
+A message is old if the base had it on the same unchanged line, as often. It is the same message if
+it has the same code and, numbers aside, no word that the base's lacked.
+
+    base                                  change
+                                          1  import re    F401 're' is unused    new
+    1  import os    F401 'os' is unused   2  import os    F401 'os' is unused    old
+
+A fix may indent, split, join or move an old line. Its message is then paired with its twin: the
+same message on a line of the base that had the same code in another layout.
 """
 
 import collections
@@ -11,75 +18,124 @@ from collections.abc import Callable, Iterable, Sequence
 from lintkit.attribution.align import line_map
 from lintkit.model.check import File, Source
 from lintkit.model.edits import split_lines
-from lintkit.model.errors import Refusal, Unfinished
-from lintkit.model.findings import Finding
+from lintkit.model.findings import Message
 
 # Some tools quote the source, with the lines around it, as in ` 12 | x = 1`. And a note may
 # be given only once, so that it passes to the next message when the first is mended.
-_ASIDES = r"(?m)(?<=\n)( *\d* \||(.*:\d+: )?note: ).*"
+_ASIDES = r"(?m)^ *\d* \|.*|(?<=\n)(.*:\d+: )?note: .*"
+# What formatters add and take away.
+_LAYOUT = b" \t\r\n\f\\'\"(),"
+
+# Past this many alike in one file, comparing each with each would take too long.
+_MOST_TWINS = 500
+
+_Place = tuple[int | None, ...]
 
 
-def own_findings(
-    find: Callable[[File], list[Finding]], file: File, earlier: Sequence[File]
-) -> tuple[Finding, ...]:
-    """What `find` says of `file`, less what it said of the same, unchanged lines in a base."""
-    findings = find(file)
-    for base in earlier:
-        if findings and (old := _of_base(find, base)):
-            findings = new_messages(findings, file, old, base)
-    return tuple(findings)
+class OldMessages:
+    """Holds what a tool said of one earlier version of a file. Each excuses one message."""
+
+    def __init__(self, file: File, old: Iterable[Message], base: File) -> None:
+        self._file = file
+        self._base = base
+        self._lines, self._base_lines = split_lines(file.text), split_lines(base.text)
+        self._unchanged = unchanged_lines(file, base)
+        # A message may spell the path, also as a module or as a header guard.
+        self._renamed = words(f"{base.path} {file.path}") if base.path != file.path else frozenset()
+        self._unused: dict[_Place, list[Message]] = collections.defaultdict(list)
+        for message in old:
+            self._unused[tuple(_lines(message))].append(message)
+
+    def new_among(self, messages: Sequence[Message]) -> list[Message]:
+        """Picks the messages that have no old one on their lines, nor a twin in another layout."""
+        new = list(messages)
+        for exactly in (True, False):  # so that a short message does not use up a longer one's
+            new = [
+                one
+                for one in new
+                if not self._take(one, tuple(map(self._unchanged.get, _lines(one))), exactly)
+            ]
+        if not new or isinstance(self._base, Source):
+            return new
+        # "No module docstring" stays on line 1 when a line is put above the one that was first.
+        if 1 not in self._unchanged and 1 in self._unchanged.values():
+            new = [one for one in new if one.end_line != 1 or not self._take(one, (1,), False)]
+        if not self.has_twins(new):
+            return new
+        code, base_code = (one.text.translate(None, _LAYOUT) for one in (self._file, self._base))
+
+        def is_laid_out_anew(message: Message, twin: Message) -> bool:
+            ours, theirs = _code_at(message, self._lines), _code_at(twin, self._base_lines)
+            is_part = bool(ours and theirs) and (ours in theirs or theirs in ours)
+            return ours == theirs != b"" or (is_part and ours in base_code and theirs in code)
+
+        return self._without_twins(new, is_laid_out_anew)
+
+    def has_twins(self, messages: Sequence[Message]) -> bool:
+        """Tells whether the base has an unused message that says the same as one of these."""
+        unused = {self._gist(one) for twins in self._unused.values() for one in twins}
+        return not unused.isdisjoint(map(self._gist, messages))
+
+    def new_after_fix(self, messages: Sequence[Message], fixed_base: bytes) -> list[Message]:
+        """Picks the messages that are not twins on lines which the fixers make of the base too."""
+        made = unchanged_lines(self._file, File(self._base.path, fixed_base))
+        kept = set(self._unchanged.values())
+
+        def was_rewritten(message: Message, twin: Message) -> bool:
+            return made.keys() >= set(_lines(message)) and not kept.issuperset(_lines(twin))
+
+        return self._without_twins(messages, was_rewritten)
+
+    def _take(self, message: Message, place: _Place, exactly: bool) -> bool:
+        """Uses up the old message at `place` that excuses `message`, if there is one."""
+        unused = self._unused.get(place)
+        if not unused:
+            return False
+        code, said = self._gist(message)
+        for index, old in enumerate(unused):
+            old_code, then = self._gist(old)
+            is_same = code == old_code and (said == then or (said < then and not exactly))
+            if is_same and not _has_grown(message, old):
+                del unused[index]
+                return True
+        return False
+
+    def _without_twins(
+        self, messages: Sequence[Message], is_twin: Callable[[Message, Message], bool]
+    ) -> list[Message]:
+        by_gist = collections.defaultdict(list)
+        for unused in self._unused.values():
+            for old in unused:
+                by_gist[self._gist(old)].append(old)
+        new = []
+        for message in messages:
+            alike = by_gist[self._gist(message)]
+            twins = (old for old in alike[:_MOST_TWINS] if not _has_grown(message, old))
+            if twin := next((old for old in twins if is_twin(message, old)), None):
+                alike.remove(twin)
+                self._unused[tuple(_lines(twin))].remove(twin)
+            else:
+                new.append(message)
+        return new
+
+    def _gist(self, message: Message) -> tuple[str | None, frozenset[str]]:
+        return message.code, words(message.text) - self._renamed
 
 
-def _of_base(find: Callable[[File], list[Finding]], base: File) -> list[Finding]:
-    try:
-        return find(base)
-    except Unfinished:
-        raise
-    except Refusal:
-        return []  # it has no messages to excuse anything with
+def on_changed_lines(messages: Sequence[Message], file: File, base: File) -> list[Message]:
+    """Picks the messages that are about a line which the base did not have."""
+    unchanged = unchanged_lines(file, base)
+    return [one for one in messages if not all(line in unchanged for line in _lines(one))]
 
 
-def new_messages(
-    findings: Sequence[Finding], file: File, old: Iterable[Finding], base: File
-) -> list[Finding]:
-    """The `findings` of `file` that are not among the `old` ones of its `base`."""
-    mapped = _unchanged_lines(file, base)
-    # A message may spell the path, also as a module or as a header guard.
-    renamed = words(f"{base.path} {file.path}") if base.path != file.path else frozenset()
-    had: dict[tuple[int | None, ...], list[frozenset[str]]] = collections.defaultdict(list)
-    for one in old:
-        had[tuple(_lines(one))].append(words(one.message) - renamed)
-
-    def is_new(finding: Finding, place: tuple[int | None, ...], exactly: bool) -> bool:
-        said = words(finding.message) - renamed
-        for index, then in enumerate(had.get(place, ())):
-            if said == then or (said < then and not exactly):
-                del had[place][index]
-                return False
-        return True
-
-    new = list(findings)
-    for exactly in (True, False):  # so that a short message does not use up a longer one's twin
-        new = [one for one in new if is_new(one, tuple(map(mapped.get, _lines(one))), exactly)]
-    # "No module docstring" stays on line 1 when a line is put above the one that was first.
-    if 1 not in mapped and 1 in mapped.values() and not isinstance(base, Source):
-        new = [one for one in new if one.end_line != 1 or is_new(one, (1,), False)]
-    return new
+def words(text: str) -> frozenset[str]:
+    """Gives the words of a message, without numbers, and so without plurals."""
+    found = re.findall(r"[^\W_]+", re.sub(_ASIDES, "", text).lower())
+    return frozenset(word.removesuffix("s") or word for word in found if not word[0].isdigit())
 
 
-def on_changed_lines(findings: Sequence[Finding], file: File, base: File) -> list[Finding]:
-    """For a change that repairs what stopped the tool in the base."""
-    mapped = _unchanged_lines(file, base)
-    return [one for one in findings if not all(line in mapped for line in _lines(one))]
-
-
-def words(message: str) -> frozenset[str]:
-    """Without numbers, and so without plurals."""
-    found = re.findall(r"[^\W_]+", re.sub(_ASIDES, "", message).lower())
-    return frozenset(word.removesuffix("s") or word for word in found if not word.isdigit())
-
-
-def _unchanged_lines(file: File, base: File) -> dict[int, int]:
+def unchanged_lines(file: File, base: File) -> dict[int, int]:
+    """Maps the number of each line that `file` has from `base` to its number there."""
     if isinstance(base, Source):
         return {new + 1: then + 1 for new, then in base.moved.items()}
     lines, base_lines = split_lines(file.text), split_lines(base.text)
@@ -88,5 +144,13 @@ def _unchanged_lines(file: File, base: File) -> dict[int, int]:
     return mapped | {0: 0, len(lines) + 1: len(base_lines) + 1}
 
 
-def _lines(finding: Finding) -> range:
-    return range(finding.line, finding.end_line + 1)
+def _has_grown(message: Message, old: Message) -> bool:
+    return (message.measure or 0) > (old.measure or 0)
+
+
+def _code_at(message: Message, lines: Sequence[bytes]) -> bytes:
+    return b"".join(lines[max(message.line - 1, 0) : message.end_line]).translate(None, _LAYOUT)
+
+
+def _lines(message: Message) -> range:
+    return range(message.line, message.end_line + 1)

@@ -3,7 +3,7 @@
 import functools
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from lintkit.git.objects import READ_LIMIT, blob_id
 from lintkit.git.snapshot import Listing, Snapshot
@@ -17,10 +17,13 @@ class Tree:
         head: str | None,
         texts: Mapping[str, bytes | None] | None = None,
         executables: Iterable[str] = (),
+        is_base: bool = False,
     ) -> None:
         """`head` is the commit that git gives a tool as HEAD. A text of None removes its file."""
         self.snapshot = snapshot
         self.head = head
+        #: It is a base of the change, or was made from one.
+        self.is_base = is_base
         self._texts = dict(texts or {})
         self._executables = set(executables)
         self._unsaved_ids: dict[str, str] = {}
@@ -28,10 +31,13 @@ class Tree:
     def with_texts(
         self, texts: Mapping[str, bytes | None], executables: Iterable[str] = ()
     ) -> "Tree":
+        """Gives the same tree with other texts in some files."""
         if not texts:
             return self
         both = {**self._texts, **texts}
-        tree = Tree(self.snapshot, self.head, both, {*self._executables, *executables})
+        tree = Tree(
+            self.snapshot, self.head, both, {*self._executables, *executables}, self.is_base
+        )
         tree._unsaved_ids = self._unsaved_ids
         return tree
 
@@ -56,12 +62,28 @@ class Tree:
 
     def entry(self, path: str) -> str:
         """The mode and id of a file, a link or a submodule. Empty if there is none."""
-        listing = self.listing
-        if path in listing.files:
-            return f"{listing.mode(path)} {listing.files[path]}"
-        if path in listing.submodules:
-            return f"160000 {listing.submodules[path]}"
-        return f"120000 {listing.links[path]}" if path in listing.links else ""
+        listing = self.snapshot.listing
+        mode = "100755" if path in self._executables else listing.mode(path)
+        try:
+            if path in self._texts:
+                text = self._texts[path]
+                return "" if text is None else f"{mode} {self._hash(text)}"
+            if path in listing.files:
+                return f"{mode} {self.snapshot.blob_id(path)}"
+            if path in listing.links:
+                return f"120000 {listing.links[path] or self._unsaved_id(path)}"
+        except Refusal:
+            return ""
+        return f"160000 {listing.submodules[path]}" if path in listing.submodules else ""
+
+    def is_file(self, path: str) -> bool:
+        """Tells whether it has a regular file at `path`."""
+        return self._texts[path] is not None if path in self._texts else path in self.snapshot.files
+
+    def sizes(self, paths: Collection[str]) -> dict[str, int]:
+        """Gives the size of each of these regular files."""
+        own = {path: len(self._texts[path] or b"") for path in self._texts.keys() & paths}
+        return self.snapshot.sizes(path for path in paths if path not in own) | own
 
     def paths(self) -> list[str]:
         return [*self.listing.files, *self.listing.links]

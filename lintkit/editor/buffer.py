@@ -12,7 +12,7 @@ from lintkit.config.load import ConfigFile
 from lintkit.engine.run import Options, run
 from lintkit.git.snapshot import Snapshot
 from lintkit.git.unsaved import Unsaved
-from lintkit.model.edits import Edit, edits_of
+from lintkit.model.edits import Edit
 from lintkit.model.findings import Failure, Finding
 from lintkit.processes.context import Context
 from lintkit.rules.build import build_rules
@@ -56,7 +56,7 @@ def hides_crlf(text: bytes, name: str | Path) -> bool:
 
 
 def is_for_project(tool: Tool) -> bool:
-    return tool.is_project_wide or tool.always_runs
+    return tool.traits.is_project_wide or tool.traits.always_runs
 
 
 def is_for_file(tool: Tool) -> bool:
@@ -64,7 +64,7 @@ def is_for_file(tool: Tool) -> bool:
 
 
 def may_fix_file(tool: Tool) -> bool:
-    return is_for_file(tool) and (tool.rewrites or tool.fixer is not None)
+    return is_for_file(tool) and (tool.traits.edits != "none" or tool.fixer is not None)
 
 
 def judge(
@@ -97,7 +97,7 @@ def judge(
         return Judgement(tuple(one for one in findings if one.replacement is None), failures)
     if not fix:
         return Judgement(findings, failures)
-    edits, judged = edits_of(findings), result.texts[path]
+    edits, judged = fix.edits, fix.before or b""
     if judged != snapshot.content:
         edits = list(carried(edits, judged, snapshot.content))
     if len(edits) < len(fix.edits):

@@ -59,7 +59,7 @@ class Clone:
 
         def note_settings(tool: Tool) -> bool:
             folders = folders_above(posixpath.dirname(path))
-            names = list(filter(None, tool.setting_files()))
+            names = list(filter(None, tool.settings.file_names()))
             self._watch.add(posixpath.join(folder, name) for folder in folders for name in names)
             return wanted(tool)
 

@@ -1,17 +1,19 @@
-"""Remembers verdicts and outputs between runs. A fault here costs time, and nothing else."""
+"""Remembers outputs and fixes, in a run and between runs. A fault here costs only time."""
 
 import contextlib
 import functools
 import hashlib
 import os
-import sqlite3
 import threading
 import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import msgspec
+
+if TYPE_CHECKING:
+    import sqlite3
 
 T = TypeVar("T")
 
@@ -40,16 +42,53 @@ _SCHEMA = """
 
 
 def key_of(*parts: str) -> bytes:
-    """A key for a verdict that `parts` and lintkit's own code decide."""
+    """Makes the key of a value that `parts` decide."""
     text = "\0".join(parts).encode(errors="surrogatepass")
+    return hashlib.blake2b(text, digest_size=16).digest()
+
+
+class Cache:
+    """Holds what this run has worked out, and writes the part that lasts when it is closed."""
+
+    def __init__(self, folder: str | None) -> None:
+        """With no `folder`, nothing is read from the disk or written to it."""
+        self._folder = folder
+        self._known: dict[bytes, object] = {}
+        self._fresh: dict[bytes, object] = {}
+
+    def load(self, keys: Sequence[bytes], kind: type[object]) -> None:
+        """Fetches what earlier runs left under `keys`, for `get` to find."""
+        if self._folder and (
+            wanted := {_stored(key): key for key in keys if key not in self._known}
+        ):
+            found = load(self._folder, list(wanted), kind)
+            self._known.update((wanted[key], value) for key, value in found.items())
+
+    def get(self, key: bytes, kind: type[T]) -> T | None:
+        """Gives the value that was loaded or put under `key`. Nobody may change it."""
+        return cast("T | None", self._known.get(key))
+
+    def put(self, key: bytes, value: object, lasts: bool) -> None:
+        """Keeps `value` for this run, and if it `lasts`, for later ones."""
+        self._known[key] = value
+        if lasts:
+            self._fresh[key] = value
+
+    def close(self) -> None:
+        """Writes the new values that last."""
+        if self._folder and self._fresh:
+            store(self._folder, {_stored(key): value for key, value in self._fresh.copy().items()})
+
+
+def _stored(key: bytes) -> bytes:
+    """Gives the key on the disk, where another lintkit's values must not be found."""
     with _READING_OWN_CODE:
-        salt = _own_code()
-    return hashlib.blake2b(text, digest_size=20, salt=salt).digest()
+        return _own_code() + key
 
 
 @functools.cache
 def _own_code() -> bytes:
-    digest = hashlib.blake2b(digest_size=16)
+    digest = hashlib.blake2b(digest_size=8)
     for folder, folders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
         folders[:] = sorted(set(folders) - _DECIDE_NO_VERDICT)
         for name in sorted(names):
@@ -99,7 +138,7 @@ def store(folder: str, verdicts: Mapping[bytes, object]) -> None:
             )
 
 
-def _size(database: sqlite3.Connection) -> int:
+def _size(database: "sqlite3.Connection") -> int:
     pages, free, page_size = (
         database.execute(f"PRAGMA {name}").fetchone()[0]
         for name in ("page_count", "freelist_count", "page_size")
@@ -107,7 +146,9 @@ def _size(database: sqlite3.Connection) -> int:
     return int((pages - free) * page_size)
 
 
-def _connect(folder: str) -> sqlite3.Connection:
+def _connect(folder: str) -> "sqlite3.Connection":
+    import sqlite3
+
     os.makedirs(folder, exist_ok=True)
     database = sqlite3.connect(database_path(folder), timeout=1)
     database.execute("PRAGMA synchronous = OFF")
@@ -117,6 +158,8 @@ def _connect(folder: str) -> sqlite3.Connection:
 
 @contextlib.contextmanager
 def _tolerating_faults(folder: str) -> Iterator[None]:
+    import sqlite3
+
     try:
         yield
     except (OSError, sqlite3.Error, UnicodeDecodeError) as error:

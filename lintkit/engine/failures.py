@@ -10,16 +10,24 @@ _TEXT = bytes([0, 9, 10, 12, 13, *range(32, 256)])
 
 
 def failure(check: str, path: str | None, error: Exception) -> Failure:
+    """Says that `check` could not judge `path`, or anything if that is None."""
+    error = as_error(error)
     if isinstance(error, SetupError):
         return Failure(check, error.path, str(error))
-    if isinstance(error, LintkitError | OSError):
-        line = error.line if isinstance(error, Refusal) else None
-        return Failure(check, path or None, str(error), line)
-    return Failure(check, path, f"lintkit crashed on it, which is a bug in lintkit: {error!r}")
+    return Failure(check, path, str(error), error.line if isinstance(error, Refusal) else None)
+
+
+def as_error(error: Exception) -> LintkitError:
+    """Gives any exception words that a user can act on."""
+    if isinstance(error, LintkitError):
+        return error
+    if isinstance(error, OSError):
+        return LintkitError(str(error))
+    return LintkitError(f"lintkit crashed on it, which is a bug in lintkit: {error!r}")
 
 
 def refuse_stray_nul(snapshot: Snapshot, path: str) -> None:
-    """For a file that git takes for binary. Text with a NUL in it must not be passed over."""
+    """Raises `Refusal` for a file that git takes for binary only because of a stray NUL."""
     start = (snapshot.read(path) or b"")[:HEAD_SIZE]
     if 0 < 8 * start.count(b"\0") <= len(start) and not start.translate(None, _TEXT):
         raise Refusal(
@@ -30,7 +38,7 @@ def refuse_stray_nul(snapshot: Snapshot, path: str) -> None:
 
 
 def once_for_each_cause(failures: list[Failure]) -> list[Failure]:
-    """A broken tool says the same of every file."""
+    """Merges the failures that differ only in their file, as those of a broken tool do."""
     by_cause: dict[tuple[str, str], list[Failure]] = {}
     for one in failures:
         cause = one.message.replace(one.path, "") if one.path else one.message

@@ -42,7 +42,7 @@ def write_fixes(result: Result, check: Recheck, in_hook: bool = False) -> Writte
     paths = [path for path, fix in result.fixes.items() if not (in_hook and fix.whole)]
     working = _working_fixes(result, paths, check)
     if not in_hook and isinstance(snapshot, Index) and paths:
-        texts = {path: _fixed(result.texts[path], result.fixes[path].edits) for path in paths}
+        texts = {path: result.fixes[path].after for path in paths}
         moved_on = snapshot.stage(texts)
         written.failures.extend(Failure("fix", path, CHANGED) for path in moved_on)
         written.paths.extend(sorted(set(paths) - set(moved_on)))

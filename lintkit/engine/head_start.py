@@ -9,7 +9,7 @@ from lintkit.selection.selection import Selection
 def head_start(context: Context, selection: Selection, config: Config) -> None:
     """Starts it if a Python file has changed. A wrong guess costs only one idle process."""
     own = config.tables().get("yapf")
-    if own is None or not selection.bases:
+    if own is None or not selection.bases or not context.takes_shortcuts:
         return
     before, after = selection.bases[0].files, selection.snapshot.files
     changed = (path for path, blob in after.items() if before.get(path) != blob)

@@ -1,45 +1,54 @@
-"""Decides which files each check judges."""
+"""Decides which files each tool judges."""
 
 import functools
 from collections.abc import Sequence
 
 from lintkit.engine.base import Base
-from lintkit.model.check import Check
 from lintkit.model.paths import within
 from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Tool
 
-#: The files of each check that has something to do. That may be none, for a hook that always runs.
-Plan = dict[Check, list[str]]
+#: The files of each tool that has something to do. That may be none, for a hook that always runs.
+Plan = dict[Tool, list[str]]
 
 
 class Planner:
+    """Gives a tool the changed files that it covers, and those whose settings changed."""
+
     def __init__(self, selection: Selection, bases: Sequence[Base]) -> None:
         self._selection = selection
         self._bases = bases
         self.notes: list[str] = []
 
-    def files(self, check: Check) -> list[str] | None:
-        """None if it need not run."""
-        if not isinstance(check, Tool):
-            return self._covered(check, self._changed) or None
-        candidates = self._touched if check.needs_checkout else self._changed
-        paths = self._covered(check, candidates)
-        if self._bases and any(base.may_differ(check) for base in self._bases):
-            paths = sorted({*paths, *self._affected(check)})
-        if check.is_project_wide and (paths or self._lost_a_file(check)):
-            return self._covered(check, sorted(self._selection.snapshot.paths()))
-        return paths if paths or check.always_runs else None
+    def files(self, tool: Tool) -> list[str] | None:
+        """Lists the files for `tool`, or gives None if it need not run."""
+        traits = tool.traits
+        paths = self.changed_files(tool)
+        # At a commit a hook gets what its runner would give it. Other checks stand in for CI.
+        if not (traits.kind == "hook" and self._selection.is_commit):
+            if any(base.may_differ(tool) for base in self._bases):
+                paths = sorted({*paths, *self._with_new_settings(tool)})
+            if traits.is_project_wide and (paths or self._lost_a_file(tool)):
+                return self._covered(tool, sorted(self._selection.snapshot.paths()))
+        return paths if paths or traits.always_runs else None
 
-    def _covered(self, check: Check, paths: Sequence[str]) -> list[str]:
+    def changed_files(self, tool: Tool) -> list[str]:
+        """Lists the files that `tool` covers and that differ from every base."""
+        return self._covered(tool, self._touched if tool.traits.in_checkout else self._changed)
+
+    def _covered(self, tool: Tool, paths: Sequence[str]) -> list[str]:
         snapshot = self._selection.snapshot
-        takes_any = isinstance(check, Tool) and check.takes_any_file
+        takes_any = tool.traits.takes_any_file
         others = snapshot.links.keys() | snapshot.listing.submodules.keys() if takes_any else ()
         present = (path for path in paths if path in snapshot.files or path in others)
-        return list(filter(check.covers, present))
+        return [
+            path
+            for path in present
+            if not is_left_alone(path, tool, self._selection) and path in tool.scope
+        ]
 
-    def _affected(self, tool: Tool) -> list[str]:
-        """The files that other settings held for in every base. They are judged on both sides."""
+    def _with_new_settings(self, tool: Tool) -> list[str]:
+        """Lists the files that had other settings in every base. They are judged on both sides."""
         covered = self._covered(tool, self._all)
         kept = [
             path for path in covered if all(path in base.snapshot.files for base in self._bases)
@@ -57,13 +66,12 @@ class Planner:
                 f"{tool.name} now covers files that it did not before. What it finds in their old "
                 f"lines fails nobody. To see that: lintkit check --all --only {tool.name}"
             )
-            tool.version()  # so that one which cannot be installed is not adopted
+            tool.release()  # so that one which cannot be installed is not adopted
         return affected
 
     def _lost_a_file(self, tool: Tool) -> bool:
-        gone = (
-            set(self._touched).difference(self._selection.snapshot.paths()) if self._bases else ()
-        )
+        present = self._selection.snapshot.paths()
+        gone = set(self._touched).difference(present) if self._bases else ()
         return any(self._bases[0].covered(tool, path) for path in gone)
 
     @functools.cached_property
@@ -77,8 +85,21 @@ class Planner:
 
     @functools.cached_property
     def _touched(self) -> list[str]:
-        """With links, deleted files, and files that got another mode."""
+        """Lists the changed files, and also links, deleted files and those with another mode."""
         return self._in_every_change([base.change.touched for base in self._bases])
 
     def _in_every_change(self, paths: list[set[str]]) -> list[str]:
         return within(set.intersection(*paths), self._selection.paths) if paths else self._all
+
+
+def is_left_alone(path: str, tool: Tool, selection: Selection) -> bool:
+    """Tells whether `path` is untracked and `tool` is a hook that takes any text.
+
+    Such a file may be data or a patch, which nobody asked to have its white space trimmed.
+    """
+    return (
+        path in selection.snapshot.untracked
+        and tool.traits.kind == "hook"
+        and not tool.scope.is_choosy()
+        and path not in (selection.paths or ())
+    )

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from lintkit.model.edits import Edit
+from lintkit.model.edits import Edit, apply, split_lines
 from lintkit.model.findings import Failure, Finding
 from lintkit.selection.selection import Selection
 
@@ -16,15 +16,27 @@ class PlainCommand(Struct, frozen=True):
 
 
 class Fix(Struct, frozen=True):
-    """The edits that leave no formatter with anything to say about one file."""
+    """Holds one file's fix, which the guard has passed. Every way of fixing derives from it."""
 
+    #: The text that was judged. None for a file that the fix creates.
+    before: bytes | None
+    #: They are in order, and leave no formatter with anything to say about your lines.
     edits: list[Edit]
-    keeps_meaning: bool  # they were shown to leave the syntax tree as it is
+    #: For each edit, the names of the tools that made it.
+    authors: list[tuple[str, ...]]
+    keeps_meaning: bool = False  # the edits were shown to leave the syntax tree as it is
     plain: PlainCommand | None = None  # if it gives the same bytes
-    whole: bool = False  # no part was safe alone, so they take in old problems too
+    whole: bool = False  # no part was safe alone, so the edits take in old problems too
+
+    @property
+    def after(self) -> bytes:
+        """Gives the fixed text."""
+        return apply(split_lines(self.before or b""), self.edits)
 
 
 class Result(Struct):
+    """Holds the findings and fixes of one run, and what it could not judge."""
+
     selection: Selection
     findings: list[Finding] = []
     failures: list[Failure] = []
@@ -34,6 +46,10 @@ class Result(Struct):
     #: How many files each tool judged.
     checked: dict[str, int] = {}
     versions: dict[str, str] = {}
+    #: How long each tool's calls took, added up.
+    seconds: dict[str, float] = {}
+    #: The problems that were left out because a base had them too.
+    old: list[Finding] = []
     notes: list[str] = []
     #: The files that `fix` has just written.
     fixed: list[str] = []

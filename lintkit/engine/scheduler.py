@@ -4,16 +4,20 @@
 """
 
 import collections
+import functools
 import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
 Progress = Callable[[int, int], None]
 _TICK = 0.1
 
 
 class Scheduler:
+    """Runs no more jobs at once than there are cores. A job may start jobs of its own."""
+
     def __init__(self, cores: int, progress: Progress | None = None) -> None:
         """`progress(done, total)` is called on the thread that makes this, while it waits."""
         self.cores = cores
@@ -22,13 +26,25 @@ class Scheduler:
         self._owner = threading.current_thread()
         self._done = self._total = 0
         self._has_failed = False
+        self._thread = threading.local()
+        #: The seconds that each tool's calls took, added up.
+        self.seconds: dict[str, float] = collections.defaultdict(float)
+
+    def spent(self, tool: str, seconds: float) -> None:
+        """Adds the time of one call to its tool's."""
+        self.seconds[tool] += seconds
 
     def each(self, items: Sequence[T], work: Callable[[T], None]) -> None:
         """Starts the items in order, each when a core is free, and waits for them all."""
+        if self._has_a_core():
+            for item in items:
+                work(item)
+            return
         waiting = collections.deque(items)
         self._total += len(items)
 
         def drain() -> None:
+            self._thread.has_a_core = True
             while waiting and not self._has_failed:
                 with self._free:
                     try:
@@ -38,12 +54,26 @@ class Scheduler:
                     work(item)
                 self._done += 1
 
-        self.together(*[drain] * min(self.cores, len(items)))
+        self._together(*[drain] * min(self.cores, len(items)))
         if waiting:
             raise KeyboardInterrupt  # another thread has the cause
 
-    def together(self, *works: Callable[[], None]) -> None:
-        """Runs them at once. They take no core, but for what they pass to `each`."""
+    def map(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        """Works on all items at once. That takes no core, but for what it passes to `each`."""
+        if len(items) < 2 or self._has_a_core():
+            return list(map(work, items))
+        results: dict[int, R] = {}
+
+        def keep(number: int) -> None:
+            results[number] = work(items[number])
+
+        self._together(*(functools.partial(keep, number) for number in range(len(items))))
+        return [results[number] for number in range(len(items))]
+
+    def _has_a_core(self) -> bool:
+        return hasattr(self._thread, "has_a_core")
+
+    def _together(self, *works: Callable[[], None]) -> None:
         crashes: list[BaseException] = []
 
         def attempt(work: Callable[[], None]) -> None:

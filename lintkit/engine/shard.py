@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from lintkit.engine.plan import Plan
 from lintkit.git.snapshot import Snapshot
-from lintkit.tools.contract import Tool
 
 
 class Shard(NamedTuple):
+    """Names one machine among several."""
+
     number: int  # from 1
     total: int
 
@@ -19,11 +20,7 @@ def share(plan: Plan, shard: Shard, snapshot: Snapshot) -> Plan:
     All of a file's checks stay together, so that one machine knows its whole fix. What judges the
     project as a whole goes to the first shard.
     """
-    whole = {
-        check
-        for check, paths in plan.items()
-        if isinstance(check, Tool) and (check.is_project_wide or not paths)
-    }
+    whole = {tool for tool, paths in plan.items() if tool.traits.is_project_wide or not paths}
     checks: dict[str, list[str]] = {}
     for check, paths in plan.items():
         for path in () if check in whole else paths:

@@ -4,7 +4,10 @@
 """
 
 import collections
+import contextlib
 import functools
+from collections.abc import Callable
+from posixpath import basename
 from typing import TYPE_CHECKING
 
 from lintkit.git.snapshot import Snapshot
@@ -41,21 +44,34 @@ class Change:
             return False  # the check that reads it will report that
 
     def earlier_path(self, path: str) -> str | None:
-        """The file's path in the base: its own, or the one that it was renamed from."""
+        """Gives the file's path in the base: its own, or the one that it was renamed from."""
         if path in self.base.files:
             return path
-        if not self.deleted:
-            return None
-        if same := self._deleted_by_id.get(self.snapshot.blob_id(path)):
-            return same.get(path.rpartition("/")[2]) or next(iter(same.values()))
-        return self._renames.source(path)
+        return self._renamed.get(path) if self.deleted else None
 
     @functools.cached_property
-    def _deleted_by_id(self) -> dict[str, dict[str, str]]:
-        by_id: dict[str, dict[str, str]] = collections.defaultdict(dict)
+    def _renamed(self) -> dict[str, str]:
+        """Pairs new files with deleted ones. A deleted file is the history of one file at most."""
+        by_id: dict[str, list[str]] = collections.defaultdict(list)
         for path in sorted(self.deleted):
-            by_id[self.base.files[path]][path.rpartition("/")[2]] = path
-        return by_id
+            by_id[self.base.files[path]].append(path)
+        ids = {}
+        for path in sorted(self.changed.difference(self.base.files)):
+            with contextlib.suppress(Refusal):  # the check that reads it will report that
+                ids[path] = self.snapshot.blob_id(path)
+        named = {(blob, basename(old)): old for blob in by_id for old in reversed(by_id[blob])}
+        heirs: dict[str, str] = {}
+        # Of a file's copies, the one that kept its name comes first, and an edited one last.
+        finders: list[Callable[[str], str | None]] = [
+            lambda path: named.get((ids[path], basename(path))),
+            lambda path: next((old for old in by_id.get(ids[path], ()) if old not in heirs), None),
+            lambda path: self._renames.source(path) if len(heirs) < len(self.deleted) else None,
+        ]
+        for find in finders:
+            for path in list(ids):
+                if (old := find(path)) and heirs.setdefault(old, path) == path:
+                    del ids[path]
+        return {path: old for old, path in heirs.items()}
 
     @functools.cached_property
     def _renames(self) -> "Renames":

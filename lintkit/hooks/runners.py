@@ -10,8 +10,9 @@ from lintkit.config.hook_file import hook_files
 from lintkit.config.settings import Config
 from lintkit.git.snapshot import Snapshot
 from lintkit.hooks.scripts import NAMES
+from lintkit.model.hook_files import skipped_names
 from lintkit.processes.context import Context
-from lintkit.tools.hooks.configs import all_hooks, hook_configs, require_loaded, skipped_names
+from lintkit.tools.hooks.configs import all_hooks, hook_configs, require_loaded
 from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.prek import find_prek
 from lintkit.tools.registry import is_under_runner

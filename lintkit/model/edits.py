@@ -22,18 +22,22 @@ def split_lines(text: bytes) -> list[bytes]:
 
 
 def edits_of(findings: Iterable[Finding]) -> list[Edit]:
-    return [
+    """Gives the edits that these findings of one file show, in the order of their lines."""
+    edits = (
         Edit(finding.line - 1, finding.end_line, finding.replacement)
         for finding in findings
         if finding.replacement is not None
-    ]
+    )
+    return sorted(edits, key=lambda edit: edit.start)
 
 
 def apply(lines: Sequence[bytes], edits: Iterable[Edit]) -> bytes:
-    """Applies edits that are in order and do not overlap."""
+    """Applies edits. Raises `ValueError` unless they are in order and do not overlap."""
     parts: list[bytes] = []
     done = 0
     for edit in edits:
+        if not done <= edit.start <= edit.end:
+            raise ValueError(f"the edit at line {edit.start + 1} is out of order")
         parts += lines[done : edit.start]
         parts.append(edit.text)
         done = edit.end

@@ -54,13 +54,3 @@ class Failure(Struct, frozen=True):
     path: str | None
     message: str
     line: int | None = None
-
-
-class Verdict(Struct, frozen=True):
-    """One check's answer for one file."""
-
-    findings: tuple[Finding, ...] = ()
-    skipped: bool = False  # the file is not text
-    plain: bool = False  # one plain run of the formatter gives the same bytes as these findings
-    cacheable: bool = True
-    whole: bool = False  # the findings are the formatter's whole output: no part was safe alone

@@ -1,4 +1,6 @@
-"""The names of the files that pre-commit and prek take their hooks from."""
+"""The names of the files that pre-commit and prek take their hooks from, and their variable."""
+
+from collections.abc import Mapping
 
 #: The only one that pre-commit reads.
 HOOK_FILE = ".pre-commit-config.yaml"
@@ -13,3 +15,9 @@ PREK_KEY = rb"""(?m)^[^#\n]*\bprek["']?\s*(\.["'a-z]|\]|=\s*\{)"""
 HOOK_FILE_NAMES = ("prek.toml", HOOK_FILE, ".pre-commit-config.yml", *MANIFEST_TABLES)
 #: prek looks for no config in a folder that these name. The first that names it decides.
 IGNORE_FILES = (".prekignore", ".ignore", ".gitignore")
+
+
+def skipped_names(environ: Mapping[str, str]) -> set[str]:
+    """Reads the variable that names hooks to skip. As in prek, PREK_SKIP goes before SKIP."""
+    names = environ.get("PREK_SKIP") or environ.get("SKIP", "")
+    return {name.strip() for name in names.split(",")} - {""}

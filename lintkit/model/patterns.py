@@ -76,12 +76,18 @@ class Scope:
         # Kept apart, so that a negation in one list cannot undo the other.
         self.excludes = [Patterns(lines) for lines in excludes if lines]
         self._suffixes = suffixes
+        #: Gives the line of a tool's own ignore list that covers a path, if it has such a list.
+        self.ignored_by: Callable[[str], str | None] = lambda path: None
 
     def __contains__(self, path: str) -> bool:
-        return self._includes(path) and not any(lines.matches(path) for lines in self.excludes)
+        return self._includes(path) and not self.excludes_by_name(path)
+
+    def excludes_by_name(self, path: str) -> bool:
+        """Tells whether somebody asked for `path` to be left out."""
+        return any(lines.matches(path) for lines in self.excludes) or bool(self.ignored_by(path))
 
     def is_choosy(self) -> bool:
-        """It is for some kinds of file, and not for any text, as a spelling checker's is."""
+        """Tells whether it is for some kinds of file, and not for any text."""
         return not self._includes("no.kind")
 
     def _includes(self, path: str) -> bool:
@@ -90,9 +96,11 @@ class Scope:
         return bool(self.include.matches(path))
 
     def why_not(self, path: str) -> str | None:
+        """Says in words why `path` is not in it."""
         if not self._includes(path):
             return "not a kind of file that it takes" if self.include is None else "not included"
         for lines in self.excludes:
             if lines.matches(path):
                 return f"excluded by {lines.deciding_line(path)!r}"
-        return None
+        pattern = self.ignored_by(path)
+        return pattern and f"excluded by {pattern}"

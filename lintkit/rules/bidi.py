@@ -1,11 +1,10 @@
 """Finds the invisible characters that make text read in another order than a compiler reads it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from lintkit.config.settings import Config
-from lintkit.model.check import File
-from lintkit.model.findings import Verdict
+from lintkit.model.findings import Message
 from lintkit.model.patterns import Scope
 from lintkit.rules.text_rule import Problem, TextRule
 
@@ -20,14 +19,11 @@ class Bidi(TextRule):
         own = config.bidi
         super().__init__("bidi", Scope(own.include, config.exclude, own.exclude), own.level)
 
-    def cache_key(self, path: str) -> str:
-        return self._level
-
-    def judge(self, file: File, earlier: Sequence[File]) -> Verdict:
+    def messages(self, path: str, content: bytes) -> list[Message]:
         # This runs on every file, and nearly all of them end here, at the speed of memchr.
-        if b"\xe2" not in file.text or not re.search(_CONTROLS_IN_UTF8, file.text):
-            return Verdict()
-        return super().judge(file, earlier)
+        if b"\xe2" not in content or not re.search(_CONTROLS_IN_UTF8, content):
+            return []
+        return super().messages(path, content)
 
     def problems(self, text: str) -> Iterator[Problem]:
         import unicodedata

@@ -1,14 +1,15 @@
 """Builds the rules that a config asks for."""
 
 from lintkit.config.settings import AnyRule, Config, PathRule, PatternRule
-from lintkit.model.check import FileCheck, TreeCheck
+from lintkit.model.check import TreeCheck
 from lintkit.rules.pins import Pins
 from lintkit.selection.selection import Selection
+from lintkit.tools.contract import Tool
 
 
-def build_rules(config: Config, selection: Selection) -> list[FileCheck | TreeCheck]:
+def build_rules(config: Config, selection: Selection) -> list[Tool | TreeCheck]:
     """The enabled rules. A rule's module is imported only if the config uses it."""
-    rules: list[FileCheck | TreeCheck] = []
+    rules: list[Tool | TreeCheck] = []
     if config.pins.enabled:
         rules.append(Pins(config, selection))
     if config.bidi.enabled:
@@ -23,7 +24,7 @@ def build_rules(config: Config, selection: Selection) -> list[FileCheck | TreeCh
     return rules
 
 
-def _build(name: str, own: AnyRule, config: Config, selection: Selection) -> FileCheck | TreeCheck:
+def _build(name: str, own: AnyRule, config: Config, selection: Selection) -> Tool | TreeCheck:
     if isinstance(own, PathRule):
         from lintkit.rules.path import ForbiddenPaths
 

@@ -2,12 +2,14 @@
 
 import abc
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from lintkit.checkout.tree import Tree
 from lintkit.config.settings import CallRule, Config, PatternRule
 from lintkit.model.errors import Unfinished
 from lintkit.model.patterns import Scope
 from lintkit.rules.text_rule import Problem, TextRule
+from lintkit.tools.contract import Inputs
 
 #: The seconds that are left for this file.
 TimeLeft = Callable[[], float]
@@ -23,12 +25,12 @@ class RegexRule(TextRule):
         self._key = repr(own)
         self._timeout = config.timeout
 
-    def cache_key(self, path: str) -> str:
-        return self._key
+    def inputs(self, tree: Tree, paths: Sequence[str]) -> Inputs:
+        return Inputs(self._key)
 
     @abc.abstractmethod
     def search(self, text: str, time_left: TimeLeft) -> list[Problem]:
-        """As `problems`."""
+        """Finds the problems, and raises `TimeoutError` when no time is left."""
 
     def problems(self, text: str) -> list[Problem]:
         deadline = time.monotonic() + self._timeout

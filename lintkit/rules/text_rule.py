@@ -1,56 +1,62 @@
-"""What the rules that read a file's text share: attribution, and comments that silence them."""
+"""What the rules that read a file's text share, such as the comments that silence them."""
 
 import abc
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from lintkit.attribution.messages import own_findings
-from lintkit.git.objects import READ_LIMIT
-from lintkit.model.check import File, FileCheck
-from lintkit.model.findings import Finding, Level, Verdict
+from msgspec.structs import replace
+
+from lintkit.checkout.tree import Tree
+from lintkit.model.findings import Level, Message
 from lintkit.model.patterns import Scope
+from lintkit.tools.contract import RULE, Inputs, Output, Tool, Workspace
 
 #: Where a problem starts and ends in a text, and what to say of it.
 Problem = tuple[int, int, str]
 
 
-class TextRule(FileCheck):
-    # A rule with no `include` meets data files too.
-    size_limit = READ_LIMIT
+class TextRule(Tool):
+    """A check that lintkit makes itself on the text of each file."""
 
     def __init__(self, name: str, scope: Scope, level: Level, link: str | None = None) -> None:
-        super().__init__(name, scope)
-        self._level = level
+        self.name = name
+        self.scope = scope
+        self.traits = replace(RULE, level=level)
         self._link = link
 
     @abc.abstractmethod
     def problems(self, text: str) -> Iterable[Problem]:
-        """In the order of their starts. Lines end in a line feed alone."""
+        """Finds the problems in the order of their starts. Lines end in a line feed alone."""
 
-    def judge(self, file: File, earlier: Sequence[File]) -> Verdict:
-        return Verdict(own_findings(self._find, file, earlier))
+    def inputs(self, tree: Tree, paths: Sequence[str]) -> Inputs:
+        return Inputs()
 
-    def _find(self, file: File) -> list[Finding]:
-        text = file.text.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
-        findings = list(self._placed(file.path, text))
-        if findings and "lintkit:" in text:
-            lines = text.split("\n")
-            findings = [
-                one
-                for one in findings
-                if not any(
-                    silences(line, self.name) for line in lines[max(one.line - 2, 0) : one.end_line]
-                )
-            ]
-        return findings
+    def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
+        [path] = paths
+        return Output(messages=self.messages(path, workspace.tree.content(path)))
 
-    def _placed(self, path: str, text: str) -> Iterator[Finding]:
+    def messages(self, path: str, content: bytes) -> list[Message]:
+        """Gives a message for each problem that no comment silences."""
+        text = content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+        messages = list(self._placed(path, text))
+        if not messages or "lintkit:" not in text:
+            return messages
+        lines = text.split("\n")
+        return [
+            one
+            for one in messages
+            if not any(
+                silences(line, self.name) for line in lines[max(one.line - 2, 0) : one.end_line]
+            )
+        ]
+
+    def _placed(self, path: str, text: str) -> Iterator[Message]:
         line, counted = 1, 0
         for start, end, message in self.problems(text):
             line += text.count("\n", counted, start)
             counted = start
             end_line = line + text.count("\n", start, max(start, end - 1))
-            yield Finding(self.name, path, line, end_line, message, self._level, link=self._link)
+            yield Message(message, path, line, end_line, link=self._link)
 
 
 def silences(line: str, name: str) -> bool:

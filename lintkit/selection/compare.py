@@ -21,6 +21,7 @@ def staged(index: Index) -> Selection:
         compared,
         repo.current_branch(),
         ("--staged",),
+        is_commit=True,
     )
 
 

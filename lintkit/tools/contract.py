@@ -1,164 +1,223 @@
 """What every tool is to the engine: it takes files, and gives rewritten files and messages.
 
-A tool knows nothing of bases, or of which problems are yours.
+A tool knows nothing of bases, or of which problems are yours. Formatters, linters, hooks and
+lintkit's own rules all meet this contract.
 """
 
 import abc
 import enum
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
 
-from lintkit.model.check import Check
-from lintkit.model.errors import LintkitError
-from lintkit.model.findings import Finding, Level
+from lintkit.checkout.tree import Tree
+from lintkit.checkout.workspace import Workspace as Workspace
+from lintkit.git.objects import READ_LIMIT
+from lintkit.model.errors import LintkitError, Refusal
+from lintkit.model.findings import Level, Message
+from lintkit.model.patterns import Scope
+from lintkit.model.reach import Reach
 
 if TYPE_CHECKING:
-    from lintkit.checkout.checkout import Checkout
-    from lintkit.checkout.tree import Tree
+    from lintkit.checkout.world import World
+    from lintkit.tools.excerpts.excerpts import Excerpts
 
 
-class Depends(enum.Enum):
-    """What a tool's output for a file can depend on, which is what it is cached by."""
+class Batching(enum.Enum):
+    """Says how a tool's files are shared among its calls."""
 
-    FILE = enum.auto()  # the file, and `Tool.inputs`
-    TREE = enum.auto()  # every file
-    REPOSITORY = enum.auto()  # every file, git's HEAD, branch and merge, and the date
-    ANYTHING = enum.auto()  # so it is never cached
+    FILE = enum.auto()  # a call for each file
+    BATCHES = enum.auto()  # several calls at once, each with many files
+    SERIAL = enum.auto()  # one call, unless the names do not fit in a command
+    PROJECT = enum.auto()  # one call with every file that it covers, when any of them changed
+    UNNAMED = enum.auto()  # one call that names no file, when any that it covers changed
 
 
-class Leftover(Struct, frozen=True):
-    """What a failing call printed besides its messages."""
+class Traits(Struct, frozen=True, kw_only=True):
+    """Holds all that the engine has to know of a tool before running it."""
 
-    lines: tuple[str, ...]
-    finding: Finding  # its whole output, for when the base did not print those lines
+    #: A rule passes over what is not text in silence. A hook is chosen and called as its runner
+    #: would, so it gets links, submodules and binary files too.
+    kind: Literal["tool", "rule", "hook"] = "tool"
+    #: It reads and writes files in the private checkout. The others are given text.
+    in_checkout: bool = False
+    batching: Batching = Batching.FILE
+    reach: Reach = Reach.FILE
+    #: What it is expected to write: nothing, a formatter's edits, or any others.
+    edits: Literal["none", "layout", "any"] = "none"
+    #: Which of the problems that the base had too do not fail the change.
+    forgives: Literal["all", "edits", "nothing"] = "all"
+    level: Level = "error"
+    #: It runs even when nothing that it covers changed.
+    always_runs: bool = False
+    #: The largest file that it takes, in bytes. The largest real sources are about half of this.
+    size_limit: int = 16 * 2**20
+    #: Its edits must leave a syntax tree as it is. Otherwise they must leave it valid.
+    keeps_meaning: bool = False
+    #: A file that it leaves empty is its result, and no accident of a redirection.
+    may_empty_files: bool = False
+    #: The suffix of the language that it takes every file for, whatever the file's name.
+    language: str = ""
+    #: Tells a person how to get past text that it cannot rewrite safely.
+    way_out: str = "Rewrite the line, or exclude the file."
+
+    @property
+    def is_project_wide(self) -> bool:
+        """Tells whether one call judges the project, however few files changed."""
+        return self.batching in (Batching.PROJECT, Batching.UNNAMED)
+
+    @property
+    def is_by_file(self) -> bool:
+        """Tells whether its output for a file is the same whichever others it is given."""
+        return self.reach is Reach.FILE or self.batching is Batching.FILE
+
+    @property
+    def takes_any_file(self) -> bool:
+        """Tells whether it is given links, submodules and binary files too."""
+        return self.kind == "hook" and self.in_checkout
+
+
+RULE = Traits(kind="rule", size_limit=READ_LIMIT)  # with no `include`, a rule meets data files too
+
+
+class Ending(enum.IntEnum):
+    """Says how the worst of a tool's calls ended, which bears on whether to trust its writes."""
+
+    PASSED = 0
+    FAILED = 1
+    CRASHED = 2
 
 
 class Output(Struct):
-    """What one or more calls of a tool gave."""
+    """Holds what one or more calls of a tool gave."""
 
+    #: The new text of each file that it changed or created.
     rewritten: dict[str, bytes] = {}
-    #: What it said with a place. Line 0 is the file as a whole.
-    messages: list[Finding] = []
-    #: The whole output of each call that failed without a message.
-    complaints: list[Finding] = []
-    leftovers: list[Leftover] = []
+    #: What it said, in the order in which it said it.
+    messages: list[Message] = []
     #: The files that are not text, and so were not given to it.
     skipped: list[str] = []
-    #: What was not judged, by path. The empty path stands for all.
-    refusals: dict[str, LintkitError] = {}
-    #: A call ended with a failing status, or even with a traceback. Either bears on its writes.
-    has_failed: bool = False
-    has_crashed: bool = False
+    not_judged: dict[str, Refusal] = {}
+    #: Why it judged no file at all.
+    error: LintkitError | None = None
+    ending: Ending = Ending.PASSED
+
+    @property
+    def is_complete(self) -> bool:
+        """Tells whether the tool judged all that it was given."""
+        return not self.error and not self.not_judged
+
+    @property
+    def fails(self) -> bool:
+        """Tells whether the tool objected to something, or could not judge it."""
+        return not self.is_complete or any(one.level == "error" for one in self.messages)
 
     def add(self, *others: "Output") -> None:
+        """Takes in what other calls of the same tool gave."""
         # Two sources that include one header both bring its messages.
         known = set(self.messages)
         for other in others:
+            if other.messages:
+                self.messages += [
+                    one for one in other.messages if one.kind == "line" or one not in known
+                ]
+                known.update(other.messages)
             self.rewritten |= other.rewritten
-            self.messages += [message for message in other.messages if message not in known]
-            known.update(other.messages)
-            self.complaints += other.complaints
-            self.leftovers += other.leftovers
             self.skipped += other.skipped
-            self.refusals |= other.refusals
-            self.has_failed |= other.has_failed
-            self.has_crashed |= other.has_crashed
+            self.not_judged |= other.not_judged
+            self.error = self.error or other.error
+            self.ending = max(self.ending, other.ending)
 
 
-class Workspace(NamedTuple):
-    """The files that a tool is given. They are on the disk only if it needs a checkout."""
+class Batch(NamedTuple):
+    """Names the files of one call."""
 
-    tree: "Tree"
-    checkout: "Checkout | None"
+    paths: Sequence[str]
+    #: Roughly how long the call takes, in a unit of the tool's own. The longest start first.
+    work: float = 0
 
 
-class Tool(Check):
-    """Another program, with the settings of one snapshot."""
+class Inputs(NamedTuple):
+    """Holds all that decides a tool's output, besides the files that its reach takes in."""
 
+    shared: str = ""
+    #: What holds for one file alone, such as the style of its folder.
+    of_path: Mapping[str, str] = {}
+    #: They tell it all, so the output may be kept for later runs.
+    last: bool = True
+
+
+class Release(NamedTuple):
+    """Says which program runs."""
+
+    version: str = ""  # empty if nothing tells it
+    origin: str = ""  # where it comes from, in words
+
+
+class Settings:
+    """Knows a tool's settings in one snapshot. This base class is for a tool that has none."""
+
+    #: Names the program, so that a tool is still known when a change gives it another name.
+    program: object = None
+
+    def file_names(self) -> frozenset[str]:
+        """Lists the names of the files that the settings may come from, in any folder."""
+        return frozenset()
+
+    def paths(self) -> list[str]:
+        """Lists the files that a checkout must have for the tool to find these settings."""
+        return []
+
+    def of(self, path: str) -> object:
+        """Gives the version and settings for `path`. A change to them has the file judged."""
+        return None
+
+    def origin(self, path: str) -> str:
+        """Says in words where the settings for `path` come from."""
+        return "the config"
+
+
+class Tool(abc.ABC):
+    """Judges or rewrites files, with the settings of one snapshot."""
+
+    name: str
     #: Other names that `--only` and `--skip` know it by.
     aliases: tuple[str, ...] = ()
-    level: Level = "error"
-    #: It reads and rewrites files in the private checkout.
-    needs_checkout = False
-    #: It is expected to rewrite files. Any tool may.
-    rewrites = False
-    #: Its edits must leave a syntax tree as it is. Otherwise they must leave it valid.
-    keeps_meaning = False
-    #: How to get past text that it cannot rewrite safely.
-    way_out = "Rewrite the line, or exclude the file."
-    #: It runs once, on all that it covers, when any of that changed.
-    is_project_wide = False
-    #: It runs even when nothing that it covers changed.
-    always_runs = False
-    #: It is given links, submodules and binary files too.
-    takes_any_file = False
-    #: A batch that crashes may be run again in halves.
-    can_be_halved = True
-    #: It is known to read and write no source but those that it is given.
-    keeps_to_its_files = False
-    #: What it does to a file does not depend on which others it is given.
-    judges_files_apart = True
-    #: Nobody told lintkit the form of its messages, so the lines after one may be about anything.
-    has_unknown_output = False
+    #: The files that it covers.
+    scope: Scope
+    traits: Traits
+    settings: Settings = Settings()
     #: For a linter, the tool that mends what it finds.
     fixer: "Tool | None" = None
 
     @abc.abstractmethod
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
-        """One call. What it writes to the checkout is found by the engine.
+        """Makes one call. The engine finds what that wrote to the checkout.
 
         Raises `Refusal` if it did not judge these files, and `SetupError` if it can judge none.
         """
 
-    def suspects(self, tree: "Tree", paths: list[str]) -> list[str]:
-        """Those of `paths` that it could object to. If there are none, it is not started."""
-        return paths
-
-    def batches(self, tree: "Tree", paths: Sequence[str], cores: int) -> list[Sequence[str]]:
-        """The paths of each call."""
-        return [[path] for path in paths]
-
-    def duration(self, files: int) -> float:
-        """Roughly how long a call takes, in a unit of its own. The longest start first."""
-        return files
-
-    def depends(self) -> Depends:
-        return Depends.FILE
-
-    def inputs(self, tree: "Tree") -> str:
-        """What else in `tree` can decide its output for a file, beyond what `cache_key` holds."""
-        return ""
-
-    def tells_old_from_new(self) -> bool:
-        """Whether its run on a base can be trusted to have seen the base alone."""
-        return True
-
-    def extras(self) -> list[str]:
-        """The ignored paths and submodules that it needs in the checkout."""
-        return []
-
     @abc.abstractmethod
-    def setting_files(self) -> frozenset[str]:
-        """Names of the files that it reads settings from, in any folder."""
+    def inputs(self, tree: Tree, paths: Sequence[str]) -> Inputs:
+        """Says what its output for `paths` is cached by, after installing it if need be."""
 
-    def setting_paths(self) -> list[str]:
-        """The files of its snapshot that it must find in a checkout to have its settings."""
-        return []
+    def batches(self, tree: Tree, paths: Sequence[str], cores: int) -> list[Batch]:
+        """Shares `paths` among calls. It may leave out files that it cannot object to."""
+        return [Batch([path]) for path in paths]
 
-    @abc.abstractmethod
-    def settings(self, path: str) -> object:
-        """Its version and settings for `path`. Where a change alters this, the file is judged."""
+    def world(self) -> "World":
+        """Says what a tool in the checkout gets there besides the files that are judged."""
+        raise NotImplementedError(f"{self.name} does not run in the checkout")
 
-    @abc.abstractmethod
-    def settings_origin(self, path: str) -> str:
-        """Where the settings for `path` come from, in words."""
+    def excerpts(self, paths: Sequence[str]) -> "Excerpts | None":
+        """Gives a way to format only the changed parts of these files, if it has one."""
+        return None
 
-    @abc.abstractmethod
-    def version(self) -> str:
-        """The version that runs, installed first if need be."""
+    def release(self) -> Release:
+        """Says which program runs, after installing it if need be."""
+        return Release()
 
-    @abc.abstractmethod
-    def origin(self) -> str:
-        """Where the program that runs comes from, in words."""
+
+#: The files that each tool is given. That may be none, for a hook that always runs.
+Calls = Mapping[Tool, Sequence[str]]

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from lintkit.engine import cache
-from lintkit.model.findings import Finding, Verdict
 from lintkit.processes.context import Context
 from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.wheel import binary
+from lintkit.tools.contract import Output
 from tests.support import needs
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_PY, OLD_YAPF
 
@@ -72,10 +72,7 @@ def test_the_base_and_the_path_are_not_mixed_up(repo):
 
 def test_a_damaged_cache_gives_the_same_verdicts(own_cache):
     chance = random.Random(1)
-    verdicts = {
-        cache.key_of(str(n)): Verdict((Finding("t", "a.py", n, n, "m", replacement=b"x" * n),))
-        for n in range(200)
-    }
+    verdicts = {cache.key_of(str(n)): Output({"a.py": b"x" * n}) for n in range(200)}
     for _ in range(60):
         own_cache.unlink(missing_ok=True)
         cache.store(own_cache.parent, verdicts)
@@ -85,7 +82,7 @@ def test_a_damaged_cache_gives_the_same_verdicts(own_cache):
                 256
             )
         own_cache.write_bytes(content)
-        assert cache.load(own_cache.parent, list(verdicts), Verdict).items() <= verdicts.items()
+        assert cache.load(own_cache.parent, list(verdicts), Output).items() <= verdicts.items()
         cache.store(own_cache.parent, verdicts)
 
 
@@ -116,6 +113,6 @@ def test_the_cache_stays_within_its_size_and_keeps_what_was_used_last(own_cache,
     for day in range(30):
         monkeypatch.setattr(cache.time, "time", lambda day=day: day * 86400)
         keys = [cache.key_of(str(day), str(n)) for n in range(500)]
-        cache.store(own_cache.parent, dict.fromkeys(keys, Verdict()))
+        cache.store(own_cache.parent, dict.fromkeys(keys, Output()))
     assert own_cache.stat().st_size < 300_000
-    assert len(cache.load(own_cache.parent, keys, Verdict)) == 500
+    assert len(cache.load(own_cache.parent, keys, Output)) == 500

@@ -3,12 +3,12 @@
 from unittest import mock
 
 from lintkit.config.load import ConfigFile, parse
+from lintkit.engine.excerpts import Screen
 from lintkit.engine.run import Options, run
 from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.model.edits import apply, split_lines
 from lintkit.selection.compare import staged
-from lintkit.tools.black.screen import Screen
 from lintkit.tools.contract import Output
 from tests.support.formatters import shared_context
 from tests.support.tools import NO_BUILT_INS, preset
@@ -29,7 +29,7 @@ class BlackBench:
         spared, screen = [], Screen.run
 
         def watched(self, workspace, paths):
-            spared.extend({*paths} - {*screen(self, workspace, paths).skipped})
+            spared.extend(() if screen(self, workspace, paths).messages else paths)
             return Output()
 
         with mock.patch.object(Screen, "run", watched):

@@ -4,7 +4,8 @@ import atexit
 import functools
 
 from lintkit.config.settings import Config, ToolSettings
-from lintkit.engine.formatting import judge_formatting
+from lintkit.engine.findings import findings_of_fix
+from lintkit.engine.passes import Passes
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
@@ -26,7 +27,7 @@ def shared_context():
 class WholeFileYapf(Yapf):
     """The reference that excerpts are compared with."""
 
-    def excerpt(self, file, other):
+    def excerpts(self, paths):
         return None
 
     def part_count(self, size):
@@ -73,9 +74,27 @@ class Bench:
                 return text
         raise Refusal("no stable format")
 
+    def excerpt(self, text, base):
+        """The part of `text` that the formatter is given, or None if it gets all."""
+        excerpts = self.tool.excerpts([self.path])
+        return excerpts.cut(text, base) if excerpts and excerpts.paths else None
+
     def findings(self, text, *bases):
-        earlier = [(File(self.path, base), None) for base in bases]
-        return judge_formatting(self.tool, File(self.path, text), earlier, self.repo).findings
+        tool, earlier = self.tool, [File(self.path, base) for base in bases]
+        excerpts = tool.excerpts([self.path]) if len(bases) == 1 else None
+        excerpts = excerpts if excerpts and excerpts.paths else None
+        asking = Passes(File(self.path, text), [tool], earlier, excerpts).fix()
+        try:
+            request = next(asking)
+            while True:
+                try:
+                    answer = self.format(request.text)
+                except Refusal as refusal:
+                    request = asking.throw(refusal)
+                else:
+                    request = asking.send(answer)
+        except StopIteration as end:
+            return tuple(findings_of_fix(self.path, end.value, {tool.name: tool}, []))
 
     def fixed(self, text, *bases):
         return apply(split_lines(text), edits_of(self.findings(text, *bases)))

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from lintkit.model.check import File
 from lintkit.tools.yapf.yapf import Yapf
 from tests.support import samples
 from tests.support.formatters import Bench, FinelyCutYapf, WholeFileYapf
@@ -25,7 +24,7 @@ def test_random_edits_get_the_same_findings(repo, version, style):
         for _ in range(6):
             text = mutate(base, chance)
             assert quick.outcome(text, base) == whole.outcome(text, base)
-            taken += quick.tool.excerpt(File("a.py", text), base) is not None
+            taken += quick.excerpt(text, base) is not None
     assert taken >= 4
 
 
@@ -56,7 +55,7 @@ def test_newer_syntax_stays_in_the_excerpt_for_yapf_to_parse(repo):
     base = FUNCTIONS + b"match x:\n    case 1:\n        pass\n"
     text = base.replace(b"return 1\n", b"return 0\n")
     new, old = (Bench(Yapf, repo.path, version=version) for version in ("0.43.0", "0.30.0"))
-    part = new.tool.excerpt(File("a.py", text), base)
+    part = new.excerpt(text, base)
     assert b"match x:\n" in part.lines and len(part.lines) < 20
     assert new.outcome(text, base) == ()
     assert old.outcome(text, base)[1] == 81

@@ -9,7 +9,6 @@ from lintkit.config.settings import BidiSettings, Config, Rule, ToolSettings
 from lintkit.model.patterns import Patterns
 from lintkit.report.text import plural
 from lintkit.tools.contract import Tool
-from lintkit.tools.hooks.file_types import HookScope
 
 _SOURCE_SUFFIXES = (".py", *CPP_SUFFIXES)
 _LANGUAGES = {"Python": (".py",), "C and C++": CPP_SUFFIXES}
@@ -69,7 +68,5 @@ def _uncovered_sources(tools: Sequence[Tool], paths: Collection[str]) -> Iterato
 
 
 def _decides(tool: Tool, path: str) -> bool:
-    """Whether `tool` covers `path`, or leaves it out by an exclusion of any kind."""
-    if isinstance(tool.scope, HookScope) and tool.scope.excludes_by_name(path):
-        return True
-    return path in tool.scope or any(lines.matches(path) for lines in tool.scope.excludes)
+    """Tells whether `tool` covers `path`, or leaves it out by an exclusion of any kind."""
+    return path in tool.scope or tool.scope.excludes_by_name(path)

@@ -7,7 +7,6 @@ from lintkit.adopt.doctor.overview import Diagnosis, config_source
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import PathRule
 from lintkit.git.work_tree import WorkTree
-from lintkit.model.check import Check
 from lintkit.model.errors import LintkitError
 from lintkit.model.patterns import Patterns, Scope
 from lintkit.processes.context import Context
@@ -38,7 +37,7 @@ def explain(context: Context, path: str, snapshot: WorkTree, config_file: Config
 
     rules = build_rules(config, compare.whole(snapshot, None))
     for check in (*build_tools(context, config, snapshot), *rules):
-        if isinstance(check, Check):
+        if isinstance(check, Tool):
             with found.examining(check.name):
                 _add(found, check.name, [_verdict(check, one) for one in paths], is_file)
     found.facts += [(name, "not enabled") for name, own in config.tools.items() if not own.enabled]
@@ -58,14 +57,11 @@ def explain(context: Context, path: str, snapshot: WorkTree, config_file: Config
     return found
 
 
-def _verdict(check: Check, path: str) -> str:
-    if not check.covers(path):
-        return check.why_not(path) or "does not apply"
-    return (
-        f"applies; settings: {check.settings_origin(path)}"
-        if isinstance(check, Tool)
-        else "applies"
-    )
+def _verdict(tool: Tool, path: str) -> str:
+    if path not in tool.scope:
+        return tool.scope.why_not(path) or "does not apply"
+    is_rule = tool.traits.kind == "rule"
+    return "applies" if is_rule else f"applies; settings: {tool.settings.origin(path)}"
 
 
 def _add(found: Diagnosis, name: str, verdicts: list[str], is_file: bool) -> None:

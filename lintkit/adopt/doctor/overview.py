@@ -83,22 +83,23 @@ def config_source(config_file: ConfigFile) -> str:
 def _describe_tool(
     found: Diagnosis, tool: Tool, files: Sequence[str], config_file: ConfigFile
 ) -> None:
-    covered = [path for path in files if tool.covers(path)]
+    covered = [path for path in files if path in tool.scope]
     for path in {os.path.dirname(path): path for path in covered}.values():
-        tool.settings(path)  # so that a broken style shows
+        tool.settings.of(path)  # so that a broken style shows
     if isinstance(tool.scope, HookScope):
         hook = tool.scope.hook
         when = "" if "pre-commit" in hook.stages else f", stage {' and '.join(hook.stages)}"
         # An environment that no file needs is not built.
-        release = tool.version() if covered or hook.always_run else hook.rev
+        release = tool.release().version if covered or hook.always_run else hook.rev
         facts = ", ".join(filter(None, (release, plural(len(covered), "file"))))
         found.facts.append((tool.name, f"{facts}; {origin_of(hook)}{when}"))
         return
     own = config_file.config.tools.get(tool.name)
     is_set = own and (own.version or own.version_from or own.requires)
-    version = f"{tool.version() or 'version unknown'} ({'' if is_set else 'not '}set in the config)"
-    found.facts.append((tool.name, f"{version}, {plural(len(covered), 'file')}; {tool.origin()}"))
-    if covered and config_file.path and not is_set and tool.version():
+    version, origin = tool.release()
+    told = f"{version or 'version unknown'} ({'' if is_set else 'not '}set in the config)"
+    found.facts.append((tool.name, f"{told}, {plural(len(covered), 'file')}; {origin}"))
+    if covered and config_file.path and not is_set and version:
         found.advice.append(f"Give {tool.name} a version, or two machines may disagree.")
 
 

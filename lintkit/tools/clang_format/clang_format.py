@@ -4,10 +4,12 @@ import functools
 import os
 import posixpath
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from lintkit import system
-from lintkit.attribution.languages.cpp import CPP_SUFFIXES, Cpp
+from lintkit.attribution.languages.cpp import CPP_SUFFIXES
+from lintkit.checkout.tree import Tree
 from lintkit.config.settings import Config, ToolSettings
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.check import File
@@ -15,11 +17,13 @@ from lintkit.model.errors import Refusal, SetupError
 from lintkit.model.patterns import Scope
 from lintkit.processes.context import Context
 from lintkit.processes.packages import is_release_of, provide_package
-from lintkit.tools.clang_format.ignore import IGNORE_FILE, IgnoreLists
+from lintkit.tools.clang_format.ignore import IgnoreLists
 from lintkit.tools.clang_format.style_files import END_OF_SEARCH, ClangFormatStyles
 from lintkit.tools.clang_format.wheel import binary, launcher
-from lintkit.tools.formatter import Formatter
-from lintkit.tools.style import Style
+from lintkit.tools.contract import Inputs, Release
+from lintkit.tools.formatter import Formatter, formatter_traits
+
+_WAY_OUT = "Put it between `// clang-format off` and `// clang-format on`, or exclude the file."
 
 
 class Binary(NamedTuple):
@@ -30,26 +34,25 @@ class Binary(NamedTuple):
 
 
 class ClangFormat(Formatter):
-    way_out = "Put it between `// clang-format off` and `// clang-format on`, or exclude the file."
+    """Formats C and C++, with copies of the style files that hide any outside the repository."""
+
+    name = "clang-format"
+    seconds_per_byte = 1.5e-6
+    settings: ClangFormatStyles
 
     def __init__(
         self, context: Context, own: ToolSettings, config: Config, snapshot: Snapshot
     ) -> None:
-        scope = Scope(own.include, config.exclude, own.exclude, suffixes=CPP_SUFFIXES)
-        super().__init__("clang-format", scope)
+        super().__init__()
+        self.traits = formatter_traits(own, language=CPP_SUFFIXES[0], way_out=_WAY_OUT)
+        self.settings = ClangFormatStyles(snapshot, own.style)
+        self.settings.release = own.version, own.executable
+        self.scope = Scope(own.include, config.exclude, own.exclude, suffixes=CPP_SUFFIXES)
+        self.scope.ignored_by = IgnoreLists(snapshot, self._major_version).ignored_by
         self._context = context
         self._own = own
-        self.level = own.level
         self._timeout = own.timeout or config.timeout
         self._root = snapshot.repo.root
-        self._styles = ClangFormatStyles(snapshot, own.style)
-        self._ignore_lists = IgnoreLists(snapshot, self._major_version)
-
-    def language(self) -> Cpp:
-        return Cpp()
-
-    def setting_files(self) -> frozenset[str]:
-        return self._styles.file_names() | {IGNORE_FILE}
 
     @functools.cached_property
     def _program(self) -> Binary:
@@ -75,28 +78,15 @@ class ClangFormat(Formatter):
             )
         return Binary(path, found[1], path, path)
 
-    def version(self) -> str:
-        return self._program.version
+    def release(self) -> Release:
+        return Release(self._program.version, self._program.origin)
 
     def _major_version(self) -> int:
-        return int((self._own.version or self.version()).partition(".")[0])
+        return int((self._own.version or self._program.version).partition(".")[0])
 
-    def origin(self) -> str:
-        return self._program.origin
-
-    def ignored_by(self, path: str) -> str | None:
-        return self._ignore_lists.ignored_by(path)
-
-    def style(self, path: str) -> Style:
-        return self._styles.style(path)
-
-    def settings(self, path: str) -> object:
-        return self._own.version, self._own.executable, self.style(path).meaning
-
-    def cache_key(self, path: str) -> str:
-        # The name tells clang-format the language, and which #include comes first.
-        name = posixpath.basename(path)
-        return f"{self.version()} {self._own.executable} {self.style(path).digest} {name}"
+    def inputs(self, tree: Tree, paths: Sequence[str]) -> Inputs:
+        styles = {path: self.settings.style(path).digest for path in paths}
+        return Inputs(f"{self._program.version} {self._own.executable}", styles)
 
     def plain_command(self, path: str) -> tuple[str, ...] | None:
         command = self._own.executable or "clang-format", "-i"
@@ -104,15 +94,15 @@ class ClangFormat(Formatter):
         if chosen.startswith("file:") or "/" in command[0]:
             return None  # those paths hold only at the root
         if chosen == "file":
-            return command if self.style(path).path else (*command, "--style=LLVM")
+            return command if self.settings.style(path).path else (*command, "--style=LLVM")
         return *command, f"--style={chosen}"
 
     def plain_program(self) -> str | None:
         return self._program.command
 
     def format(self, file: File) -> bytes:
-        style = self.style(file.path)
-        copies = self._styles.lay_out(self._context, style)
+        style = self.settings.style(file.path)
+        copies = self.settings.lay_out(self._context, style)
         name = os.path.join(os.path.dirname(next(reversed(copies))), posixpath.basename(file.path))
         command = [self._program.path, "--style=file", f"--assume-filename={name}"]
         done = self._context.processes.run(command, file.text, self._timeout)
@@ -128,5 +118,7 @@ class ClangFormat(Formatter):
         for copy, path in copies.items():
             if copy in complaint:
                 cause = complaint.split("\n")[0].replace(copy, path).replace("YAML:", f"{path}:")
-                raise SetupError(f"clang-format {self.version()} rejects the style: {cause}", path)
+                raise SetupError(
+                    f"clang-format {self._program.version} rejects the style: {cause}", path
+                )
         raise Refusal(f"clang-format failed: {complaint}")

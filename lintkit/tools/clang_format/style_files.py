@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.processes.context import Context
-from lintkit.tools.style import Style
+from lintkit.tools.clang_format.ignore import IGNORE_FILE
+from lintkit.tools.formatter import Style, Styles
 
 STYLE_FILES = (".clang-format", "_clang-format")
 INHERITS = "inheritparentconfig"
@@ -19,8 +20,8 @@ END_OF_SEARCH = "LintkitEndOfSearch"
 _NO_STYLE = Style(None, (), ())
 
 
-class ClangFormatStyles:
-    """A style's items are the style files from the nearest outwards, as (path, content)."""
+class ClangFormatStyles(Styles):
+    """Finds each folder's style, whose items are (path, content) from the nearest file out."""
 
     def __init__(self, snapshot: Snapshot, chosen: str | None) -> None:
         self._snapshot = snapshot
@@ -31,9 +32,8 @@ class ClangFormatStyles:
         return self._of_folder(posixpath.dirname(path))
 
     def file_names(self) -> frozenset[str]:
-        """The names of the files that styles come from, in any folder."""
         chosen = posixpath.basename((self._chosen or "").removeprefix("file:"))
-        return frozenset({*STYLE_FILES, chosen})
+        return self.release_files | {*STYLE_FILES, IGNORE_FILE, chosen}
 
     def lay_out(self, context: Context, style: Style) -> dict[str, str]:
         """Copies the style files into nested folders. Returns each copy's source, outermost first.

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from lintkit import system
 from lintkit.model.paths import folders_above
-from lintkit.tools.command.invocation import Batching
+from lintkit.tools.contract import Batching
 from lintkit.tools.presets.preset import Preset
 
 _MOST_FILES = 500  # in one call, so that `timeout` is enough for it
@@ -22,7 +22,7 @@ def batches(
     settings: Collection[str],
     cores: int,
 ) -> list[Sequence[str]]:
-    """For a command with `{paths}`. `settings` are the tool's settings files."""
+    """Gives the files of each call, for a command with `{paths}` and these config files."""
     if suffix := preset.shadowed_by:
         stubs = {path.removesuffix(suffix) for path in paths if path.endswith(suffix)}
         paths = [
@@ -44,7 +44,7 @@ def batches(
 
 
 def _by_nearest(settings: Collection[str], paths: Sequence[str]) -> Iterable[list[str]]:
-    """So that a file's verdict does not depend on which others are judged with it."""
+    """Groups files by their nearest config file, so that none is judged by another's."""
     homes = {"", *map(posixpath.dirname, settings)}
     groups = collections.defaultdict(list)
     for path in paths:

@@ -11,6 +11,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from lintkit import system
 from lintkit.checkout.checkout import Checkout
@@ -22,7 +23,7 @@ from lintkit.model.errors import SetupError
 from lintkit.processes.context import Context
 from lintkit.tools.command.configured import ConfiguredTool
 from lintkit.tools.command.meaning import meaning
-from lintkit.tools.contract import Output, Workspace
+from lintkit.tools.contract import Batch, Batching, Output, Workspace
 from lintkit.tools.presets.table import HEADERS
 
 _DATABASE = "compile_commands.json"
@@ -51,10 +52,10 @@ class ClangTidy(ConfiguredTool):
         self, context: Context, own: ToolSettings, config: Config, snapshot: Snapshot
     ) -> None:
         super().__init__(context, "clang-tidy", own, config, snapshot)
-        self.can_be_halved = False
+        self.traits = replace(self.traits, batching=Batching.FILE)
         self._build = own.build or "build"
 
-    def batches(self, tree: Tree, paths: Sequence[str], cores: int) -> list[Sequence[str]]:
+    def batches(self, tree: Tree, paths: Sequence[str], cores: int) -> list[Batch]:
         sources = self._database.keys() | {path for path in paths if not path.endswith(HEADERS)}
         batches: dict[str, list[str]] = {path: [] for path in paths if path in sources}
         headers = [path for path in paths if path not in sources]
@@ -63,13 +64,13 @@ class ClangTidy(ConfiguredTool):
             # With no source, clang-tidy takes the header with the flags of a neighbour.
             for source in sorted(sources.intersection(_reaching(header, includers))) or [header]:
                 batches.setdefault(source, []).append(header)
-        return [[source, *included] for source, included in batches.items()]
+        return [Batch([source, *included], 1) for source, included in batches.items()]
 
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
         checkout = workspace.checkout
         assert checkout
         options = ["-p", self._database_for(paths[0], checkout)]
-        texts = *map(self._config_files.text, self._config_files.of(paths[0])), *self._how.command
+        texts = *map(self.settings.files.text, self.settings.files.of(paths[0])), *self._how.command
         if paths[1:] and not any(
             re.search(
                 r"HeaderFilterRegex: *[^'\"\n]|HeaderFilterRegex: *['\"][^'\"]|-header-filter", text

@@ -5,7 +5,6 @@ import os
 import posixpath
 import re
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -17,17 +16,17 @@ from lintkit.model.patterns import Scope
 from lintkit.processes.context import Context
 from lintkit.processes.packages import requirement
 from lintkit.tools.command.command import CommandTool
-from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Batching, Invocation
+from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Invocation, Role
 from lintkit.tools.command.meaning import crash
 from lintkit.tools.command.program import Program, find_program, is_script
-from lintkit.tools.contract import Output, Workspace
+from lintkit.tools.contract import Batching, Output, Workspace
 from lintkit.tools.presets.lookup import preset_for
 from lintkit.tools.presets.table import PRESETS
 
-Role = Literal["lint", "format", "fix"]
-
 
 class ConfiguredTool(CommandTool):
+    """Runs one of a table's commands: `format` or `lint`, or with the role "fix", `fix`."""
+
     def __init__(
         self,
         context: Context,
@@ -60,7 +59,7 @@ class ConfiguredTool(CommandTool):
         )
 
     def _filter(self, workspace: Workspace, path: str) -> Output:
-        """For a formatter that prints the formatted text."""
+        """Runs a formatter that prints the formatted text."""
         tree, checkout = workspace
         assert checkout
         text = tree.content(path)
@@ -80,7 +79,7 @@ class ConfiguredTool(CommandTool):
         return Output({path: formatted} if formatted != text else {})
 
     def _is_a_report(self, printed: bytes, text: bytes, workspace: Workspace, path: str) -> bool:
-        """A tool that rewrites files prints much the same for an empty one: "unchanged"."""
+        """Tells a report such as "1 file unchanged", which an empty file gets too, from a text."""
         words, kept = _words(text), _words(printed.replace(os.fsencode(path), b""))
         if not words or 2 * len(words & kept) > len(words) or "{path}" not in self._how.command:
             return False
@@ -94,7 +93,7 @@ class ConfiguredTool(CommandTool):
 
 
 def _completed(name: str, own: ToolSettings, snapshot: Snapshot) -> ToolSettings:
-    """With what the preset of that name says, where the table does not."""
+    """Fills in what the preset of that name says, where the table does not."""
     if preset := PRESETS.get(name):
         own = replace(own, include=preset.include if own.include is None else own.include)
         if own.version:
@@ -124,12 +123,12 @@ def _invocation(
     if own.scope == "project" or (
         not own.scope and preset and preset.is_project_wide and not has_path
     ):
-        batching = Batching.PROJECT
+        batching = Batching.PROJECT if "{paths}" in command else Batching.UNNAMED
     elif "{paths}" in command:
         batching = Batching.SERIAL if preset and preset.is_serial else Batching.BATCHES
     else:
         batching = Batching.FILE
-    factor = PROJECT_TIMEOUT_FACTOR if batching in (Batching.PROJECT, Batching.SERIAL) else 1
+    factor = 1 if batching in (Batching.FILE, Batching.BATCHES) else PROJECT_TIMEOUT_FACTOR
     return Invocation(
         label=f"tools.{name}.{role}",
         command=command,
@@ -137,6 +136,7 @@ def _invocation(
         batching=batching,
         timeout=own.timeout or config.timeout * factor,
         level=own.level,
+        old_problems=own.old_problems,
         release=tuple(sorted(re.sub(r"\[jupyter\]", "", one) for one in own.requires)),
         preset=preset,
         pattern=own.pattern,

@@ -1,38 +1,43 @@
 """How a command is run, and how what it gives is read."""
 
-import enum
 from typing import Literal
 
 from msgspec import Struct
 
+from lintkit.config.settings import OldProblems
 from lintkit.model.findings import Level
+from lintkit.tools.contract import Batching
 from lintkit.tools.presets.preset import Preset
 
 #: A tool that judges a whole project in one call gets this many times `timeout`.
 PROJECT_TIMEOUT_FACTOR = 10
 
-
-class Batching(enum.Enum):
-    FILE = enum.auto()  # one for each file, which is at `{path}` and on the standard input
-    BATCHES = enum.auto()  # several at once, with the files at `{paths}`
-    SERIAL = enum.auto()  # one, unless the names do not fit a command
-    PROJECT = enum.auto()  # one, with every file that it covers at `{paths}`, if it has that
+#: lint: it prints messages. format: it rewrites files, or fails to. fix: it rewrites files, and
+#: its linter says what is left. any: it may do any of that, and its status decides.
+Role = Literal["lint", "format", "fix", "any"]
 
 
 class Invocation(Struct, frozen=True, kw_only=True):
+    """Holds what a table of the config, or a hook, says about one command."""
+
     #: What an error calls it, such as `tools.black.format`.
     label: str
-    #: As the config has it.
+    #: Its words as the config has them, with `{path}` or `{paths}` where the files go.
     command: tuple[str, ...]
-    #: lint: it prints messages. format: it rewrites files, or fails to. fix: it rewrites files,
-    #: and its linter says what is left. hook: it may do any of that, and its status decides.
-    role: Literal["lint", "format", "fix", "hook"]
+    role: Role
     batching: Batching
     timeout: float
+    is_hook: bool = False
+    always_runs: bool = False
     level: Level = "error"
+    old_problems: OldProblems | None = None
     #: What picks its release, such as its requirements. Another one is a change of settings.
     release: tuple[str, ...] = ()
     preset: Preset | None = None
+    #: The command is a script that runs the preset's program, and may do anything besides.
+    wraps_preset: bool = False
+    #: The folder that the paths in its messages start from.
+    folder: str = ""
     pattern: str | None = None
     #: The statuses that mean "ran to the end and found something". None if they are not known.
     exit_codes: tuple[int, ...] | None = None
@@ -41,4 +46,7 @@ class Invocation(Struct, frozen=True, kw_only=True):
     #: Its words may be paths. Those of a pattern or of a message are not.
     names_paths: bool = True
     config_files: tuple[str, ...] = ()
+    #: All that it reads besides the files that it is given. None if nobody said.
     reads: tuple[str, ...] | None = None
+    #: Ignored paths and submodules that some hook needs, which may not be this one.
+    shared_reads: tuple[str, ...] = ()

@@ -1,21 +1,25 @@
 """What one call of a command means, by its status and what it printed."""
 
+import functools
 import os
+import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
+from lintkit.checkout.workspace import Workspace
 from lintkit.model.errors import Refusal, Unreadable
-from lintkit.model.findings import Finding
+from lintkit.model.findings import Message
 from lintkit.processes.process import Finished
 from lintkit.tools.command import extras, user_files
-from lintkit.tools.command.invocation import Batching, Invocation
+from lintkit.tools.command.invocation import Invocation
 from lintkit.tools.command.messages import Reader, locator, plain_text
-from lintkit.tools.contract import Leftover, Output, Workspace
+from lintkit.tools.contract import Batching, Ending, Output
 from lintkit.tools.presets.preset import Preset
 
-_TRACEBACK = "Traceback (most recent call last):"
+_TRACEBACK = r"(?m)^Traceback \(most recent call last\):"
 _CANNOT_RUN = (126, 127)
 _LONGEST_OUTPUT = 20_000
 _READS_USER_FILES = "\nIt reads your working files by their full names, so nothing counts as old."
@@ -24,69 +28,105 @@ _READS_USER_FILES = "\nIt reads your working files by their full names, so nothi
 def meaning(
     tool: str, how: Invocation, done: Finished, workspace: Workspace, paths: Sequence[str]
 ) -> Output:
-    """Raises `Refusal` where it judged nothing."""
+    """Reads a finished call. Raises `Refusal` if it judged nothing."""
     tree, checkout = workspace
     assert checkout
     preset = how.preset or Preset()
     if not done.status and how.role in ("format", "fix"):
         return Output()
     text = plain_text(b"\n".join(filter(None, (done.stdout, done.stderr))), checkout.root)
-    reader = Reader(tool, how.pattern, how.preset)
-    read, rest = reader.read(text, paths, locator(checkout.root, tree.entry))
-    messages = [
-        Finding(tool, one.path, one.line, one.end_line, one.text, column=one.column, code=one.code)
-        for one in read
-    ]
+    read, rest = Reader(tool, how.pattern, how.preset).read(
+        text, paths, _locator(how, workspace, paths)
+    )
+    messages = [*read, *(Message(line, kind="line") for line in rest)]
+    problems = [one for one in messages if one.kind == "problem"]
     advice = extras.advice(text, checkout) if done.status else ""
 
     went_on = preset.stops_with_a_status and done.status in (0, *preset.exit_codes)
-    is_fatal = re.compile(preset.fatal).search
-    stopped = [one for one in messages if not went_on and is_fatal(one.message)]
-    output = Output(refusals={one.path: _stop(one, advice) for one in reversed(stopped)})
-    output.has_failed = bool(done.status)
-    has_traceback = done.status and _TRACEBACK in text and not preset.traceback_is_finding
+    stops = [one for one in problems if not went_on and re.search(preset.fatal, one.text)]
+    has_traceback = bool(
+        done.status and not preset.traceback_is_finding and re.search(_TRACEBACK, text)
+    )
     if how.exit_codes is None:
         has_crashed = done.status in _CANNOT_RUN
     else:
-        has_crashed = bool(has_traceback) or done.status not in (0, *how.exit_codes)
-    if has_crashed and not (stopped and how.batching is Batching.PROJECT):
+        has_crashed = has_traceback or done.status not in (0, *how.exit_codes)
+    if has_crashed and not (stops and how.batching in (Batching.PROJECT, Batching.UNNAMED)):
         raise crash(how, done, checkout.root, advice)
+    output = Output(
+        not_judged={one.path: _stop(one, advice) for one in reversed(stops)},
+        ending=Ending.CRASHED if has_traceback else Ending.FAILED if done.status else Ending.PASSED,
+    )
     if has_crashed or how.role == "fix":
         return output
 
-    shown = _shortened(text, done.status)
-    whole = Finding(tool, _named_in(shown, paths), 0, 0, shown + advice)
-    is_odd = how.exit_codes is None and (has_traceback or done.status > 1)
-    if done.status and (is_odd or not messages or how.role == "format"):
-        return Output(complaints=[whole], has_failed=True, has_crashed=bool(has_traceback))
-    level = "error" if done.status else how.after_success
-    if level == "error" and user_files.is_named_in(text, tree):
-        return Output(complaints=[replace(whole, message=whole.message + _READS_USER_FILES)])
+    if not done.status:
+        messages = [replace(one, level=how.after_success) for one in problems]
+    elif not any(one.level == "error" for one in problems):
+        messages = [replace(one, level="error") for one in messages]
+    names_user_files = user_files.is_named_in(text, tree) and Output(messages=messages).fails
+    if names_user_files or (
+        done.status and (has_traceback or not problems or how.role == "format")
+    ):
+        shown = _shortened(text, done.status)
+        told = shown + advice + (_READS_USER_FILES if names_user_files else "")
+        return Output(messages=[_about(told, "failure", shown, paths)], ending=output.ending)
     output.messages = [
-        one if level == "error" else replace(one, level=level)
+        _about(one.text, "line", one.text, paths) if one.kind == "line" else one
         for one in messages
-        if one.path not in output.refusals
+        if one.kind == "line" or one.path not in output.not_judged
     ]
-    if how.batching is not Batching.FILE and paths and text.startswith(" ".join(paths) + "\n"):
-        rest[:1] = ["{paths}"]  # it echoes its arguments, and the base is given other files
-    if how.pattern or how.preset:  # its other lines are known to say nothing, unless of a file
-        rest = [line for line in rest if _named_in(line, paths)]
-    if done.status and rest:
-        output.leftovers.append(Leftover(tuple(rest), whole))
+    if how.pattern:  # it tells what a message is, so a line that names no file is noise
+        output.messages = [one for one in output.messages if one.kind != "line" or one.path]
     return output
 
 
+def _locator(
+    how: Invocation, workspace: Workspace, paths: Sequence[str]
+) -> Callable[[str], str | None]:
+    """Gives the function that finds the file which a message names."""
+    tree, checkout = workspace
+    assert checkout
+    locate = locator(checkout.root, tree.entry)
+    if how.folder:
+        return lambda name: locate(posixpath.join(how.folder, name)) or locate(name)
+    if how.preset or how.pattern or not how.is_hook:
+        return locate
+    given = set(paths if "{paths}" in how.command else ())
+
+    # Nobody said which folder this hook's script runs its tool in.
+    @functools.cache
+    def locate_if_sure(name: str) -> str | None:
+        path = locate(name)
+        is_sure = (
+            not path
+            or path in given
+            or not any(other.endswith(f"/{path}") for other in tree.listing.files)
+        )
+        return path if is_sure else None
+
+    return locate_if_sure
+
+
+def _about(
+    text: str, kind: Literal["line", "failure"], printed: str, paths: Sequence[str]
+) -> Message:
+    """Makes a message with no line, about the first of `paths` that `printed` names."""
+    return Message(text, _named_in(printed, paths), kind=kind)
+
+
 def crash(how: Invocation, done: Finished, root: str, advice: str = "") -> Refusal:
+    """Makes the error for a call whose status says that it did not run to the end."""
     text = plain_text(done.complaint().encode(errors="replace"), root)
     return Refusal(f"{how.label} ended with status {done.status}:\n{text}{advice}")
 
 
-def _stop(message: Finding, advice: str) -> Unreadable:
-    return Unreadable(f"it stopped at this: {message.message}{advice}", message.line or None)
+def _stop(message: Message, advice: str) -> Unreadable:
+    return Unreadable(f"it stopped at this: {message.text}{advice}", message.line or None)
 
 
 def _named_in(text: str, paths: Sequence[str]) -> str:
-    """The path that `text` names first. Empty if it names none."""
+    """Gives the path that `text` names first, or an empty one if it names none."""
     text = text.replace(os.sep, "/")
     places = {
         found.start(): path

@@ -8,7 +8,7 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.processes.context import Context
 from lintkit.tools.contract import Tool
 from lintkit.tools.hooks.built_in import built_in
-from lintkit.tools.hooks.configs import hook_configs, skipped_names
+from lintkit.tools.hooks.configs import hook_configs
 from lintkit.tools.hooks.file_types import FileTypes, HookScope
 from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.hook_tool import BrokenHook, FailHook, HookTool, PygrepHook
@@ -27,14 +27,13 @@ def hook_tools(
     configs = hook_configs(context, config, snapshot)
     orphans = [one.folder for one in configs if one.orphan]
     types = FileTypes(snapshot)
-    skipped = skipped_names(context.environ)
     taken = {*config.tables(), *config.rules, *BUILT_IN_RULES}
     for described, hook in ((one, hook) for one in configs for hook in one.hooks):
         name = _free_name(hook.label, taken)
         taken.add(name)
         names = {name, *hook.selectors}
         wanted = _EVERY_STAGE if names.intersection(only) else stages
-        if set(wanted).intersection(hook.stages) and names.isdisjoint(skipped) and not hook.folder:
+        if set(wanted).intersection(hook.stages) and not hook.folder:
             scope = HookScope(hook, described, types, config.exclude, orphans)
             parts = context, name, hook, scope, config, snapshot
             tool = built_in(*parts) or _kind(hook)(*parts)

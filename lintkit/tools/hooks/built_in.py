@@ -3,6 +3,8 @@
 import functools
 import re
 
+from msgspec.structs import replace
+
 from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
@@ -14,6 +16,7 @@ from lintkit.tools.clang_format.clang_format import Binary, ClangFormat
 from lintkit.tools.clang_format.wheel import binary, launcher
 from lintkit.tools.contract import Tool
 from lintkit.tools.hooks.hook import Hook
+from lintkit.tools.hooks.hook_settings import settings_of
 from lintkit.tools.hooks.program import origin_of, python_packages
 from lintkit.tools.yapf.yapf import Yapf
 
@@ -33,7 +36,7 @@ _WITHOUT_EFFECT = (
 def built_in(
     context: Context, name: str, hook: Hook, scope: Scope, config: Config, snapshot: Snapshot
 ) -> Tool | None:
-    """None unless the hook is one of them, and does no more than rewrite files in some style."""
+    """Makes the built-in tool for a hook that only has one of them rewrite files in some style."""
     program = "".join(hook.command[:1])
     is_plain = hook.language == "python" and hook.pass_filenames and not hook.always_run
     if program not in BUILT_IN_TOOLS or not is_plain:
@@ -45,8 +48,16 @@ def built_in(
         return None
     style = styles[-1] if styles and styles[-1] != "file" else None
     kind = _YapfHook if program == "yapf" else _ClangFormatHook
-    tool: _YapfHook | _ClangFormatHook = kind(context, ToolSettings(style=style), config, snapshot)
+    told = settings_of(name, hook, config)
+    own = ToolSettings(
+        style=style, level=told.level, timeout=told.timeout, old_problems=told.old_problems
+    )
+    tool: _YapfHook | _ClangFormatHook = kind(context, own, config, snapshot)
+    scope.ignored_by = tool.scope.ignored_by
     tool.name, tool.scope, tool.hook = name, scope, hook
+    tool.traits = replace(tool.traits, kind="hook")
+    tool.settings.release, tool.settings.release_files = hook.release, frozenset({HOOK_FILE})
+    tool.settings.program = hook.repo, hook.entry
     return tool
 
 
@@ -64,12 +75,6 @@ class _YapfHook(Yapf):
     def _installed(self) -> tuple[Package, str]:
         return _package(self._context, self.hook), origin_of(self.hook)
 
-    def setting_files(self) -> frozenset[str]:
-        return super().setting_files() | {HOOK_FILE}
-
-    def settings(self, path: str) -> object:
-        return self.hook.release, super().settings(path)
-
 
 class _ClangFormatHook(ClangFormat):
     hook: Hook
@@ -78,9 +83,3 @@ class _ClangFormatHook(ClangFormat):
     def _program(self) -> Binary:
         package = _package(self._context, self.hook)
         return Binary(binary(package), package.version, origin_of(self.hook), launcher(package))
-
-    def setting_files(self) -> frozenset[str]:
-        return super().setting_files() | {HOOK_FILE}
-
-    def settings(self, path: str) -> object:
-        return self.hook.release, super().settings(path)

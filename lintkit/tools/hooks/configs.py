@@ -1,6 +1,6 @@
 """Loads every config of pre-commit or prek that a snapshot has."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from lintkit.config.hook_file import HookFile, hook_files
 from lintkit.config.settings import Config
@@ -45,12 +45,6 @@ def require_loaded(hooks: Iterable[Hook]) -> None:
 def require_valid(configs: Iterable[HookConfig]) -> None:
     """Raises the error of the first config that is at fault as a whole."""
     require_loaded(hook for hook in all_hooks(configs) if not hook.repo)
-
-
-def skipped_names(environ: Mapping[str, str]) -> set[str]:
-    """Reads the variable that names hooks to skip. As in prek, PREK_SKIP goes before SKIP."""
-    names = environ.get("PREK_SKIP") or environ.get("SKIP", "")
-    return {name.strip() for name in names.split(",")} - {""}
 
 
 def _broken(file: HookFile, error: str, skip: Iterable[str]) -> HookConfig:

@@ -86,7 +86,7 @@ class HookScope(Scope):
     def excludes_by_name(self, path: str) -> bool:
         name = path.removeprefix(self._start)
         is_excluded = any(searcher(one.exclude)(name) for one in (self._config, self.hook))
-        return path.startswith(self._start) and is_excluded
+        return (path.startswith(self._start) and is_excluded) or super().excludes_by_name(path)
 
     def why_not(self, path: str) -> str | None:
         hook = self.hook

@@ -1,28 +1,36 @@
 """A hook as a tool that runs in the private checkout."""
 
+import posixpath
 import sys
 from collections.abc import Sequence
 
 from lintkit.config.settings import Config
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
-from lintkit.model.findings import Finding
+from lintkit.model.findings import Message
 from lintkit.model.hook_files import HOOK_FILE
 from lintkit.model.patterns import Scope
+from lintkit.model.reach import Reach
 from lintkit.processes.context import Context
 from lintkit.tools.command.command import CommandTool
-from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Batching, Invocation
+from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Invocation, Role
 from lintkit.tools.command.program import Program, is_script
-from lintkit.tools.contract import Depends, Output, Workspace
+from lintkit.tools.contract import Batching, Output, Workspace
 from lintkit.tools.hooks import pygrep
 from lintkit.tools.hooks.hook import Hook
+from lintkit.tools.hooks.hook_settings import settings_of
 from lintkit.tools.hooks.program import hook_program, origin_of
 from lintkit.tools.presets.lookup import preset_for
 from lintkit.tools.presets.preset import Preset
+from lintkit.tools.presets.table import PRESETS
 
 
 class HookTool(CommandTool):
-    takes_any_file = True
+    """Calls a hook as its runner would.
+
+    A linter that is told to fix, as in `ruff check --fix`, is run without that flag for the
+    verdict. The hook as it was declared is then its `fixer`.
+    """
 
     def __init__(
         self,
@@ -32,31 +40,45 @@ class HookTool(CommandTool):
         scope: Scope,
         config: Config,
         snapshot: Snapshot,
+        role: Role = "any",
     ) -> None:
         self._hook = hook
-        preset = self._find_preset(snapshot)
-        if not hook.pass_filenames or (preset and preset.is_project_wide):
-            batching = Batching.PROJECT
-        elif hook.require_serial or (preset and preset.is_serial):
-            batching = Batching.SERIAL
-        else:
-            batching = Batching.BATCHES
+        told = settings_of(name, hook, config)
+        found = self._find_preset(snapshot)
+        preset = PRESETS[told.preset] if told.preset else found
+        wraps_preset = preset is not None and found is None
+        command = self._command()
+        self._left_out = preset.fix_flags if preset and found and role == "any" else ()
         self._names = ("{paths}",) if hook.pass_filenames else ()
         how = Invocation(
             label=f"the hook {name}",
-            command=(*self._command(), *self._names),
-            role="hook",
-            batching=batching,
+            command=(*self._as_linter(command), *self._names),
+            role=role,
+            batching=_batching(hook, preset),
             # Hooks were written for a runner that has no limit.
-            timeout=config.timeout * PROJECT_TIMEOUT_FACTOR,
+            timeout=told.timeout or config.timeout * PROJECT_TIMEOUT_FACTOR,
+            is_hook=True,
+            always_runs=hook.always_run,
+            level=told.level,
+            old_problems=told.old_problems,
             release=hook.release,
             preset=preset,
+            wraps_preset=wraps_preset,
+            folder=posixpath.normpath(told.folder) if told.folder else "",
+            pattern=told.pattern,
             names_paths=hook.language not in ("fail", "pygrep"),
-            exit_codes=preset.exit_codes if preset else None,
-            reads=config.pre_commit.reads if config.pre_commit else None,
+            exit_codes=told.exit_codes or (found.exit_codes if found else None),
+            reads=told.reads,
+            shared_reads=config.pre_commit.reads if config.pre_commit else (),
         )
         super().__init__(context, name, scope, snapshot, how)
-        self.always_runs = hook.always_run
+        self.settings.declared_in = frozenset({HOOK_FILE})
+        self.settings.program = hook.repo, hook.entry
+        if self._as_linter(command) != command:
+            self.fixer = type(self)(context, name, hook, scope, config, snapshot, "fix")
+
+    def _as_linter(self, command: Sequence[str]) -> tuple[str, ...]:
+        return tuple(word for word in command if word not in self._left_out)
 
     def _command(self) -> tuple[str, ...]:
         return self._hook.command
@@ -70,10 +92,16 @@ class HookTool(CommandTool):
 
     def find_program(self) -> Program:
         program = hook_program(self._context, self._hook, self._snapshot)
-        return program._replace(command=(*program.command, *self._names))
+        return program._replace(command=(*self._as_linter(program.command), *self._names))
 
-    def setting_files(self) -> frozenset[str]:
-        return super().setting_files() | {HOOK_FILE}
+
+def _batching(hook: Hook, preset: Preset | None) -> Batching:
+    if not hook.pass_filenames:
+        return Batching.UNNAMED
+    if preset and preset.is_project_wide:
+        return Batching.PROJECT
+    is_serial = hook.require_serial or (preset and preset.is_serial)
+    return Batching.SERIAL if is_serial else Batching.BATCHES
 
 
 class PygrepHook(HookTool):
@@ -101,14 +129,14 @@ class FailHook(HookTool):
         return hook.language == "fail"
 
     def _find_preset(self, snapshot: Snapshot) -> Preset:
-        return Preset(depends=Depends.ANYTHING, files_per_start=1000)
+        return Preset(reach=Reach.ANYTHING, files_per_start=1000)
 
     def find_program(self) -> Program:
         return Program((), {}, origin_of(self._hook), self._hook.rev, "", True)
 
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
         words = self._hook.entry.strip() or self._hook.name
-        return Output(complaints=[Finding(self.name, path, 0, 0, words) for path in paths or [""]])
+        return Output(messages=[Message(words, path, kind="failure") for path in paths or [""]])
 
 
 class BrokenHook(HookTool):

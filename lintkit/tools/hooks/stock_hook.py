@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from lintkit.checkout.tree import Tree
 from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.model.edits import split_lines
-from lintkit.model.findings import Finding
+from lintkit.model.findings import Message
 from lintkit.model.paths import folders_above
 from lintkit.tools.command.program import Program
-from lintkit.tools.contract import Output, Workspace
+from lintkit.tools.contract import Batch, Output, Workspace
 from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.hook_tool import HookTool
 from lintkit.tools.presets.preset import Preset
@@ -37,10 +37,15 @@ class StockHook(HookTool):
             return program._replace(variables={**program.variables, **home})
         return program
 
-    def suspects(self, tree: Tree, paths: list[str]) -> list[str]:
+    def batches(self, tree: Tree, paths: Sequence[str], cores: int) -> list[Batch]:
+        if not (paths and self._hook.pass_filenames and self._context.takes_shortcuts):
+            return super().batches(tree, paths, cores)
+        suspects = self._suspects(tree, paths)
+        return super().batches(tree, suspects, cores) if suspects or self._hook.always_run else []
+
+    def _suspects(self, tree: Tree, paths: Sequence[str]) -> Sequence[str]:
+        """Picks the files that the hook could object to."""
         program, *args = self._hook.command
-        if not paths or not self._hook.pass_filenames:
-            return paths
         if program == "check-case-conflict" and not args:
             return paths if _has_case_conflict(tree) else []
         if program == "destroyed-symlinks" and not args:
@@ -54,20 +59,22 @@ class StockHook(HookTool):
 
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
         output = super().run(workspace, paths)
-        if self._hook.command[0] in PARSERS and output.complaints:
-            output.complaints = self._for_each_file(workspace, paths, output.complaints[0])
+        if self._hook.command[0] in PARSERS and output.fails:
+            match output.messages:
+                case [Message(kind="failure") as whole]:
+                    output.messages = self._for_each_file(workspace, paths, whole)
         return output
 
     def _for_each_file(
-        self, workspace: Workspace, paths: Sequence[str], whole: Finding
-    ) -> list[Finding]:
-        """A parser's complaints, each on its line. As messages, an old one could hide a new one."""
+        self, workspace: Workspace, paths: Sequence[str], whole: Message
+    ) -> list[Message]:
+        """Puts a parser's failures on their lines. It stops at the first, so none is ever old."""
         if len(paths) > 1:
-            named = [path for path in paths if path in whole.message]
+            named = [path for path in paths if path in whole.text]
             runs = [self.run(workspace, [path]) for path in named[:_MOST_RERUNS]]
-            found = [complaint for output in runs for complaint in output.complaints]
+            found = [message for output in runs for message in output.messages]
             return found if 0 < len(found) == len(named) else [whole]
-        numbers = re.findall(r"\bline (\d+)", whole.message)
+        numbers = re.findall(r"\bline (\d+)", whole.text)
         if not numbers or not whole.path:
             return [whole]
         line = min(int(numbers[-1]), len(split_lines(workspace.tree.content(whole.path))))

@@ -1,11 +1,10 @@
 """The fields of a preset."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from lintkit.tools.contract import Depends
+from lintkit.model.reach import Reach
 
 Words = tuple[str, ...]
 
@@ -50,7 +49,8 @@ class Preset(Struct, frozen=True, kw_only=True):
     trips_on_bom: bool = False
 
     # What its edits and its old problems mean.
-    #: With one of these arguments, a linter also rewrites files to mend what it finds.
+    #: With one of these arguments, a linter also mends what it finds. Without, it gives the same
+    #: verdict and writes nothing.
     fix_flags: Words = ()
     #: A file that it leaves empty is its result, and no accident.
     may_empty_files: bool = False
@@ -58,7 +58,7 @@ class Preset(Struct, frozen=True, kw_only=True):
     old_problems: Literal["pass", "fail"] = "pass"
 
     # What decides its output.
-    depends: Depends = Depends.FILE
+    reach: Reach = Reach.FILE
     #: Whether it ever rewrites a file, with these arguments or others.
     rewrites: bool = False
     #: It judges the whole project, whichever files changed.
@@ -89,7 +89,3 @@ class Preset(Struct, frozen=True, kw_only=True):
     environment: dict[str, str] = {}
     #: How many files take it as long as starting does. Fewer are not worth a second process.
     files_per_start: int = 4
-
-    def fixes_with(self, command: Sequence[str]) -> bool:
-        """Tells whether `command` is this linter with a flag that makes it apply its fixes."""
-        return any(word in self.fix_flags for word in command)

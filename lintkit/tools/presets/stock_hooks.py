@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lintkit.tools.contract import Depends
+from lintkit.model.reach import Reach
 from lintkit.tools.presets.preset import Preset
 
 #: Matches the repositories and packages that they come from.
@@ -16,7 +16,7 @@ _CHECKS = Preset(files_per_start=200)
 _FIXES = replace(_CHECKS, rewrites=True, may_empty_files=True)
 _PARSES = Preset(files_per_start=20)
 # They ask git, or look at other files than those that they are given.
-_LOOKS_AROUND = Preset(depends=Depends.ANYTHING, files_per_start=1000)
+_LOOKS_AROUND = Preset(reach=Reach.ANYTHING, files_per_start=1000)
 
 #: They stop at a file's first fault, and say "line N".
 PARSERS = ("check-ast", "check-json", "check-toml", "check-xml", "check-yaml")
@@ -28,7 +28,7 @@ STOCK_HOOKS = {
     "check-builtin-literals": _PARSES,
     "check-byte-order-marker": _CHECKS,
     "check-case-conflict": replace(_LOOKS_AROUND, is_serial=True),
-    "check-docstring-first": _PARSES,
+    "check-docstring-first": replace(_PARSES, old_problems="fail"),  # it stops at the first
     "check-executables-have-shebangs": _LOOKS_AROUND,
     "check-json": _CHECKS,
     "check-merge-conflict": _LOOKS_AROUND,

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from lintkit.attribution.languages.cpp import CPP_SUFFIXES
-from lintkit.tools.contract import Depends
+from lintkit.model.reach import Reach
 from lintkit.tools.presets.preset import Preset
 
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
@@ -75,7 +75,7 @@ PRESETS = {
         code=r"\b([A-Z]+\d{3,4})\b",
         fatal=r"^(E999|E902|SyntaxError|invalid-syntax)\b",
         noise=r"\s*\d*\s*[|+-].*|(warning|help): .*",
-        fix_flags=("--fix", "--fix-only"),
+        fix_flags=("--fix",),
         finds_modules=True,
     ),
     "flake8": Preset(
@@ -100,7 +100,7 @@ PRESETS = {
         noise=r"\*+ Module .*|-+|Your code has been rated.*",
         wraps=True,
         exit_codes=tuple(range(2, 32, 2)),  # a bit for each kind of message; 1 is for fatal ones
-        depends=Depends.TREE,
+        reach=Reach.TREE,
         is_serial=True,
         config_files=(
             "/pylintrc",
@@ -123,7 +123,7 @@ PRESETS = {
         stops_with_a_status=True,
         noise=r"Found \d+ errors? in .*|Success: .*|.*: note: In .*:",
         wraps=True,
-        depends=Depends.TREE,
+        reach=Reach.TREE,
         is_project_wide=True,
         shadowed_by=".pyi",
         config_files=("/mypy.ini", "/.mypy.ini", "/pyproject.toml", "/setup.cfg"),
@@ -176,7 +176,7 @@ PRESETS = {
         code=r"\b(SC\d{4})\b",
         fatal=r"\bSC107[23]\b",
         has_notes=False,
-        depends=Depends.TREE,  # it follows `source`
+        reach=Reach.TREE,  # it follows `source`
         config_files=(".shellcheckrc", "shellcheckrc"),
         boundary=(".shellcheckrc", ""),
         variables=("SHELLCHECK_",),
@@ -225,7 +225,7 @@ PRESETS = {
         fatal=r"\[clang-diagnostic-error",
         noise=r"\d+ (warning|error)s? .*|Error while processing .*|\[\d+/\d+\] .*|Suppressed .*",
         wraps=True,
-        depends=Depends.ANYTHING,  # system headers, and what the build made
+        reach=Reach.ANYTHING,  # system headers, and what the build made
         config_files=(".clang-tidy",),
         boundary=(".clang-tidy", "InheritParentConfig: false\n"),
         files_per_start=1,

@@ -10,7 +10,7 @@ from lintkit.config.formats import parse_ini, text_lines, tool_table
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.paths import folders_above
-from lintkit.tools.style import Style
+from lintkit.tools.formatter import Style, Styles
 
 STYLE_FILES = (".style.yapf", "setup.cfg", "pyproject.toml")
 _NAMED_STYLES = ("pep8", "google", "yapf", "facebook", "chromium")
@@ -19,16 +19,23 @@ _READS_TOML_STYLE = (0, 31)
 _READS_TOML_IGNORE = (0, 32)
 
 
-class YapfStyles:
+class YapfStyles(Styles):
+    """Finds yapf's style for each folder, and the files that it ignores."""
+
     def __init__(self, snapshot: Snapshot, chosen: str | None, pin: str | None) -> None:
         self._snapshot = snapshot
         self._chosen = chosen
+        self.release = pin
         # Without a pin, or with one as loose as "0", yapf is recent.
         self._release = (*map(int, (pin or "0").split(".")), 99)
         self._of_folder = functools.cache(self._find)
 
     def style(self, path: str) -> Style:
         return self._of_folder("" if self._chosen else posixpath.dirname(path))
+
+    def file_names(self) -> frozenset[str]:
+        chosen = posixpath.basename(self._chosen or "")
+        return self.release_files | {*STYLE_FILES, ".yapfignore", chosen}
 
     def _find(self, folder: str) -> Style:
         if self._chosen:
@@ -70,7 +77,7 @@ class YapfStyles:
         return None if options is None else _style(path, options)
 
     def ignored_by(self, path: str) -> str | None:
-        """The pattern that makes `yapf -r`, run at the root, pass over `path`."""
+        """Gives the pattern that makes `yapf -r`, run at the root, pass over `path`."""
         for pattern, origin in self._ignored:
             if any(part and fnmatch.fnmatchcase(part, pattern) for part in folders_above(path)):
                 return f"{pattern!r} in {origin}"

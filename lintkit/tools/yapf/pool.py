@@ -36,8 +36,6 @@ class Pool:
             *self._folders,
         ]
         self._free: queue.SimpleQueue[tuple[Process, int]] = queue.SimpleQueue()
-        self._cores = system.core_count()
-        self._turns = threading.Semaphore(self._cores)
         self._busy: set[int] = set()
         self._server = None
         if system.HAS_FORK:
@@ -58,21 +56,23 @@ class Pool:
         return self._context.processes.start(self._command)
 
     def idle_cores(self) -> int:
-        """Those that yapf is not using."""
-        return self._cores - len(self._busy)
+        """Counts the cores that yapf is not using."""
+        return self._context.cores - len(self._busy)
 
     def ask_all(self, sources: Sequence[bytes], style: dict[str, str], timeout: float) -> list[Any]:
-        """All at once, as far as there are cores."""
+        """Formats them all at once, as far as there are cores."""
         from concurrent.futures import ThreadPoolExecutor
 
-        threads = ThreadPoolExecutor(self._cores)
+        threads = ThreadPoolExecutor(self._context.cores)
         try:
             return list(threads.map(lambda source: self.ask(source, style, timeout), sources))
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
     def ask(self, source: bytes, style: dict[str, str], timeout: float) -> Any:
-        with self._turns:
+        """Gives a worker's answer for one source, once a core is free."""
+        cores = self._context.cores  # not known when the pool is made
+        with self._context.once(("yapf turns", cores), lambda: threading.Semaphore(cores)):
             self._busy.add(threading.get_ident())
             try:
                 return self._ask(source, style, timeout)
@@ -107,7 +107,7 @@ class Pool:
 
 
 def pool_for(context: Context, folder: str) -> Pool:
-    """The workers for the yapf that is installed in `folder`. yapf starts to load at once."""
+    """Gives the workers for the yapf that is installed in `folder`. yapf starts to load at once."""
     return context.once(("yapf", folder), lambda: Pool(context, folder))
 
 

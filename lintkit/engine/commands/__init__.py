@@ -1,1 +1,0 @@
-"""Judges by the tools that run in the private checkout. Other runs import none of this."""

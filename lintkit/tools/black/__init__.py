@@ -1,1 +1,0 @@
-"""black, which runs as a command or a hook like any other tool, but can take excerpts."""
