@@ -53,11 +53,11 @@ def test_a_linters_fix_rewrites_a_file_that_it_was_not_given(copies):
     assert repo.lintkit("fix").status == 0 and repo.read("sub/copy.md") == "b\n"
 
 
-def test_a_failure_with_no_place_is_never_old_and_says_that_the_base_fails(repo):
+def test_a_failure_with_no_place_is_never_old(repo):
     repo.branch(config(script()) | {"ci/mine.py": printing("'a.txt is wrong'"), "a.txt": "a\n"})
     repo.write({"a.txt": "b\n"})
     [finding] = repo.check().json["findings"]
-    assert finding["path"] == "a.txt" and "It fails on the base too" in finding["message"]
+    assert (finding["path"], finding["message"]) == ("a.txt", "a.txt is wrong")
 
 
 def test_old_messages_do_not_explain_a_new_complaint(repo):

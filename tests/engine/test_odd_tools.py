@@ -10,6 +10,7 @@ from tests.support.hooks import config, failed, local, real, write_scripts
 from tests.support.repo import LINTKIT
 
 GREP = '! grep -Hn BAD "$@"\n'
+FORGIVING = {"lintkit.toml": '[pre-commit.hooks.mine]\nold-problems = "pass"\n'}
 
 
 def shell(text, **keys):
@@ -37,7 +38,7 @@ def test_warnings_of_a_base_that_passes_excuse_no_failure(repo):
     files = shell(
         "grep -Hn TODO a.txt; test -f LICENSE", files="", always_run=True, pass_filenames=False
     )
-    repo.branch(files | {"a.txt": "TODO\n", "LICENSE": ""})
+    repo.branch(files | FORGIVING | {"a.txt": "TODO\n", "LICENSE": ""})
     repo.git("rm", "LICENSE")
     [finding] = repo.check().json["findings"]
     assert "passes on the base" in finding["message"] and finding["level"] == "error"
@@ -53,7 +54,7 @@ def test_a_stamp_that_a_tool_leaves_is_gone_in_the_next_run(repo):
 
 def test_a_script_that_reads_the_working_files_has_no_old_messages(repo):
     repo.branch(
-        shell(f"! grep -Hn BAD {repo.path}/a.txt") | {"a.txt": "a\n"}, {"a.txt": "a\nBAD\n"}
+        shell(f"! grep -Hn BAD {repo.path}/a.txt") | FORGIVING | {"a.txt": "a\n"}, {"a.txt": "a\nBAD\n"}
     )
     assert "by their full names" in repo.check().json["findings"][0]["message"]
 
@@ -61,7 +62,7 @@ def test_a_script_that_reads_the_working_files_has_no_old_messages(repo):
 @pytest.mark.parametrize("entry", ["mend", "sh -c mend"])
 def test_a_script_of_the_repository_that_is_on_path_runs_from_the_checkout(repo, entry):
     write_scripts(repo, {"bin/mend": '#!/bin/sh\ncd "$(dirname "$0")/.." && echo good > a.txt\n'})
-    repo.branch(config(local("mend", entry)), {"a.txt": "BAD\n"})
+    repo.branch(config(local("mend", entry, files="txt$")), {"a.txt": "BAD\n"})
     done = repo.check(env={"PATH": f"{repo.path}/bin{os.pathsep}{os.environ['PATH']}"})
     assert done.places == [("a.txt", 1)] and repo.read("a.txt") == "BAD\n"
 
@@ -74,7 +75,7 @@ def test_a_wrapper_that_lets_an_editable_install_through_has_no_old_messages(
     [site] = tmp_path.glob("venv/lib/*/site-packages")
     (site / "own.pth").write_text(f"{repo.path}/src\n" * is_editable)
     script = """PYTHONPATH=tools python -c 'exit("a.txt:1: old")'"""
-    repo.branch(shell(script) | {"a.txt": "a\n"}, {"a.txt": "a\nb\n"})
+    repo.branch(shell(script) | FORGIVING | {"a.txt": "a\n"}, {"a.txt": "a\nb\n"})
     done = repo.check(env={"PATH": f"{tmp_path}/venv/bin{os.pathsep}{os.defpath}"})
     assert done.status == is_editable
 
@@ -86,7 +87,8 @@ def test_only_the_tool_that_names_an_ignored_folder_can_reach_it(repo):
         local("cleaner", "sh clean.sh build"),
     )
     repo.branch(config(*hooks) | {".gitignore": "build/\n", "clean.sh": "rm -f $1/*\n"})
-    repo.write({"a.txt": "", "build/notes": "mine\n"})
+    repo.stage({"a.txt": ""})
+    repo.write({"build/notes": "mine\n"})
     assert repo.check().status == 0 and repo.read("build/notes") == "mine\n"
 
 
@@ -137,20 +139,22 @@ def test_code_that_is_moved_out_of_an_excluded_file_is_yours(repo):
 def test_a_new_note_is_not_excused_by_an_old_message(repo, order):
     steps = "grep -q BAD a.txt && echo 'a.txt:2: note: new'", "echo 'a.txt:1: old'"
     script = "; ".join([*steps[::order], "exit 1"])
-    repo.branch(shell(script) | {"a.txt": "a\n"}, {"a.txt": "a\nBAD\n"})
+    repo.branch(shell(script) | FORGIVING | {"a.txt": "a\n"}, {"a.txt": "a\nBAD\n"})
     assert repo.check().status == 1
 
 
-def test_a_tool_that_stops_at_an_old_problem_is_given_the_other_files_again(repo):
+def test_a_hook_that_stops_at_an_old_problem_hides_no_new_one_behind_it(repo):
     script = 'for f; do grep -Hn BAD "$f" && exit 1; done; exit 0'
-    old = {"a.txt": "BAD\n", "b.txt": "BAD\n", "c.txt": "c\n"}
-    repo.branch(
-        shell(script, require_serial=True) | old,
-        {path: f"{text}fine\n" for path, text in old.items()},
-    )
+    old = {"a.txt": "BAD\n", "c.txt": "c\n"}
+    repo.branch(shell(script, require_serial=True) | old, {"a.txt": "BAD\nfine\n", "c.txt": "BAD\n"})
+    assert repo.check().status == 1
+
+
+def test_a_hook_that_fails_for_old_lines_names_the_config_that_forgives_them(repo):
+    repo.branch(shell(GREP) | {"a.txt": "BAD\n"}, {"a.txt": "BAD\nfine\n"})
+    [note] = repo.check().json["notes"]
+    repo.write({"lintkit.toml": note.partition("lintkit.toml:")[2]})
     assert repo.check().status == 0
-    repo.write({"c.txt": "c\nBAD\n"})
-    assert repo.check().places == [("c.txt", 2)]
 
 
 def test_a_change_to_what_a_tool_reads_has_its_files_judged(repo):
@@ -169,13 +173,13 @@ def test_a_change_to_what_a_tool_reads_has_its_files_judged(repo):
     ],
 )
 def test_a_command_that_cannot_run_gets_a_clear_error(repo, files, said):
-    repo.write(files | {"a.txt": ""})
+    repo.stage(files | {"a.txt": ""})
     done = repo.lintkit("check")
     assert done.status == 2 and said in done.all
 
 
 @needs.linux  # the others name files in Unicode
 def test_a_command_that_the_locale_cannot_spell_names_the_locale(repo):
-    repo.write(config(local("mine", "é", "pygrep")))
+    repo.stage(config(local("mine", "é", "pygrep")))
     done = repo.lintkit("check", env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
     assert done.status == 2 and "the locale (ascii)" in done.out

@@ -20,9 +20,15 @@ def test_a_renamed_file_keeps_its_history(repo, tell_git):
 
 def test_a_file_moved_from_where_other_settings_held_answers_for_what_is_new(repo):
     tabs = {"old/.style.yapf": "[style]\nuse_tabs=true", "old/a.py": "x=1\nif x:\n\ty = 1\n"}
-    repo.branch({"lintkit.toml": 'exclude = ["gen/"]', "gen/b.py": OLD, **tabs})
-    repo.git("mv", "old/a.py", "gen/b.py", ".")
+    repo.branch(tabs)
+    repo.git("mv", "old/a.py", ".")
     assert repo.check().places == [("a.py", 3)]
+
+
+def test_a_file_that_is_renamed_into_a_tools_paths_is_new_to_it(repo):
+    repo.branch({"lintkit.toml": 'exclude = ["gen/"]', "gen/b.py": OLD})
+    repo.git("mv", "gen/b.py", ".")
+    assert repo.check().places == repo.check("--all").places != []
 
 
 def test_an_unrelated_new_file_takes_no_history_from_a_deleted_one(repo):

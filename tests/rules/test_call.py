@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from lintkit.attribution.messages import OldMessages
 from lintkit.config.settings import CallRule, Config
 from lintkit.model.check import File
 from lintkit.rules.call import CallConvention
@@ -13,8 +14,12 @@ BAD = 'PADDLE_THROW("Bad.");\n'
 def lines(text, base=None, **settings):
     own = {"name": "PADDLE_THROW", "require": r"errors::\w+", "min_message_length": 21} | settings
     rule = CallConvention("typed", CallRule(**own), Config())
-    earlier = [] if base is None else [File("a.cc", base.encode())]
-    return [one.line for one in rule.judge(File("a.cc", text.encode()), earlier).findings]
+    messages = rule.messages("a.cc", text.encode())
+    if base is not None:
+        file, earlier = File("a.cc", text.encode()), File("a.cc", base.encode())
+        old = OldMessages(file, rule.messages("a.cc", earlier.text), earlier)
+        messages = old.new_among(messages)
+    return [one.line for one in messages]
 
 
 def throw(message):
