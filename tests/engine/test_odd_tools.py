@@ -54,7 +54,8 @@ def test_a_stamp_that_a_tool_leaves_is_gone_in_the_next_run(repo):
 
 def test_a_script_that_reads_the_working_files_has_no_old_messages(repo):
     repo.branch(
-        shell(f"! grep -Hn BAD {repo.path}/a.txt") | FORGIVING | {"a.txt": "a\n"}, {"a.txt": "a\nBAD\n"}
+        shell(f"! grep -Hn BAD {repo.path}/a.txt") | FORGIVING | {"a.txt": "a\n"},
+        {"a.txt": "a\nBAD\n"},
     )
     assert "by their full names" in repo.check().json["findings"][0]["message"]
 
@@ -146,7 +147,9 @@ def test_a_new_note_is_not_excused_by_an_old_message(repo, order):
 def test_a_hook_that_stops_at_an_old_problem_hides_no_new_one_behind_it(repo):
     script = 'for f; do grep -Hn BAD "$f" && exit 1; done; exit 0'
     old = {"a.txt": "BAD\n", "c.txt": "c\n"}
-    repo.branch(shell(script, require_serial=True) | old, {"a.txt": "BAD\nfine\n", "c.txt": "BAD\n"})
+    repo.branch(
+        shell(script, require_serial=True) | old, {"a.txt": "BAD\nfine\n", "c.txt": "BAD\n"}
+    )
     assert repo.check().status == 1
 
 

@@ -2,10 +2,9 @@ import random
 
 import pytest
 
-from lintkit.attribution.messages import OldMessages
 from lintkit.config.settings import CallRule, Config
-from lintkit.model.check import File
 from lintkit.rules.call import CallConvention
+from tests.support.rules import new_lines
 
 LONG = '"The input must have two dimensions."'
 BAD = 'PADDLE_THROW("Bad.");\n'
@@ -14,12 +13,7 @@ BAD = 'PADDLE_THROW("Bad.");\n'
 def lines(text, base=None, **settings):
     own = {"name": "PADDLE_THROW", "require": r"errors::\w+", "min_message_length": 21} | settings
     rule = CallConvention("typed", CallRule(**own), Config())
-    messages = rule.messages("a.cc", text.encode())
-    if base is not None:
-        file, earlier = File("a.cc", text.encode()), File("a.cc", base.encode())
-        old = OldMessages(file, rule.messages("a.cc", earlier.text), earlier)
-        messages = old.new_among(messages)
-    return [one.line for one in messages]
+    return new_lines(rule, "a.cc", text, base)
 
 
 def throw(message):

@@ -1,14 +1,13 @@
 import pytest
 
 from lintkit.config.settings import Config, PatternRule
-from lintkit.model.check import File
 from lintkit.rules.pattern import ForbiddenPattern
+from tests.support.rules import new_lines
 
 
 def lines(forbid, text, base=None):
     rule = ForbiddenPattern("mine", PatternRule(forbid=forbid), Config())
-    earlier = [] if base is None else [File("a", base.encode())]
-    return [one.line for one in rule.judge(File("a", text.encode()), earlier).findings]
+    return new_lines(rule, "a", text, base)
 
 
 def config(forbid, more=""):
