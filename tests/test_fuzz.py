@@ -126,5 +126,5 @@ def test_a_description_always_has_parts_of_text():
 
 def test_a_linters_output_never_gives_an_empty_message_or_a_negative_line():
     for text in damaged(b"a.py:3:1: E1 bad\n./a.py:None: worse\n\x1b[1mb.py:9: other\n", 1):
-        printed = Reader("tool", None, None).read(plain_text(text, "/root"), ["a.py"], str)
+        printed = Reader(None, None).read(plain_text(text, "/root"), ["a.py"], str)
         assert all(one.line >= 0 and one.text for one in printed.messages)

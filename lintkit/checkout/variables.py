@@ -22,6 +22,8 @@ _FIXED = {
     "NO_COLOR": "1",
     "GIT_OPTIONAL_LOCKS": "0",
 }
+# Some tools warn that these contradict NO_COLOR, and others obey them.
+_FORCE_COLOUR = ("FORCE_COLOR", "CLICOLOR_FORCE", "MYPY_FORCE_COLOR", "PY_COLORS")
 _IMPORT_PATHS = ("PYTHONPATH", "MYPYPATH")
 # These differ from one terminal to the next, and tell a tool nothing about the code.
 _VOLATILE = (
@@ -45,6 +47,7 @@ def tool_variables(
         "PWD": checkout.root,
         "GIT_CEILING_DIRECTORIES": os.path.dirname(checkout.root),
     }
+    variables = {name: text for name, text in variables.items() if name not in _FORCE_COLOUR}
     variables |= own
     user = checkout.origin.repo.root
     for name in variables.keys() & _IMPORT_PATHS:

@@ -11,6 +11,13 @@ from tests.support.repo import Repo
 HOOK_FILE = ".pre-commit-config.yaml"
 #: They share an environment, also with the Paddle example, so that it is built once.
 TOOLS = ["clang-format==18.1.3", "cpplint==2.0.2", "pre-commit-hooks==6.0.0", "ruff==0.17.8"]
+NODE_TOOLS = [
+    "eslint@10.17.0",
+    "markdownlint-cli@0.48.0",
+    "markdownlint-cli2@0.22.1",
+    "prettier@3.10.3",
+    "typescript@7.1.2",
+]
 SHOUT = """\
 import sys
 

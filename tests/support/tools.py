@@ -19,6 +19,19 @@ VERSIONS = {
     "mdformat": "1.0.0",
     "pyupgrade": "3.22.0",
     "clang-tidy": "23.1.8",
+    "gersemi": "0.29.2",
+    "pyflakes": "4.1.0",
+    "bandit": "1.9.4",
+    "cython-lint": "0.22.1",
+    "pyright": "1.1.414",
+    "basedpyright": "1.40.2",
+    "ty": "1.5.0",
+    "pyrefly": "1.5.3",
+    "cppcheck": "1.5.3",
+    "cmake-lint": "0.6.13",
+    "sphinx-lint": "1.1.0",
+    "yamllint": "1.38.0",
+    "zizmor": "1.34.0",
 }
 NO_BUILT_INS = "[tools.yapf]\nenabled = false\n[tools.clang-format]\nenabled = false\n"
 FIND_BAD = """import sys

@@ -1,36 +1,15 @@
-"""Each preset, with the real tool."""
+"""The quirks of single presets, with the real tools."""
 
 import importlib.metadata
 import json
 
 import pytest
 
-from lintkit.config.preset_names import FORMATTER_PRESETS, PRESET_NAMES
-from lintkit.tools.presets.table import PRESETS
 from tests.support import needs
 from tests.support.repo import LINTKIT
-from tests.support.tools import VERSIONS, config, found, preset
+from tests.support.tools import config, preset
 
 COMPLEX = "def f(a):\n" + "".join(f"    if a == {n}:\n        return {n}\n" for n in range(6))
-# The file, a text with one problem, a line with another, and that one's code or fix.
-LINTERS = {
-    "ruff": ("a.py", "print(old)\n", "print(new)\n", "F821"),
-    "flake8": ("a.py", "print(old)\n", "print(new)\n", "F821"),
-    "pylint": ("a.py", "print(old)\n", "print(new)\n", "E0602"),
-    "mypy": ("a.py", "print(old)\n", "print(new)\n", "name-defined"),
-    "cpplint": ("a.cc", "int a; \n", "long b;\n", "runtime/int"),
-    "codespell": ("a.md", "teh\n", "recieve\n", None),
-    "typos": ("a.md", "teh\n", "recieve\n", None),
-    "shellcheck": ("a.sh", "echo $1\n", "echo $2\n", "SC2086"),
-}
-FORMATTERS = {
-    "black": ("a.py", "a=1\n", "b='x'\n", 'b = "x"\n'),
-    "ruff-format": ("a.py", "a=1\n", "b='x'\n", 'b = "x"\n'),
-    "isort": ("a.py", "", "import sys\nimport os\n", "import os\nimport sys\n"),
-    "pyupgrade": ("a.py", "", "b = set([1])\n", "b = {1}\n"),
-    "mdformat": ("a.md", "Old   \n\n", "#   New\n", "# New\n"),
-    "cmake-format": ("a.cmake", "set( a 1)\n", "set( b 2)\n", "set(b 2)\n"),
-}
 
 
 def notebook(source):
@@ -39,37 +18,6 @@ def notebook(source):
     return json.dumps(
         {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
     )
-
-
-def test_every_preset_is_named_and_tested():
-    assert (
-        PRESETS.keys()
-        == set(PRESET_NAMES)
-        == VERSIONS.keys()
-        == {*LINTERS, *FORMATTERS, "clang-tidy"}
-    )
-    assert FORMATTERS.keys() == set(FORMATTER_PRESETS)
-
-
-@pytest.mark.parametrize(
-    "name, version", [*((name, None) for name in LINTERS), ("ruff", "0.1.9"), ("flake8", "5.0.4")]
-)
-def test_a_linter_reports_the_new_problem_alone(repo, name, version):
-    path, old, new, code = LINTERS[name]
-    repo.branch(config(preset(name, version=version)) | {path: old}, {path: old + new})
-    done = repo.check()
-    assert (done.status, found(done)) == (1, [(name, path, 2)]), done
-    assert done.json["findings"][0]["code"] == code
-    if new.startswith("print"):  # pylint counts from 0, and mypy gives none
-        assert done.json["findings"][0]["column"] == (None if name == "mypy" else 7)
-
-
-@pytest.mark.parametrize("name", FORMATTERS)
-def test_a_formatter_fixes_the_new_lines_alone(repo, name):
-    path, old, new, fixed = FORMATTERS[name]
-    repo.branch(config(preset(name)) | {path: old}, {path: old + new})
-    done = repo.lintkit("fix")
-    assert (done.status, repo.read(path)) == (0, old + fixed), done
 
 
 def test_a_python_formatter_takes_the_place_of_yapf(repo):
@@ -207,7 +155,7 @@ def test_loosening_passes_and_tightening_brings_only_the_new_problems(repo):
 
 
 def test_adopting_a_linter_fails_nobody(repo):
-    _, old, new, _ = LINTERS["codespell"]
+    old, new = "teh\n", "recieve\n"
     repo.branch(config() | {"a.md": old, "b.md": old}, config(preset("codespell")))
     done = repo.lintkit("check")
     assert done.status == 0 and "codespell now covers files" in done.out

@@ -24,7 +24,7 @@ from lintkit.processes.context import Context
 from lintkit.tools.command.configured import ConfiguredTool
 from lintkit.tools.command.meaning import meaning
 from lintkit.tools.contract import Batch, Batching, Output, Workspace
-from lintkit.tools.presets.table import HEADERS
+from lintkit.tools.presets.other_linters import HEADERS
 
 _DATABASE = "compile_commands.json"
 _INCLUDE = rb'(?m)^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)'

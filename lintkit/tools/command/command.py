@@ -26,7 +26,7 @@ from lintkit.tools.command.settings import CommandSettings, digest
 from lintkit.tools.command.traits import traits_of
 from lintkit.tools.contract import Batch, Batching, Inputs, Output, Release, Tool
 from lintkit.tools.excerpts.excerpts import Excerpts
-from lintkit.tools.presets.lookup import program_words
+from lintkit.tools.presets.launchers import program_words
 from lintkit.tools.presets.preset import Preset
 
 
@@ -130,7 +130,8 @@ class CommandTool(Tool):
         words = [os.path.join(checkout.root, command[0]), *itertools.chain(*arguments)]
         if not self.program.is_isolated:  # a script that PATH finds among the user's files
             words = [in_checkout(word, checkout) for word in words]
-        own = {**self._preset.environment, **self.program.variables}
+        form = {} if self._how.pattern else self._preset.form_variables
+        own = {**self._preset.environment, **form, **self.program.variables}
         variables = tool_variables(self._context, checkout, own, self.program.is_isolated)
         context, root = self._context, checkout.root
         if self.program.is_isolated and context.takes_shortcuts:

@@ -18,9 +18,9 @@ from lintkit.processes.packages import requirement
 from lintkit.tools.command.command import CommandTool
 from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Invocation, Role
 from lintkit.tools.command.meaning import crash
-from lintkit.tools.command.program import Program, find_program, is_script
+from lintkit.tools.command.program import Program, find_program
 from lintkit.tools.contract import Batching, Output, Workspace
-from lintkit.tools.presets.lookup import preset_for
+from lintkit.tools.presets.lookup import preset_for, with_form
 from lintkit.tools.presets.table import PRESETS
 
 
@@ -117,8 +117,7 @@ def _invocation(
     name: str, own: ToolSettings, role: Role, config: Config, snapshot: Snapshot
 ) -> Invocation:
     command: tuple[str, ...] = getattr(own, role)
-    # A script in the repository can do anything, whatever it is called.
-    preset = None if is_script(command[0], snapshot) else preset_for(command)
+    preset = preset_for(command, snapshot, own.requires)
     has_path = any("{path}" in word for word in command)
     if own.scope == "project" or (
         not own.scope and preset and preset.is_project_wide and not has_path
@@ -131,7 +130,7 @@ def _invocation(
     factor = 1 if batching in (Batching.FILE, Batching.BATCHES) else PROJECT_TIMEOUT_FACTOR
     return Invocation(
         label=f"tools.{name}.{role}",
-        command=command,
+        command=command if own.pattern else with_form(command, preset),
         role=role,
         batching=batching,
         timeout=own.timeout or config.timeout * factor,

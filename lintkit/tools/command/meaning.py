@@ -4,7 +4,7 @@ import functools
 import os
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -15,11 +15,10 @@ from lintkit.model.findings import Message
 from lintkit.processes.process import Finished
 from lintkit.tools.command import extras, user_files
 from lintkit.tools.command.invocation import Invocation
-from lintkit.tools.command.messages import Reader, locator, plain_text
+from lintkit.tools.command.messages import Locate, Reader, locator, plain_text, with_code
 from lintkit.tools.contract import Batching, Ending, Output
 from lintkit.tools.presets.preset import Preset
 
-_TRACEBACK = r"(?m)^Traceback \(most recent call last\):"
 _CANNOT_RUN = (126, 127)
 _LONGEST_OUTPUT = 20_000
 _READS_USER_FILES = "\nIt reads your working files by their full names, so nothing counts as old."
@@ -35,23 +34,21 @@ def meaning(
     if not done.status and how.role in ("format", "fix"):
         return Output()
     text = plain_text(b"\n".join(filter(None, (done.stdout, done.stderr))), checkout.root)
-    read, rest = Reader(tool, how.pattern, how.preset).read(
-        text, paths, _locator(how, workspace, paths)
-    )
-    messages = [*read, *(Message(line, kind="line") for line in rest)]
-    problems = [one for one in messages if one.kind == "problem"]
+    printed = Reader(how.pattern, how.preset).read(text, paths, _locator(how, workspace, paths))
+    messages, stops = printed.messages, printed.stops
+    went_on = preset.stops_with_a_status and done.status in preset.exit_codes
+    if went_on or (not done.status and how.after_success != "error"):
+        messages, stops = [*messages, *stops], []
+    problems = [one for one in (*messages, *stops) if one.kind == "problem"]
     advice = extras.advice(text, checkout) if done.status else ""
 
-    went_on = preset.stops_with_a_status and done.status in (0, *preset.exit_codes)
-    stops = [one for one in problems if not went_on and re.search(preset.fatal, one.text)]
-    has_traceback = bool(
-        done.status and not preset.traceback_is_finding and re.search(_TRACEBACK, text)
-    )
+    has_traceback = bool(done.status and printed.has_traceback and not preset.traceback_is_finding)
     if how.exit_codes is None:
         has_crashed = done.status in _CANNOT_RUN
     else:
         has_crashed = has_traceback or done.status not in (0, *how.exit_codes)
-    if has_crashed and not (stops and how.batching in (Batching.PROJECT, Batching.UNNAMED)):
+    is_explained = stops and how.batching in (Batching.PROJECT, Batching.UNNAMED)
+    if (has_crashed and not is_explained) or any(not one.path for one in stops):
         raise crash(how, done, checkout.root, advice)
     output = Output(
         not_judged={one.path: _stop(one, advice) for one in reversed(stops)},
@@ -61,7 +58,7 @@ def meaning(
         return output
 
     if not done.status:
-        messages = [replace(one, level=how.after_success) for one in problems]
+        messages = [replace(one, level=how.after_success) for one in messages if one.kind != "line"]
     elif not any(one.level == "error" for one in problems):
         messages = [replace(one, level="error") for one in messages]
     names_user_files = user_files.is_named_in(text, tree) and Output(messages=messages).fails
@@ -81,9 +78,7 @@ def meaning(
     return output
 
 
-def _locator(
-    how: Invocation, workspace: Workspace, paths: Sequence[str]
-) -> Callable[[str], str | None]:
+def _locator(how: Invocation, workspace: Workspace, paths: Sequence[str]) -> Locate:
     """Gives the function that finds the file which a message names."""
     tree, checkout = workspace
     assert checkout
@@ -122,7 +117,7 @@ def crash(how: Invocation, done: Finished, root: str, advice: str = "") -> Refus
 
 
 def _stop(message: Message, advice: str) -> Unreadable:
-    return Unreadable(f"it stopped at this: {message.text}{advice}", message.line or None)
+    return Unreadable(f"it stopped at this: {with_code(message)}{advice}", message.line or None)
 
 
 def _named_in(text: str, paths: Sequence[str]) -> str:

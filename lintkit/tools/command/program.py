@@ -13,7 +13,7 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.processes.context import Context
 from lintkit.processes.packages import Environment, beside_lintkit, provide
-from lintkit.tools.presets.lookup import program_words
+from lintkit.tools.presets.launchers import program_words
 
 # From a program's folder. The last two are Windows', where python.exe may be above `Scripts`.
 _SITES = "../lib/python*/*-packages", "../Lib/site-packages", "Lib/site-packages"

@@ -45,7 +45,8 @@ def _edits(how: Invocation) -> Literal["none", "layout", "any"]:
 
 
 def _forgives(how: Invocation) -> Literal["all", "edits", "nothing"]:
-    chosen = how.old_problems or (how.preset and how.preset.old_problems)
-    if chosen:
-        return "all" if chosen == "pass" else "nothing"
-    return "all" if how.pattern or not how.is_hook else "edits"
+    preset = how.preset
+    if (how.old_problems or (preset and preset.old_problems)) == "fail":
+        return "nothing"
+    is_understood = preset.lists_all if preset else not how.is_hook
+    return "all" if is_understood or how.old_problems or how.pattern else "edits"

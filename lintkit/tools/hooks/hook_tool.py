@@ -4,6 +4,8 @@ import posixpath
 import sys
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from lintkit.config.settings import Config
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
@@ -14,15 +16,14 @@ from lintkit.model.reach import Reach
 from lintkit.processes.context import Context
 from lintkit.tools.command.command import CommandTool
 from lintkit.tools.command.invocation import PROJECT_TIMEOUT_FACTOR, Invocation, Role
-from lintkit.tools.command.program import Program, is_script
+from lintkit.tools.command.program import Program
 from lintkit.tools.contract import Batching, Output, Workspace
 from lintkit.tools.hooks import pygrep
 from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.hook_settings import settings_of
 from lintkit.tools.hooks.program import hook_program, origin_of
-from lintkit.tools.presets.lookup import preset_for
+from lintkit.tools.presets.lookup import preset_for, preset_named, with_form, without_fixes
 from lintkit.tools.presets.preset import Preset
-from lintkit.tools.presets.table import PRESETS
 
 
 class HookTool(CommandTool):
@@ -45,14 +46,14 @@ class HookTool(CommandTool):
         self._hook = hook
         told = settings_of(name, hook, config)
         found = self._find_preset(snapshot)
-        preset = PRESETS[told.preset] if told.preset else found
-        wraps_preset = preset is not None and found is None
-        command = self._command()
-        self._left_out = preset.fix_flags if preset and found and role == "any" else ()
+        preset = preset_named(told.preset) if told.preset and not found else found
+        declared = hook.command if told.pattern else with_form(hook.command, found)
+        command = without_fixes(declared, found) if role == "any" else declared
+        self._hook = replace(hook, command=command)
         self._names = ("{paths}",) if hook.pass_filenames else ()
         how = Invocation(
             label=f"the hook {name}",
-            command=(*self._as_linter(command), *self._names),
+            command=(*self._command(), *self._names),
             role=role,
             batching=_batching(hook, preset),
             # Hooks were written for a runner that has no limit.
@@ -63,7 +64,7 @@ class HookTool(CommandTool):
             old_problems=told.old_problems,
             release=hook.release,
             preset=preset,
-            wraps_preset=wraps_preset,
+            wraps_preset=preset is not found,
             folder=posixpath.normpath(told.folder) if told.folder else "",
             pattern=told.pattern,
             names_paths=hook.language not in ("fail", "pygrep"),
@@ -74,25 +75,21 @@ class HookTool(CommandTool):
         super().__init__(context, name, scope, snapshot, how)
         self.settings.declared_in = frozenset({HOOK_FILE})
         self.settings.program = hook.repo, hook.entry
-        if self._as_linter(command) != command:
+        if command != declared:
             self.fixer = type(self)(context, name, hook, scope, config, snapshot, "fix")
-
-    def _as_linter(self, command: Sequence[str]) -> tuple[str, ...]:
-        return tuple(word for word in command if word not in self._left_out)
 
     def _command(self) -> tuple[str, ...]:
         return self._hook.command
 
     def _find_preset(self, snapshot: Snapshot) -> Preset | None:
         hook = self._hook
-        # A script can do anything, whatever it is called.
-        if hook.language == "script" or is_script(hook.command[0], snapshot):
+        if hook.language == "script":  # it can do anything, whatever it is called
             return None
-        return preset_for(hook.command)
+        return preset_for(hook.command, snapshot, hook.runtime.dependencies if hook.runtime else ())
 
     def find_program(self) -> Program:
         program = hook_program(self._context, self._hook, self._snapshot)
-        return program._replace(command=(*self._as_linter(program.command), *self._names))
+        return program._replace(command=(*program.command, *self._names))
 
 
 def _batching(hook: Hook, preset: Preset | None) -> Batching:
@@ -113,7 +110,7 @@ class PygrepHook(HookTool):
         return "pygrep", self._hook.entry, *self._hook.args, "--"
 
     def _find_preset(self, snapshot: Snapshot) -> Preset:
-        return Preset(fatal="(?!)", has_notes=False, files_per_start=50)
+        return Preset(fatal="(?!)", files_per_start=50)
 
     def find_program(self) -> Program:
         title = " ".join(self._hook.name.split())

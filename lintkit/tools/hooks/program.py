@@ -16,7 +16,7 @@ from lintkit.processes.context import Context
 from lintkit.tools.command.program import Program, is_script
 from lintkit.tools.hooks import store
 from lintkit.tools.hooks.hook import Hook, without_password
-from lintkit.tools.presets.lookup import program_words
+from lintkit.tools.presets.launchers import program_words
 
 
 def hook_program(context: Context, hook: Hook, snapshot: Snapshot) -> Program:

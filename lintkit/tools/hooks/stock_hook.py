@@ -16,7 +16,8 @@ from lintkit.tools.contract import Batch, Output, Workspace
 from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.hook_tool import HookTool
 from lintkit.tools.presets.preset import Preset
-from lintkit.tools.presets.stock_hooks import PARSERS, SOURCES, STOCK_HOOKS, TRIGGERS
+from lintkit.tools.presets.stock_hooks import PARSERS, stock_preset
+from lintkit.tools.presets.triggers import is_compared, trigger_for
 
 _MOST_RERUNS = 10
 
@@ -24,11 +25,10 @@ _MOST_RERUNS = 10
 class StockHook(HookTool):
     @staticmethod
     def takes(hook: Hook) -> bool:
-        is_theirs = any(re.search(SOURCES, source) for source in hook.release)
-        return is_theirs and hook.command[0] in STOCK_HOOKS
+        return stock_preset(hook.command, hook.release) is not None
 
-    def _find_preset(self, snapshot: Snapshot) -> Preset:
-        return STOCK_HOOKS[self._hook.command[0]]
+    def _find_preset(self, snapshot: Snapshot) -> Preset | None:
+        return stock_preset(self._hook.command, self._hook.release)
 
     def find_program(self) -> Program:
         program = super().find_program()
@@ -46,16 +46,18 @@ class StockHook(HookTool):
     def _suspects(self, tree: Tree, paths: Sequence[str]) -> Sequence[str]:
         """Picks the files that the hook could object to."""
         program, *args = self._hook.command
+        if not is_compared(self._hook.command, self._hook.release):
+            return paths
         if program == "check-case-conflict" and not args:
             return paths if _has_case_conflict(tree) else []
         if program == "destroyed-symlinks" and not args:
             links = Commit(tree.snapshot.repo, tree.head).links if tree.head else {}
             return [path for path in paths if path in links]
-        trigger = TRIGGERS.get(program)
-        if not trigger or not re.fullmatch(trigger.args, " ".join(args)):
+        fires = trigger_for(self._hook.command, self._hook.release)
+        if fires is None:
             return paths
         files = tree.listing.files
-        return [path for path in paths if path not in files or trigger.fires(tree.content(path))]
+        return [path for path in paths if path not in files or fires(tree.content(path))]
 
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
         output = super().run(workspace, paths)

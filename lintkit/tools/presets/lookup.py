@@ -1,21 +1,104 @@
-"""Finds the preset of the program that a command starts."""
+"""Finds the preset of the program that a command starts, and fits the command to it."""
 
-import os
+import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
+from lintkit.config.formats import parse_toml
+from lintkit.git.snapshot import Snapshot
+from lintkit.model.errors import SetupError
+from lintkit.model.reach import Reach
+from lintkit.tools.presets.launchers import Launch, launch_of
 from lintkit.tools.presets.preset import Preset
-from lintkit.tools.presets.table import PRESETS
+from lintkit.tools.presets.stock_hooks import COPYRIGHT_HOOKS
+from lintkit.tools.presets.table import ALL_PRESETS
+
+# The longest first, so that `ruff format` is not taken for `ruff`.
+_KNOWN = sorted((*ALL_PRESETS.values(), *COPYRIGHT_HOOKS), key=lambda one: -len(one.program))
 
 
-def program_words(command: Sequence[str]) -> list[str]:
-    """The command from its program's name on, also for `.venv/bin/black` and `python -m black`."""
-    name = os.path.basename(command[0]).removesuffix(".exe")
-    if re.fullmatch(r"python[\d.]*", name) and "-m" in command[1:-1]:
-        return list(command[command.index("-m") + 1 :])
-    return [name, *command[1:]]
+def preset_for(
+    command: Sequence[str], snapshot: Snapshot, requires: Iterable[str] = ()
+) -> Preset | None:
+    """Gives the preset as it holds for these arguments, and with these packages beside the tool."""
+    launch = launch_of(command)
+    preset = next((one for one in _KNOWN if _starts(command, launch, one)), None)
+    if preset is None or _is_the_projects_own(command, launch, snapshot):
+        return None
+    for mode in preset.modes:
+        if any(re.fullmatch(mode.argument, word) for word in command[launch.start + 1 :]):
+            if mode.changes is None:
+                return None
+            preset = replace(preset, **mode.changes)
+    if launch.launchers:  # they choose the release and the plug-ins, out of lintkit's sight
+        noise = "|".join((preset.noise, *(one.noise for one in launch.launchers)))
+        return replace(preset, noise=noise, reach=Reach.ANYTHING)
+    if preset.harmless_plug_ins and _names(requires).difference(preset.harmless_plug_ins):
+        return replace(preset, reach=Reach.TREE)
+    return preset
 
 
-def preset_for(command: Sequence[str]) -> Preset | None:
-    words = tuple(program_words(command))
-    return next((one for one in PRESETS.values() if words[: len(one.program)] == one.program), None)
+def preset_named(name: str) -> Preset:
+    """Gives the preset for a script that is said to run this tool, with arguments unknown."""
+    return replace(ALL_PRESETS[name], warnings_fail=True)
+
+
+def with_form(command: Sequence[str], preset: Preset | None) -> tuple[str, ...]:
+    """Gives the command that asks for the form of output which `preset` reads.
+
+    `uv run yamllint -f github .` becomes `uv run yamllint --format=parsable .`.
+    """
+    if preset is None or not preset.program:
+        return tuple(command)
+    end = launch_of(command).start + len(preset.program)
+    end += "".join(command[end : end + 1]) in preset.leading_options
+    before = (word for word in command[:end] if word.partition("=")[0] not in preset.form_variables)
+    return *before, *preset.form_options, *_without(preset.other_form_options, command[end:])
+
+
+def without_fixes(command: Sequence[str], preset: Preset | None) -> tuple[str, ...]:
+    """Gives the command that only reports, for a linter that is told to fix too."""
+    if preset is None or not preset.fix_flags:
+        return tuple(command)
+    start = launch_of(command).start
+    return *command[:start], *(word for word in command[start:] if word not in preset.fix_flags)
+
+
+def _starts(command: Sequence[str], launch: Launch, preset: Preset) -> bool:
+    words = launch.name.replace("_", "-"), *command[launch.start + 1 :]
+    return words[: len(preset.program)] == preset.program
+
+
+def _without(options: Sequence[str], arguments: Sequence[str]) -> Iterator[str]:
+    """Leaves out `options`, as in `-f json`, `-fjson`, `--format=json` and `--pretty true`."""
+    joined = tuple(one[:2] if len(one) == 3 else one for one in options if one.endswith("="))
+    for before, word in zip(("", *arguments), arguments, strict=False):
+        is_value = f"{before}=" in options or (before in options and word in ("true", "false"))
+        if not (is_value or word in options or f"{word}=" in options or word.startswith(joined)):
+            yield word
+
+
+def _is_the_projects_own(command: Sequence[str], launch: Launch, snapshot: Snapshot) -> bool:
+    """Tells whether it is a script or a task, which can do anything, whatever it is called."""
+    word = command[launch.start]
+    if "/" in word:
+        return snapshot.resolve(posixpath.normpath(word)) is not None
+    files = (file for launcher in launch.launchers for file in launcher.task_files)
+    try:
+        return any(word in _tasks(parse_toml(snapshot.read(file) or b"", file)) for file in files)
+    except SetupError:  # the launcher will say what is wrong with the file
+        return True
+
+
+def _tasks(table: object) -> Iterator[str]:
+    """Gives the keys of every table named `tasks`, however deep it is."""
+    for key, value in table.items() if isinstance(table, dict) else ():
+        yield from value if key == "tasks" and isinstance(value, dict) else _tasks(value)
+
+
+def _names(requirements: Iterable[str]) -> set[str]:
+    """Gives the names of packages. A URL or a path gives one that no package has."""
+    names = (re.split(r"[\s<>=!~;\[]", one)[0] for one in requirements)
+    return {re.sub(r"[_.]", "-", name).lower() for name in names}

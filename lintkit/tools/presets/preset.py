@@ -1,19 +1,30 @@
-"""The fields of a preset."""
+"""Declares what a preset can say of a tool. Each tool's quirks are in its preset alone."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from lintkit.model.reach import Reach
+from lintkit.tools.presets.json_forms import JsonForm
 
 Words = tuple[str, ...]
 
 
+class Mode(Struct, frozen=True):
+    """Describes how a tool differs when it is given certain arguments."""
+
+    #: Matches one whole argument.
+    argument: str
+    #: The fields of the preset that are then different. With None, the preset does not hold.
+    changes: dict[str, Any] | None = None
+
+
 class Preset(Struct, frozen=True, kw_only=True):
-    """It serves `[tools.NAME]`, a command that runs the same program, and a hook that does."""
+    """Describes a tool, for `[tools.NAME]` and for any command or hook that starts it."""
 
     #: The words that start the program.
     program: Words = ()
+    modes: tuple[Mode, ...] = ()
 
     # What `[tools.NAME]` installs and runs. Its `args` go before the last word of a command.
     package: str = ""
@@ -24,23 +35,39 @@ class Preset(Struct, frozen=True, kw_only=True):
     #: The package's extra that notebooks need.
     notebook_extra: str = ""
 
-    # How to read what it prints.
-    #: Forms of a message besides `path:line[:column]: message`, with the groups of `pattern`.
+    # How to ask for the one form of output that is read.
+    #: The options that ask for it. Every release in use must know them.
+    form_options: Words = ()
+    #: The variables that ask for it. These also reach a tool that a script starts.
+    form_variables: dict[str, str] = {}
+    #: The options that choose a form, and so are taken out. One that ends in "=" has a value.
+    other_form_options: Words = ()
+    #: Options that the tool takes only as its first argument.
+    leading_options: Words = ()
+
+    # How to read that form.
+    json_form: type[JsonForm] | None = None
+    #: The forms of a message, if that is not `path:line[:column]: message`. They have the groups
+    #: of a user's `pattern`, and may have `level`, and `fatal` for one that stops the analysis.
     patterns: Words = ()
+    #: Matches a line that goes on with the message above it.
+    continuation: str = ""
+    #: Matches a line that says nothing of the code.
+    noise: str = ""
     #: The number that it gives to the first column.
     first_column: int = 1
-    #: Finds the code in a message.
+    #: Finds what to cut out of a message's text. Its group is the code.
     code: str = ""
-    #: Finds, in a message, that it stopped the analysis of its file.
+    #: Finds, in "CODE text", that the message stopped the analysis of its file.
     fatal: str = r"^fatal error: "
+    #: Finds, in "CODE text", a number that says how bad the problem is.
+    measure: str = ""
+    #: Whether `note:` starts a remark on another message.
+    has_notes: bool = False
+    #: The tool may fail for a message that it calls a warning.
+    warnings_fail: bool = False
     #: When it stops, its status is none of `exit_codes`. Otherwise it went on past such a message.
     stops_with_a_status: bool = False
-    #: Lines that say nothing of the code.
-    noise: str = ""
-    #: Whether the lines that follow a message belong to it.
-    wraps: bool = False
-    #: Whether `note:` starts a remark on another message. Otherwise it is a message's level.
-    has_notes: bool = True
     exit_codes: tuple[int, ...] = (1,)
     traceback_is_finding: bool = False
     #: Given text on its standard input, it prints nothing for a file that its settings exclude.
@@ -49,6 +76,8 @@ class Preset(Struct, frozen=True, kw_only=True):
     trips_on_bom: bool = False
 
     # What its edits and its old problems mean.
+    #: It lists every problem. Otherwise an old one could hide a new one, so none is forgiven.
+    lists_all: bool = True
     #: With one of these arguments, a linter also mends what it finds. Without, it gives the same
     #: verdict and writes nothing.
     fix_flags: Words = ()
@@ -71,12 +100,14 @@ class Preset(Struct, frozen=True, kw_only=True):
     shadowed_by: str = ""
     #: As `config-files`.
     config_files: Words = ()
-    #: Keys of `[project]` in pyproject.toml that act as its settings.
+    #: Keys of `[project]` in pyproject.toml, or of package.json, that act as its settings.
     project_keys: Words = ()
-    #: Finds, in a config file, the path of another file of settings.
+    #: Finds, in a config file, the paths of other files of settings.
     extends: str = ""
     #: Finds, in a config file, that it loads code from the repository.
     local_code: str = ""
+    #: For a tool that loads every plug-in beside it: the packages that read no other file.
+    harmless_plug_ins: Words = ()
     #: Suffixes of the other files that it looks into.
     reads: Words = ()
     #: It tells first-party imports by which folders and Python modules exist.

@@ -1,16 +1,16 @@
-"""The presets of the small hooks that most configs have, by the name of their program."""
+"""Holds the presets of the small hooks that most configs have, by the name of their program."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from lintkit.model.reach import Reach
-from lintkit.tools.presets.preset import Preset
+from lintkit.tools.presets.preset import Mode, Preset
+from lintkit.tools.presets.triggers import is_upstream
 
-#: Matches the repositories and packages that they come from.
-SOURCES = "pre.commit.hooks|texthooks|blacken.docs"
+# Matches the repositories and packages that they come from, and forks of those.
+_SOURCES = "pre.commit.hooks|texthooks|blacken.docs"
 
 _CHECKS = Preset(files_per_start=200)
 _FIXES = replace(_CHECKS, rewrites=True, may_empty_files=True)
@@ -28,7 +28,7 @@ STOCK_HOOKS = {
     "check-builtin-literals": _PARSES,
     "check-byte-order-marker": _CHECKS,
     "check-case-conflict": replace(_LOOKS_AROUND, is_serial=True),
-    "check-docstring-first": replace(_PARSES, old_problems="fail"),  # it stops at the first
+    "check-docstring-first": replace(_PARSES, lists_all=False),
     "check-executables-have-shebangs": _LOOKS_AROUND,
     "check-json": _CHECKS,
     "check-merge-conflict": _LOOKS_AROUND,
@@ -41,10 +41,9 @@ STOCK_HOOKS = {
     "debug-statement-hook": replace(
         _PARSES,
         patterns=(
-            r"(?P<path>.+) - (?P<message>Could not parse ast)$",
+            r"(?P<path>.+) - (?P<message>(?P<fatal>Could not parse ast))$",
             r"(?P<path>.+?):(?P<line>\d+):\d+:? (?P<message>\S+ (imported|called))$",
         ),
-        fatal="^Could not parse ast",
         traceback_is_finding=True,
         noise=r"\t.*",
     ),
@@ -76,43 +75,27 @@ STOCK_HOOKS = {
     "blacken-docs": replace(_FIXES, exit_codes=(1, 2)),
 }
 
-
-class Trigger(NamedTuple):
-    """What a file must hold for a hook to object to it. Looking costs less than starting Python."""
-
-    #: The arguments, joined by spaces, with which that is so.
-    args: str
-    fires: Callable[[bytes], object]
-
-
-def _holds(*needles: bytes) -> Callable[[bytes], bool]:
-    return lambda text: any(needle in text for needle in needles)
-
-
-_BOM = Trigger("", lambda text: text.startswith(b"\xef\xbb\xbf"))
-_NOT_ASCII = Trigger("", lambda text: not text.isascii())
-TRIGGERS = {
-    "blacken-docs": Trigger(
-        "", lambda text: not text.isascii() or _holds(b"```", b"::", b"\\begin")(text)
+#: These bring a copyright year up to date, which is a job for whoever touches the file.
+COPYRIGHT_HOOKS = (
+    # Lucas-C/pre-commit-hooks
+    replace(
+        _LOOKS_AROUND,
+        program=("insert-license",),
+        modes=(Mode("--use-current-year", {"old_problems": "fail"}),),
+        rewrites=True,
+        lists_all=False,
     ),
-    "check-added-large-files": Trigger(
-        r"(--maxkb[= ]([5-9]|[1-9]\d+)\d\d)?", lambda text: len(text) > 500 * 1024
-    ),
-    "check-byte-order-marker": _BOM,
-    "check-merge-conflict": Trigger("(--assume-in-merge)?", _holds(b"<" * 7, b"=" * 7, b">" * 7)),
-    "check-shebang-scripts-are-executable": Trigger("", lambda text: text.startswith(b"#!")),
-    "detect-private-key": Trigger("", _holds(b"BEGIN ", b"PuTTY")),
-    "end-of-file-fixer": Trigger("", lambda text: not re.fullmatch(rb"[^\r\n]\n", text[-2:])),
-    "fix-byte-order-marker": _BOM,
-    "fix-ligatures": _NOT_ASCII,
-    "fix-smartquotes": _NOT_ASCII,
-    "forbid_crlf": Trigger("", _holds(b"\r")),
-    "forbid_tabs": Trigger("", _holds(b"\t")),
-    "mixed-line-ending": Trigger("((--fix[= ]|-f ?)(auto|no|lf))?", _holds(b"\r")),
-    "remove_crlf": Trigger("", _holds(b"\r")),
-    "remove_tabs": Trigger(r"--whitespaces-count[= ]\d+", _holds(b"\t")),
-    "trailing-whitespace-fixer": Trigger(
-        r"(--markdown-linebreak-ext[= ][\w,.*]+)?",
-        lambda text: _holds(b" \n", b"\t\n", b"\r", b"\v", b"\f")(text + b"\n"),
-    ),
-}
+    # rapidsai/pre-commit-hooks
+    replace(_LOOKS_AROUND, program=("verify-copyright",), old_problems="fail", rewrites=True),
+)
+
+
+def stock_preset(command: Sequence[str], release: Sequence[str]) -> Preset | None:
+    """Gives the preset of a stock hook. `release` is its repository, revision and packages."""
+    preset = STOCK_HOOKS.get(command[0])
+    if preset is None or not any(re.search(_SOURCES, source) for source in release):
+        return None
+    if is_upstream(command, release):
+        return preset
+    # A fork may read, write and leave out anything.
+    return replace(preset, reach=Reach.ANYTHING, rewrites=True, lists_all=False)
