@@ -111,3 +111,9 @@ def test_repositories_are_cloned_side_by_side(repo, tmp_path):
     ssh = f'{sys.executable} {tmp_path}/meet.py && sh -c "$2" #'
     env = {"GIT_SSH_COMMAND": ssh, "GIT_SSH_VARIANT": "simple"}
     assert repo.check("--all", env=env).status == 0
+
+
+def test_environments_are_built_side_by_side(repo, tmp_path):
+    entries = [publish(tmp_path / name, {"backend.py": MEET + BACKEND}) for name in ("one", "two")]
+    repo.commit(config(*entries))
+    assert repo.check("--all").status == 0
