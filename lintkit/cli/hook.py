@@ -16,6 +16,7 @@ from lintkit.processes.context import Context
 from lintkit.selection import compare
 
 if TYPE_CHECKING:
+    from lintkit.config.load import ConfigFile
     from lintkit.engine.result import Result
 
 # Each hook starts git before it imports the rest of lintkit, so that both get ready at once.
@@ -63,11 +64,24 @@ def _commit(context: Context, args: argparse.Namespace) -> int:
 
     config_file = load(index, args.config)
     result = judging.check(context, selection, config_file, args)
-    if result.fixes and fixes_commits(index.repo):
+    if result.fixes and (
+        fixes_commits(index.repo) or _stages_its_fixes(context, result, config_file)
+    ):
         from lintkit.cli import fix_commit
 
         result = fix_commit.fix(context, result, config_file, args)
     return _report(result, args)
+
+
+def _stages_its_fixes(context: Context, result: "Result", config_file: "ConfigFile") -> bool:
+    """Tells whether every edit is that of a hook with prek's `stage_fixed`."""
+    if not config_file.config.pre_commit:
+        return False
+    from lintkit.tools.hooks.configs import all_hooks, hook_configs
+
+    hooks = all_hooks(hook_configs(context, config_file.config, result.selection.snapshot))
+    staging = {hook.label for hook in hooks if hook.stage_fixed}
+    return all(staging.issuperset(names) for fix in result.fixes.values() for names in fix.authors)
 
 
 def _merge(context: Context, args: argparse.Namespace) -> int:

@@ -113,7 +113,8 @@ def _admit(tool: Tool, paths: Sequence[str], tree: Tree, output: Output) -> list
     admitted = []
     for path in paths:
         try:
-            if traits.in_checkout and not tree.entry(path):
+            is_deleted = traits.takes_deleted and path not in tree.snapshot.files
+            if traits.in_checkout and not tree.entry(path) and not is_deleted:
                 tree.content(path)  # says why it is left out
             if traits.takes_any_file or tree.text(path, traits.size_limit) is not None:
                 admitted.append(path)

@@ -28,13 +28,14 @@ class Planner:
         if not (traits.kind == "hook" and self._selection.is_commit):
             if any(base.may_differ(tool) for base in self._bases):
                 paths = sorted({*paths, *self._with_new_settings(tool)})
-            if traits.is_project_wide and (paths or self._lost_a_file(tool)):
+            if traits.is_project_wide and (paths or self._deleted(tool)):
                 return self._covered(tool, sorted(self._selection.snapshot.paths()))
         return paths if paths or traits.always_runs else None
 
     def changed_files(self, tool: Tool) -> list[str]:
         """Lists the files that `tool` covers and that differ from every base."""
-        return self._covered(tool, self._touched if tool.traits.in_checkout else self._changed)
+        paths = self._covered(tool, self._touched if tool.traits.in_checkout else self._changed)
+        return sorted(paths + self._deleted(tool)) if tool.traits.takes_deleted else paths
 
     def _covered(self, tool: Tool, paths: Sequence[str]) -> list[str]:
         snapshot = self._selection.snapshot
@@ -69,10 +70,12 @@ class Planner:
             tool.release()  # so that one which cannot be installed is not adopted
         return affected
 
-    def _lost_a_file(self, tool: Tool) -> bool:
-        present = self._selection.snapshot.paths()
+    def _deleted(self, tool: Tool) -> list[str]:
+        """Lists the files that `tool` covered, and that are gone."""
+        snapshot = self._selection.snapshot
+        present = *snapshot.paths(), *snapshot.listing.submodules
         gone = set(self._touched).difference(present) if self._bases else ()
-        return any(self._bases[0].covered(tool, path) for path in gone)
+        return [path for path in gone if self._bases[0].covered(tool, path)]
 
     @functools.cached_property
     def _all(self) -> list[str]:

@@ -73,6 +73,7 @@ def run(
     checks = _chosen([*built, *build_rules(config, selection)], config, options)
     checks = _without_skipped(checks, context, result)
     tools = [check for check in checks if isinstance(check, Tool)]
+    result.notes += dict.fromkeys(note for tool in built for note in tool.notes)
     result.checked = {tool.name: 0 for tool in tools if tool.traits.kind != "rule"}
     plan, declared = _plan(tools, bases, result)
     if options.shard:

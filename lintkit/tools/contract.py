@@ -51,6 +51,8 @@ class Traits(Struct, frozen=True, kw_only=True):
     level: Level = "error"
     #: It runs even when nothing that it covers changed.
     always_runs: bool = False
+    #: It is given the paths of deleted files too.
+    takes_deleted: bool = False
     #: The largest file that it takes, in bytes. The largest real sources are about half of this.
     size_limit: int = 16 * 2**20
     #: Its edits must leave a syntax tree as it is. Otherwise they must leave it valid.
@@ -184,6 +186,8 @@ class Tool(abc.ABC):
     name: str
     #: Other names that `--only` and `--skip` know it by.
     aliases: tuple[str, ...] = ()
+    #: What a report should say about its declaration, such as a key that has no effect.
+    notes: tuple[str, ...] = ()
     #: The files that it covers.
     scope: Scope
     traits: Traits

@@ -30,10 +30,12 @@ class Case(NamedTuple):
 class Trial:
     """Gives the same cases for the same seed. Each is left in the repository until the next."""
 
+    project_type = Project
+
     def __init__(self, seed, folder, runner="pre-commit", lintkit=LINTKIT, laws=(1, 2, 3, 4)):
         self._seed, self._runner, self._lintkit, self._laws = seed, runner, lintkit, laws
         self._random = random.Random(seed)
-        self._project = Project(Path(folder, f"seed-{seed}"), self._random)
+        self._project = self.project_type(Path(folder, f"seed-{seed}"), self._random)
         self._repo = self._project.repo
 
     def cases(self, count=CHANGES):

@@ -345,4 +345,4 @@ def test_no_commit_to_branch_guards_only_a_commit(repo, tmp_path, hook):
     assert repo.check("--all").status == repo.lintkit("debt").status == 0
     repo.stage({"b.txt": "b\n"})
     refused = repo.run("git", "commit", "-m", "change")
-    assert refused.status == 1 and "branch master" in refused.all
+    assert refused.status == 1 and "no-commit-to-branch" in refused.all

@@ -72,7 +72,7 @@ class CommandTool(Tool):
         shared = extras.find(snapshot, how.shared_reads, ())
         if shared and self.traits.reach is Reach.FILE:  # it goes only where its settings lead
             shared = [path for path in shared if any(path in one for one in self.settings.texts())]
-        named = extras.named_by(how.command, snapshot) if how.names_paths else ()
+        named = extras.named_by(how.command, snapshot, how.cwd) if how.names_paths else ()
         return sorted({*shared, *extras.find(snapshot, how.reads or (), named)})
 
     def inputs(self, tree: Tree, paths: Sequence[str]) -> Inputs:
@@ -92,11 +92,17 @@ class CommandTool(Tool):
             program = "".join(self.program.command[:1])
             settings = self.settings.files.among(self.settings.paths())
             groups = batches(paths, self._how.batching, self._preset, program, settings, cores)
+        if most := self._how.most_files:
+            groups = [one[at : at + most] for one in groups for at in range(0, len(one) or 1, most)]
         # The unit of work is one start of the program.
         return [Batch(one, 1 + len(one) / min(self._preset.files_per_start, 20)) for one in groups]
 
     def excerpts(self, paths: Sequence[str]) -> Excerpts | None:
-        if self._preset.program != ("black",) or self.traits.reach is not Reach.FILE:
+        if (
+            self._preset.program != ("black",)
+            or self.traits.reach is not Reach.FILE
+            or self._how.cwd
+        ):
             return None
         from lintkit.tools.excerpts.black import BlackExcerpts, is_ordinary
 
@@ -122,7 +128,8 @@ class CommandTool(Tool):
         """Runs `command` with the names of `paths` in it."""
         hide_settings_above(self._context, checkout.root, self._preset)
         # So that no name is read as an option, or as a file of options.
-        names = [f"./{path}" if path[0] in "-@" else path for path in paths]
+        names = [path.removeprefix(f"{self._how.cwd}/") for path in paths]
+        names = [f"./{name}" if name[0] in "-@" else name for name in names]
         first = "".join(names[:1]) if self._how.batching is Batching.FILE else "{path}"
         arguments = (
             names if word == "{paths}" else [word.replace("{path}", first)] for word in command[1:]
@@ -133,7 +140,8 @@ class CommandTool(Tool):
         form = {} if self._how.pattern else self._preset.form_variables
         own = {**self._preset.environment, **form, **self.program.variables}
         variables = tool_variables(self._context, checkout, own, self.program.is_isolated)
-        context, root = self._context, checkout.root
+        context, root = self._context, os.path.normpath(os.path.join(checkout.root, self._how.cwd))
+        variables["PWD"] = root
         if self.program.is_isolated and context.takes_shortcuts:
             process = warm.start(
                 context, words, root, variables, import_ahead=bool(self._how.preset)

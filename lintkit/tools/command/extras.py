@@ -14,7 +14,7 @@ from lintkit.model.paths import folders_above
 from lintkit.tools.command.config_files import named_paths
 
 
-def named_by(command: Sequence[str], snapshot: Snapshot) -> list[str]:
+def named_by(command: Sequence[str], snapshot: Snapshot, cwd: str = "") -> list[str]:
     """The paths in a command. A bare word, as in `npm run build`, is not taken for a folder."""
     words = " ".join(command).split()
     bare = {
@@ -22,10 +22,11 @@ def named_by(command: Sequence[str], snapshot: Snapshot) -> list[str]:
         for before, word in itertools.pairwise(["", *words])
         if not before.startswith("-")
         and "/" not in word
-        and os.path.isdir(snapshot.repo.on_disk(word))
+        and os.path.isdir(snapshot.repo.on_disk(posixpath.join(cwd, word)))
     }
     others = named_paths([word for word in words if word not in bare])
-    return [path for path in named_paths(command) if path not in bare or path in others]
+    paths = [path for path in named_paths(command) if path not in bare or path in others]
+    return [posixpath.normpath(posixpath.join(cwd, path)) for path in paths]
 
 
 def find(snapshot: Snapshot, reads: Sequence[str], named: Iterable[str]) -> list[str]:

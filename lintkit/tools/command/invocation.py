@@ -36,6 +36,11 @@ class Invocation(Struct, frozen=True, kw_only=True):
     preset: Preset | None = None
     #: The command is a script that runs the preset's program, and may do anything besides.
     wraps_preset: bool = False
+    #: The folder that it runs in. The paths in its words, and those it is given, start there.
+    cwd: str = ""
+    #: The most files that one call is given. 0 sets no limit.
+    most_files: int = 0
+    takes_deleted: bool = False
     #: The folder that the paths in its messages start from.
     folder: str = ""
     pattern: str | None = None

@@ -67,9 +67,11 @@ def meaning(
     ):
         shown = _shortened(text, done.status)
         told = shown + advice + (_READS_USER_FILES if names_user_files else "")
-        return Output(messages=[_about(told, "failure", shown, paths)], ending=output.ending)
+        return Output(
+            messages=[_about(told, "failure", shown, paths, how.cwd)], ending=output.ending
+        )
     output.messages = [
-        _about(one.text, "line", one.text, paths) if one.kind == "line" else one
+        _about(one.text, "line", one.text, paths, how.cwd) if one.kind == "line" else one
         for one in messages
         if one.kind == "line" or one.path not in output.not_judged
     ]
@@ -104,10 +106,11 @@ def _locator(how: Invocation, workspace: Workspace, paths: Sequence[str]) -> Loc
 
 
 def _about(
-    text: str, kind: Literal["line", "failure"], printed: str, paths: Sequence[str]
+    text: str, kind: Literal["line", "failure"], printed: str, paths: Sequence[str], cwd: str
 ) -> Message:
     """Makes a message with no line, about the first of `paths` that `printed` names."""
-    return Message(text, _named_in(printed, paths), kind=kind)
+    by_name = {path.removeprefix(f"{cwd}/"): path for path in paths}
+    return Message(text, by_name.get(_named_in(printed, list(by_name)), ""), kind=kind)
 
 
 def crash(how: Invocation, done: Finished, root: str, advice: str = "") -> Refusal:

@@ -8,7 +8,7 @@ import re
 from lintkit.checkout.tree import Tree
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.patterns import Patterns, Scope
-from lintkit.tools.command.config_files import ConfigFiles
+from lintkit.tools.command.config_files import ConfigFiles, named_paths
 from lintkit.tools.command.invocation import Invocation
 from lintkit.tools.contract import Settings
 from lintkit.tools.presets.preset import Preset
@@ -32,7 +32,10 @@ class CommandSettings(Settings):
         in_folder = [f"{how.folder}{one}" for one in preset.config_files if one.startswith("/")]
         listed = [*how.config_files, *(in_folder if how.folder else ())]
         names = {name, *preset.program[:1]}
-        self.files = ConfigFiles(snapshot, listed, how.command, names, preset)
+        words = (
+            [posixpath.join(how.cwd, one) for one in named_paths(how.command)] if how.cwd else ()
+        )
+        self.files = ConfigFiles(snapshot, listed, words or how.command, names, preset)
 
     def file_names(self) -> frozenset[str]:
         return self.files.names().union(self.declared_in, map(posixpath.basename, self._read_files))
@@ -56,9 +59,13 @@ class CommandSettings(Settings):
         paths, preset = tree.paths(), self._preset
         if preset.local_code and any(re.search(preset.local_code, one) for one in self.texts()):
             return tree.digest
+        start = f"{self._how.cwd}/"
         read = {*self.paths(), *self.files.among(paths)}
         read.update(
-            path for path in paths if "/" not in path and re.fullmatch(_PLUG_IN_SETTINGS, path)
+            path
+            for path in paths
+            if "/" not in (name := path.removeprefix(start))
+            and re.fullmatch(_PLUG_IN_SETTINGS, name)
         )
         read.update(Patterns((*(self._how.reads or ()), *self._how.shared_reads)).select(paths))
         if preset.reads:

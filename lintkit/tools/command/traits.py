@@ -18,12 +18,13 @@ def traits_of(how: Invocation) -> Traits:
         forgives=_forgives(how),
         level=how.level,
         always_runs=how.always_runs,
+        takes_deleted=how.takes_deleted,
         may_empty_files=bool(how.preset and how.preset.may_empty_files),
     )
 
 
 def _reach(how: Invocation) -> Reach:
-    if how.always_runs:
+    if how.always_runs or how.takes_deleted:
         return Reach.ANYTHING
     least = Reach.TREE if how.batching in (Batching.PROJECT, Batching.UNNAMED) else Reach.FILE
     if how.preset and not how.wraps_preset:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
-from lintkit.model.hook_files import HOOK_FILE
 from lintkit.model.patterns import Scope
 from lintkit.processes.context import Context
 from lintkit.processes.packages import Package
@@ -39,6 +38,7 @@ def built_in(
     """Makes the built-in tool for a hook that only has one of them rewrite files in some style."""
     program = "".join(hook.command[:1])
     is_plain = hook.language == "python" and hook.pass_filenames and not hook.always_run
+    is_plain = is_plain and not (hook.folder or hook.env or hook.include_deleted)
     if program not in BUILT_IN_TOOLS or not is_plain:
         return None
     options = re.sub(r"(?<=-style)\0", "=", "\0".join(hook.command[1:])).split("\0")
@@ -56,7 +56,7 @@ def built_in(
     scope.ignored_by = tool.scope.ignored_by
     tool.name, tool.scope, tool.hook = name, scope, hook
     tool.traits = replace(tool.traits, kind="hook")
-    tool.settings.release, tool.settings.release_files = hook.release, frozenset({HOOK_FILE})
+    tool.settings.release, tool.settings.release_files = hook.release, frozenset({hook.config_path})
     tool.settings.program = hook.repo, hook.entry
     return tool
 

@@ -146,6 +146,13 @@ def load_yaml(content: bytes, path: str) -> Any:
     return _settled(yaml.load(decode(content, path), _Loader))
 
 
+def inline_dependencies(script: bytes) -> tuple[str, ...]:
+    """Reads the dependencies that a Python script declares in a `# /// script` block."""
+    block = re.search(rb"(?m)^# /// script\r?\n((?:#.*\n)*?)# ///\r?$", script)
+    table = tomlkit.loads(re.sub(rb"(?m)^# ?", b"", block[1])).unwrap() if block else {}
+    return msgspec.convert(table.get("dependencies", ()), tuple[str, ...])
+
+
 def stages_named(names: list[str]) -> list[str]:
     """Gives today's names of these stages."""
     stages = list(map(stage_named, names))

@@ -1,5 +1,6 @@
 """The hooks of a config of pre-commit or prek, as plain data."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
@@ -81,6 +82,11 @@ class Hook(Struct, frozen=True):
         script = (self.entry,) if any(SCRIPT_FILE in word for word in self.command) else ()
         own = filter(None, (self.prek_config, *map("=".join, self.env)))
         return self.repo, self.rev, *runtime, *script, *own
+
+    @property
+    def program_path(self) -> str:
+        """Gives the path from the root that its first word would be, if that names a script."""
+        return posixpath.normpath(posixpath.join(self.folder, "".join(self.command[:1])))
 
     @property
     def label(self) -> str:

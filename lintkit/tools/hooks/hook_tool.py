@@ -10,7 +10,6 @@ from lintkit.config.settings import Config
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.model.findings import Message
-from lintkit.model.hook_files import HOOK_FILE
 from lintkit.model.patterns import Scope
 from lintkit.model.reach import Reach
 from lintkit.processes.context import Context
@@ -21,7 +20,7 @@ from lintkit.tools.contract import Batching, Output, Workspace
 from lintkit.tools.hooks import pygrep
 from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.hook_settings import settings_of
-from lintkit.tools.hooks.program import hook_program, origin_of
+from lintkit.tools.hooks.program import hook_program, origin_of, starts_script
 from lintkit.tools.presets.lookup import preset_for, preset_named, with_form, without_fixes
 from lintkit.tools.presets.preset import Preset
 
@@ -65,7 +64,10 @@ class HookTool(CommandTool):
             release=hook.release,
             preset=preset,
             wraps_preset=preset is not found,
-            folder=posixpath.normpath(told.folder) if told.folder else "",
+            cwd=self._working_folder(),
+            folder=posixpath.normpath(told.folder) if told.folder else self._working_folder(),
+            most_files=hook.most_files,
+            takes_deleted=hook.include_deleted,
             pattern=told.pattern,
             names_paths=hook.language not in ("fail", "pygrep"),
             exit_codes=told.exit_codes or (found.exit_codes if found else None),
@@ -73,17 +75,21 @@ class HookTool(CommandTool):
             shared_reads=config.pre_commit.reads if config.pre_commit else (),
         )
         super().__init__(context, name, scope, snapshot, how)
-        self.settings.declared_in = frozenset({HOOK_FILE})
-        self.settings.program = hook.repo, hook.entry
+        self.settings.declared_in = frozenset({posixpath.basename(hook.config_path)})
+        self.settings.program = hook.folder, hook.repo, hook.entry
         if command != declared:
             self.fixer = type(self)(context, name, hook, scope, config, snapshot, "fix")
 
     def _command(self) -> tuple[str, ...]:
         return self._hook.command
 
+    def _working_folder(self) -> str:
+        return self._hook.folder
+
     def _find_preset(self, snapshot: Snapshot) -> Preset | None:
         hook = self._hook
-        if hook.language == "script":  # it can do anything, whatever it is called
+        # A script can do anything, whatever it is called.
+        if hook.language == "script" or starts_script(hook, snapshot):
             return None
         return preset_for(hook.command, snapshot, hook.runtime.dependencies if hook.runtime else ())
 
@@ -137,7 +143,7 @@ class FailHook(HookTool):
 
 
 class BrokenHook(HookTool):
-    """pre-commit cannot load it. Nobody knows which files it takes, so it fails every run."""
+    """Stands for a hook that cannot be loaded. Nobody knows its files, so it fails every run."""
 
     @staticmethod
     def takes(hook: Hook) -> bool:
@@ -150,4 +156,4 @@ class BrokenHook(HookTool):
         return None
 
     def find_program(self) -> Program:
-        raise SetupError(self._hook.error or "", HOOK_FILE)
+        raise SetupError(self._hook.error or "", self._hook.config_path)

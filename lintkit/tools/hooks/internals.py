@@ -62,7 +62,7 @@ def _attempt(progress: str = "") -> Iterator[None]:
         _LOGGER.removeFilter(intercept)
 
 
-def describe(file: HookFile, skip: tuple[str, ...]) -> HookConfig:
+def describe(file: HookFile, skip: tuple[str, ...], scripts: dict[str, bytes]) -> HookConfig:
     """Clones the hooks' repositories, and installs nothing."""
     with _attempt():
         document = declared.load(file)
@@ -72,7 +72,7 @@ def describe(file: HookFile, skip: tuple[str, ...]) -> HookConfig:
         store = ParallelStore()
         if file.path.endswith(HOOK_FILE):
             store.mark_config_used(file.path)  # or `pre-commit gc` would delete the clones
-        resolver = Resolver(file, config, store, needs_prek(file, document))
+        resolver = Resolver(file, config, store, needs_prek(file, document), scripts)
         wanted = [
             (repo, given)
             for repo, given in config.ranked_hooks()
@@ -157,7 +157,7 @@ def _answer(function: Callable[..., object], request: Any) -> int:
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["describe"]:
-            sys.exit(_answer(describe, tuple[HookFile, tuple[str, ...]]))
+            sys.exit(_answer(describe, tuple[HookFile, tuple[str, ...], dict[str, bytes]]))
         case ["install"]:
             sys.exit(_answer(install, tuple[Runtime, str]))
         case ["run", call, *paths]:

@@ -51,6 +51,19 @@ BUILTIN_HOOKS: dict[str, dict[str, Any]] = {
     "requirements-txt-fixer": {"files": r"(requirements|constraints).*\.txt$"},
     "trailing-whitespace": _FIXER,
 }
+#: These rewrite files.
+FIXERS = {
+    *("end-of-file-fixer", "file-contents-sorter", "fix-byte-order-marker", "mixed-line-ending"),
+    *("normalize-indentation", "pretty-format-json", "replace-pattern", "requirements-txt-fixer"),
+    "trailing-whitespace",
+}
+JUDGES_OF_COMMITS = {"check-commit-trailers", "check-signed-commit"}
+#: These ask git, or look at other files than those that they are given.
+LOOKING_AROUND = {
+    *("check-added-large-files", "check-case-conflict", "check-executables-have-shebangs"),
+    *("check-merge-conflict", "check-shebang-scripts-are-executable", "check-symlinks"),
+    *("destroyed-symlinks", "forbid-new-submodules", "no-commit-to-branch", *JUDGES_OF_COMMITS),
+}
 META_HOOKS: dict[str, dict[str, Any]] = {
     "check-hooks-apply": _CONFIGS,
     "check-useless-excludes": _CONFIGS,

@@ -6,10 +6,13 @@ import posixpath
 import re
 import shlex
 import sys
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import cfgv
 import msgspec
+import yaml
 from msgspec.structs import replace
 from pre_commit import lang_base
 from pre_commit.all_languages import languages
@@ -25,6 +28,7 @@ from lintkit.tools.hooks.declared import (
     DeclaredHook,
     DeclaredRepo,
     Toolchain,
+    inline_dependencies,
     load_yaml,
     stages_named,
 )
@@ -42,6 +46,11 @@ _INTERNALS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "internals
 _OLD_NAMES = {"unsupported": "system", "unsupported_script": "script"}
 _THEIR_NAMES = {_OLD_NAMES.get(name, name): name for name in languages}
 _PLACEHOLDER = r"\{hook_repo\}|\{config_dir\}"
+# The keys that prek needs, to run a hook on files that were chosen for it.
+_PASSED_ON = {
+    *("id", "name", "entry", "args", "env", "shell", "pass_filenames", "require_serial"),
+    *("language", "language_version", "additional_dependencies"),
+}
 _POWERSHELL = "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File"
 _SHELLS = {
     "sh": ("-e", "-c"),
@@ -56,8 +65,15 @@ class Resolver:
     """Resolves the hooks of one config. Its methods raise what is wrong with a hook."""
 
     def __init__(
-        self, file: HookFile, config: DeclaredConfig, store: Store, needs_prek: bool
+        self,
+        file: HookFile,
+        config: DeclaredConfig,
+        store: Store,
+        needs_prek: bool,
+        scripts: Mapping[str, bytes],
     ) -> None:
+        """`scripts` has those of the project's scripts that declare their dependencies."""
+        self._scripts = scripts
         self._file = file
         self._config = config
         self._store = store
@@ -147,9 +163,8 @@ class Resolver:
         if hook.folder and hook.language in PREK_LANGUAGES:
             raise ValueError(f"lintkit runs {hook.language} hooks only from the root's config")
         takes_all = {"files": "", "exclude": "^$", "types": [], "types_or": [], "exclude_types": []}
-        own = {key: value for key, value in given.items() if key != "priority"}
-        own |= takes_all | {"stages": ["manual"], "verbose": False}
-        own.pop("log_file", None)
+        own = {key: given[key] for key in given if key in _PASSED_ON}
+        own |= takes_all | {"stages": list(hook.stages), "always_run": True, "verbose": False}
         entry: dict[str, Any] = {"repo": repo.repo, "hooks": [own]}
         if repo.is_remote:  # so that prek needs no credentials
             entry |= {"repo": self._clone(repo), "rev": "HEAD"}
@@ -157,8 +172,9 @@ class Resolver:
         config = {"repos": [entry], "default_env": self._config.default_env}
         if versions:
             config["default_language_version"] = {hook.language: versions}
-        command = hook.id, *hook.args
-        return replace(hook, command=command, prek_config=json.dumps(config), needs_prek=True)
+        # That config is in a folder of its own, so `{config_dir}` is filled in here.
+        text = json.dumps(config, ensure_ascii=False).replace("{config_dir}", hook.folder or ".")
+        return replace(hook, command=(hook.id, *hook.args), prek_config=text, needs_prek=True)
 
     def _with_command(self, hook: Hook, repo: DeclaredRepo, declared: DeclaredHook) -> Hook:
         if hook.language not in _THEIR_NAMES:
@@ -166,6 +182,8 @@ class Resolver:
         name = _THEIR_NAMES[hook.language]
         language, version = languages[name], self._version(declared)
         dependencies = tuple(declared.additional_dependencies)
+        if hook.language == "python" and not dependencies and not declared.shell:
+            dependencies = inline_dependencies(self._script(hook, repo))
         is_installed = bool(language.ENVIRONMENT_DIR)
         if not is_installed and (dependencies or version != "default"):
             key = "additional_dependencies" if dependencies else "language_version"
@@ -198,6 +216,14 @@ class Resolver:
         if hook.language == "script":
             words[0] = posixpath.join(home, words[0])
         return replace(hook, command=(*words, *args))
+
+    def _script(self, hook: Hook, repo: DeclaredRepo) -> bytes:
+        """Gives the script that a hook's `entry` starts with, if it does."""
+        name = self._expanded("".join(shlex.split(hook.entry)[:1]), ".")
+        if not repo.is_remote:
+            return self._scripts.get(posixpath.normpath(posixpath.join(hook.folder, name)), b"")
+        path = Path(self._clone(repo), name)
+        return path.read_bytes() if "/" in name and os.path.isfile(path) else b""
 
     def _version(self, declared: DeclaredHook) -> str:
         defaults = {
@@ -238,6 +264,6 @@ def needs_prek(file: HookFile, document: dict[str, Any]) -> bool:
         return True
     try:
         cfgv.validate(yaml_load(file.content), CONFIG_SCHEMA)  # type: ignore[no-untyped-call]
-    except cfgv.ValidationError:
+    except (cfgv.ValidationError, yaml.YAMLError):
         return True
     return False

@@ -22,20 +22,23 @@ _INTERNALS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "internals
 _TIMEOUT = 3600
 
 
-def describe(context: Context, root: str, source: HookFile, skip: Sequence[str] = ()) -> HookConfig:
+def describe(
+    context: Context, root: str, source: HookFile, skip: Sequence[str], scripts: Mapping[str, bytes]
+) -> HookConfig:
     """The hooks of the config `source`, less lintkit's own and those named in `skip`."""
 
     def make() -> HookConfig:
-        file = _answer_file(context, root, source, skip)
+        file = _answer_file(context, root, source, skip, scripts)
         if config := _recall(file, HookConfig):
             return config
         # Cloning runs none of a hook's code, and needs the user's ways to reach a repository.
-        config = _ask(context, "describe", (source, skip), HookConfig, root, context.environ)
+        request = source, skip, scripts
+        config = _ask(context, "describe", request, HookConfig, root, context.environ)
         if not any(hook.error for hook in config.hooks):
             _keep(file, config, filter(None, map(_clone_mark, config.hooks)))
         return config
 
-    return context.once(("hooks", root, source, *skip), make)
+    return context.once(("hooks", root, source, *skip, *scripts.items()), make)
 
 
 def install(context: Context, hook: Hook) -> Environment:
