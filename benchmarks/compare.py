@@ -109,7 +109,7 @@ class Comparison:
         return ask_runner(self.copy, self.args.runner, all_files, hook=hook)
 
     def _compare(self, work, title, ours, theirs, commit=None):
-        """Counts the differences. For a real commit, it first looks at the whole of each side."""
+        """Counts the differences. A real commit's base may have old problems, which can pass."""
         self.compared[work] += 1
         failed = {self._hook_id(check) for check in ours.failed}
         weaker = {hook.id for hook in theirs.on_the_change} - failed
@@ -118,10 +118,8 @@ class Comparison:
         stricter = set() if was_edited else failed - {hook.id for hook in theirs.failed}
         if commit:
             old = {name for name in weaker if self._fails_on_all_files(name, f"{commit}^")}
-            wider = {name for name in stricter if self._fails_on_all_files(name, commit)}
             self.notes["Old problems that passed"] += [f"{name} in {title}" for name in old]
-            self.notes["Failures in untouched files"] += [f"{name} in {title}" for name in wider]
-            weaker, stricter = weaker - old, stricter - wider
+            weaker -= old
         if weaker or stricter:
             self.differences += 1
             print(f"DIFFERENT, {title}: only the runner fails {weaker}, only lintkit {stricter}")

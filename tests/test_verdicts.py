@@ -138,7 +138,8 @@ def test_a_hook_that_gets_a_new_id_and_tighter_arguments_at_once_judges_its_file
         return config(real(name, "ruff check", args=[f"--select={codes}"], **PYTHON))
 
     base = ruff("ruff", "F401") | {"a.py": "import os\nprint(1)\n"}
-    assert commit_of(repo, base, ruff("ruff-check", "F401,T201")).places == [("a.py", 2)]
+    repo.branch(base, ruff("ruff-check", "F401,T201"))
+    assert repo.check().places == [("a.py", 2)]
 
 
 def test_a_linter_that_reads_across_its_files_is_never_run_without_one(repo):
@@ -236,7 +237,8 @@ def tightened(repo, top, change=None):
     """Has ruff object to `print`, which the base uses."""
     base = {"lintkit.toml": f"{top}\n[pre-commit]\n", "a.py": "print(1)\n"}
     base |= config(real("ruff", "ruff check", **PYTHON)) | {"ruff.toml": 'lint.select = ["F"]\n'}
-    return commit_of(repo, base, {"ruff.toml": 'lint.select = ["F", "T201"]\n'} | (change or {}))
+    repo.branch(base, {"ruff.toml": 'lint.select = ["F", "T201"]\n'} | (change or {}))
+    return repo.check()
 
 
 def levels(done):
@@ -245,7 +247,7 @@ def levels(done):
 
 def test_tighter_settings_fail_on_untouched_lines_and_the_report_names_the_key(repo):
     assert levels(tightened(repo, "")) == [(1, "error")]
-    assert "tightening" in repo.lintkit("check", "--staged").all
+    assert "tightening" in repo.lintkit("check").all
 
 
 def test_tightening_can_warn_of_untouched_lines(repo):
@@ -261,8 +263,8 @@ def test_a_new_line_fails_though_tightening_only_warns(repo):
 def test_edits_fail_though_tightening_only_warns(repo):
     base = {"lintkit.toml": 'tightening = "warn"\n[pre-commit]\n', "a.py": 'x = "a"\n'}
     base |= config(real("ruff-format", "ruff format", **PYTHON))
-    done = commit_of(repo, base, {"ruff.toml": 'format.quote-style = "single"\n'})
-    assert levels(done) == [(1, "error")]
+    repo.branch(base, {"ruff.toml": 'format.quote-style = "single"\n'})
+    assert levels(repo.check()) == [(1, "error")]
 
 
 # A mypy hook.

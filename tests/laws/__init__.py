@@ -2,8 +2,7 @@
 
 1. No weaker. Where the base is clean, lintkit fails whenever the runner does. So it does on any
    base, when a hook that it does not understand fails without making an edit.
-2. No stricter. Where the runner passes, lintkit passes. A change of settings has more files
-   judged, so there the runner must pass on all files too.
+2. No stricter. Where the runner passes, lintkit passes.
 3. Nothing vanishes. What a failing hook printed is shown, unless it is old or noise.
 4. A shortcut changes time, never a verdict.
 

@@ -4,7 +4,7 @@ import copy
 import itertools
 
 from tests.laws.hooks import FILTERS, KINDS, SCRIPTS, random_hook
-from tests.support.hooks import HOOK_FILE, config, write_scripts
+from tests.support.hooks import config, write_scripts
 from tests.support.repo import Repo
 
 FOLDERS = "", "src/", "src/", "src/deep/", "vendor/", "two wörds/"
@@ -187,4 +187,3 @@ STEPS = {
     Project.change_hook: 1.5,
     Project.add_hook: 0.5,
 }
-SETTINGS = {HOOK_FILE, *LOOSE}

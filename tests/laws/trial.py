@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.laws.hooks import KINDS
-from tests.laws.project import SETTINGS, Project
+from tests.laws.project import Project
 from tests.laws.verdicts import ask_lintkit, ask_runner
 from tests.support.hooks import HOOK_FILE
 from tests.support.repo import LINTKIT
@@ -77,7 +77,7 @@ class Trial:
         evidence = f"{ours}\n{theirs.output}"
         if theirs.fails and not ours.fails and (all_files or not self._may_be_old(theirs)):
             broken[1] = evidence
-        if ours.status < 0 or (ours.fails and not theirs.fails and not self._tightens(all_files)):
+        if ours.status < 0 or (ours.fails and not theirs.fails):
             broken[2] = evidence
         if 3 in self._laws and (lost := self._vanished(theirs, ours, all_files)):
             broken[3] = f"not shown: {lost}\n{evidence}"
@@ -88,22 +88,15 @@ class Trial:
         can_be_forgiven = all(
             hook.wrote or self._kind(hook).is_understood for hook in theirs.on_the_change
         )
-        return can_be_forgiven and self._fails_on_all_files("HEAD")
+        return can_be_forgiven and self._base_fails()
 
     def _kind(self, failed):
         return next(KINDS[hook["name"]] for hook in self._project.hooks if hook["id"] == failed.id)
 
-    def _tightens(self, all_files):
-        """Tells whether new settings fail files that the runner, at a commit, does not look at."""
-        changed = self._repo.git("diff", "--staged", "--name-only").split("\n")
-        if all_files or SETTINGS.isdisjoint(changed):
-            return False
-        return self._fails_on_all_files(self._repo.git("write-tree"))
-
-    def _fails_on_all_files(self, tree):
-        """Runs the staged list of hooks on `tree`, and then stages the change again."""
+    def _base_fails(self):
+        """Runs the staged list of hooks on all of the base, and then stages the change again."""
         staged = self._repo.git("write-tree")
-        self._repo.git("read-tree", "-u", "--reset", tree)
+        self._repo.git("read-tree", "-u", "--reset", "HEAD")
         self._repo.git("checkout", staged, "--", HOOK_FILE, *self._scripts())
         fails = ask_runner(self._repo, self._runner, all_files=True).fails
         self._repo.git("read-tree", "-u", "--reset", staged)

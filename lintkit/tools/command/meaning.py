@@ -115,7 +115,9 @@ def _about(
 
 def crash(how: Invocation, done: Finished, root: str, advice: str = "") -> Refusal:
     """Makes the error for a call whose status says that it did not run to the end."""
-    text = plain_text(done.complaint().encode(errors="replace"), root)
+    # A formatter's standard output may be the file's text.
+    streams = [done.stderr or done.stdout] if how.role == "format" else [done.stdout, done.stderr]
+    text = _shortened(plain_text(b"\n".join(filter(None, streams)), root), done.status)
     return Refusal(f"{how.label} ended with status {done.status}:\n{text}{advice}")
 
 
