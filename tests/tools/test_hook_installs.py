@@ -117,3 +117,12 @@ def test_environments_are_built_side_by_side(repo, tmp_path):
     entries = [publish(tmp_path / name, {"backend.py": MEET + BACKEND}) for name in ("one", "two")]
     repo.commit(config(*entries))
     assert repo.check("--all").status == 0
+
+
+def test_a_stock_hook_is_installed_only_once_it_could_object(repo):
+    keys = {"additional_dependencies": ["pre-commit-hooks==6.0.0"]}
+    stock = local("end-of-file-fixer", "end-of-file-fixer", "python", **keys)
+    repo.branch(config(stock) | {"a.txt": ""}, {"a.txt": "fine\n"})
+    assert repo.check().status == 0
+    repo.write({"a.txt": "no line end"})
+    assert "installing" in repo.check().err

@@ -12,9 +12,11 @@ from lintkit.model.edits import split_lines
 from lintkit.model.findings import Message
 from lintkit.model.paths import folders_above
 from lintkit.tools.command.program import Program
-from lintkit.tools.contract import Batch, Output, Workspace
+from lintkit.tools.contract import Batch, Inputs, Output, Release, Workspace
+from lintkit.tools.hooks import store
 from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.hook_tool import HookTool
+from lintkit.tools.hooks.program import origin_of
 from lintkit.tools.presets.preset import Preset
 from lintkit.tools.presets.stock_hooks import PARSERS, stock_preset
 from lintkit.tools.presets.triggers import is_compared, trigger_for
@@ -37,11 +39,29 @@ class StockHook(HookTool):
             return program._replace(variables={**program.variables, **home})
         return program
 
+    def release(self) -> Release:
+        hook = self._hook
+        is_idle = not self._program and not store.is_installed(self._context, hook)
+        return Release(hook.rev, origin_of(hook)) if is_idle else super().release()
+
+    def inputs(self, tree: Tree, paths: Sequence[str]) -> Inputs:
+        """Installs the hook only once there is a file that it could object to."""
+        is_missing = not store.is_installed(self._context, self._hook)
+        if is_missing and self._picks(paths) and not self._suspects(tree, paths):
+            return Inputs("", last=False)
+        return super().inputs(tree, paths)
+
+    def _picks(self, paths: Sequence[str]) -> bool:
+        """Tells whether the hook is given only the suspects among `paths`, and else not run."""
+        hook = self._hook
+        is_by_name = hook.pass_filenames and not hook.always_run
+        return bool(paths) and is_by_name and self._context.takes_shortcuts
+
     def batches(self, tree: Tree, paths: Sequence[str], cores: int) -> list[Batch]:
-        if not (paths and self._hook.pass_filenames and self._context.takes_shortcuts):
+        if not self._picks(paths):
             return super().batches(tree, paths, cores)
         suspects = self._suspects(tree, paths)
-        return super().batches(tree, suspects, cores) if suspects or self._hook.always_run else []
+        return super().batches(tree, suspects, cores) if suspects else []
 
     def _suspects(self, tree: Tree, paths: Sequence[str]) -> Sequence[str]:
         """Picks the files that the hook could object to."""

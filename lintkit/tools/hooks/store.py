@@ -47,16 +47,26 @@ def install(context: Context, hook: Hook) -> Environment:
     assert runtime
 
     def make() -> Environment:
-        file = _answer_file(context, runtime)
-        if environment := _recall(file, Environment):
+        if environment := _kept_environment(context, runtime):
             return environment
         # Two environments in one clone would build its package in the same folder.
         with context.once(("building in", runtime.prefix), threading.Lock):
             environment = _build(context, hook, runtime)
-        _keep(file, environment, marks_of(environment))
+        _keep(_answer_file(context, runtime), environment, marks_of(environment))
         return environment
 
     return context.once(runtime, make)
+
+
+def is_installed(context: Context, hook: Hook) -> bool:
+    """Tells whether an earlier run found the hook's environment, or it needs none."""
+    return not hook.runtime or _kept_environment(context, hook.runtime) is not None
+
+
+def _kept_environment(context: Context, runtime: Runtime) -> Environment | None:
+    return context.once(
+        ("kept", runtime), lambda: _recall(_answer_file(context, runtime), Environment)
+    )
 
 
 def _build(context: Context, hook: Hook, runtime: Runtime) -> Environment:
@@ -114,17 +124,16 @@ def _ask(
 def _answer_file(context: Context, *request: object) -> str:
     """Named for all that decides an answer: the request, the store, and the code that answers."""
     store = [context.environ.get(name) for name in ("PRE_COMMIT_HOME", "XDG_CACHE_HOME", "HOME")]
-    package = importlib.util.find_spec("pre_commit")
-    own = [
-        stamp(entry.path) for entry in os.scandir(os.path.dirname(_INTERNALS)) if entry.is_file()
-    ]
-    code = (
-        sys.executable,
-        sorted(filter(None, own)),
-        package and package.origin and stamp(package.origin),
-    )
+    code = context.once("code that answers", _own_code)
     name = hashlib.sha256(repr((request, store, code)).encode()).hexdigest()[:32]
     return os.path.join(context.cache_folder, "hooks", f"{name}.json")
+
+
+def _own_code() -> tuple[object, ...]:
+    package = importlib.util.find_spec("pre_commit")
+    own = [stamp(one.path) for one in os.scandir(os.path.dirname(_INTERNALS)) if one.is_file()]
+    theirs = package and package.origin and stamp(package.origin)
+    return sys.executable, sorted(filter(None, own)), theirs
 
 
 def _recall(file: str, shape: type[Answer]) -> Answer | None:
