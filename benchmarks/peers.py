@@ -18,7 +18,7 @@ import statistics
 import tempfile
 
 from benchmarks.arena import Arena
-from lintkit.engine.cache import database_path
+from lintkit.cache import database_path
 from tests.support.formatters import shared_context
 
 

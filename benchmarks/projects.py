@@ -18,7 +18,7 @@ from pathlib import Path
 
 from benchmarks.history import Copy
 from benchmarks.peers import in_turns
-from lintkit.engine.cache import database_path
+from lintkit.cache import database_path
 from tests.support.repo import BIN, LINTKIT
 
 SOURCES = ".py", ".cc", ".cpp", ".h", ".hpp"

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from lintkit.cache import Cache
 from lintkit.checkout.tree import Tree
 
 if TYPE_CHECKING:
@@ -13,3 +14,5 @@ class Workspace(NamedTuple):
 
     tree: Tree
     checkout: "Checkout | None" = None
+    #: For a tool that learns only by running what decides its output.
+    cache: Cache | None = None

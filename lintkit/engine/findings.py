@@ -10,7 +10,7 @@ from lintkit.engine.result import Fix, Result
 from lintkit.model.edits import split_lines
 from lintkit.model.errors import Refusal
 from lintkit.model.findings import Failure, Finding, Message
-from lintkit.tools.contract import Tool
+from lintkit.tools.contract import FixIts, Tool
 
 _LONGEST_MESSAGE = 20_000
 _CONFLICT = rb"(?m)^<{7}(?: .*)?\r?\n(?s:.*?)^={7}\r?\n(?s:.*?)^>{7}"
@@ -74,6 +74,8 @@ def findings_of_fix(
             )
             message = f"{cause.check} can mend this"
             yield replace(finding, message=message, check=cause.check, code=cause.code, mends=True)
+        elif isinstance(worst.fixer, FixIts):
+            yield replace(finding, message=f"{worst.name} mends a warning of another file here")
         else:
             verb = "formats" if len(authors) == 1 else "format"
             message = f"{' and '.join(authors)} {verb} this differently"

@@ -18,7 +18,7 @@ from lintkit.model.errors import Refusal, Unfinished
 from lintkit.model.findings import Finding
 from lintkit.model.paths import some_of, within
 from lintkit.model.patterns import Patterns
-from lintkit.tools.contract import Output, Tool
+from lintkit.tools.contract import FixIts, Output, Tool
 
 
 class Judge:
@@ -37,6 +37,8 @@ class Judge:
         self._bases = () if selection.whole_files else bases
         self._keep_to = None if bases else selection.paths
         self._exclude = Patterns(config.exclude)
+        #: The files that fix-its edit, which need not be those that their linter was given.
+        self._with_fix_its: Plan = {}
 
     def judge(self, plan: Plan, declared: Plan) -> None:
         """`declared` has the files that a runner would give a hook to which `plan` gives all."""
@@ -94,16 +96,22 @@ class Judge:
 
     def _run_fixers(self, plan: Plan, found: Mapping[Tool, Output]) -> dict[Tool, Output]:
         """Runs each linter's fixer where the linter has something against the change."""
-        calls = {}
+        calls: Plan = {}
         for tool, output in found.items():
             named = {message.path for message in output.messages}
-            if tool.fixer and named:
+            if isinstance(tool.fixer, FixIts) and named:
+                paths = tool.fixer.choose(self._tree, output.messages, self._was_asked_about)
+                calls[tool.fixer] = self._with_fix_its[tool.fixer] = paths
+            elif tool.fixer and named:
                 is_placed = not tool.fixer.traits.is_project_wide and named.issubset(plan[tool])
                 calls[tool.fixer] = sorted(named) if is_placed else plan[tool]
         fixed = self._outputs.of(calls, self._tree)
         for fixer, output in fixed.items():
             self._narrow(fixer, output)
         return fixed
+
+    def _was_asked_about(self, path: str) -> bool:
+        return bool(within([path], self._result.selection.paths))
 
     def _report_unjudged(self, tool: Tool, output: Output) -> None:
         result = self._result
@@ -129,6 +137,7 @@ class Judge:
         calls = {
             one: paths for tool, paths in plan.items() for one in self._writers(tool, screened)
         }
+        calls |= self._with_fix_its
         settler = Settler(self._outputs, calls, self._tree, self._bases, screened.unseen)
         for path in [path for path in rewriters if not self._is_text(path)]:
             tool = rewriters.pop(path)[0]
@@ -142,6 +151,11 @@ class Judge:
                 result.fixes[path] = outcome
             else:
                 result.failures.append(outcome)
+        for paths in self._with_fix_its.values():
+            if not result.fixes.keys() >= set(paths):  # the rest of a rename would not compile
+                result.fixes = {
+                    path: fix for path, fix in result.fixes.items() if path not in paths
+                }
         result.fixes = dict(sorted(result.fixes.items()))
         self._report_fixes({tool.name: tool for tool in plan})
 

@@ -20,7 +20,7 @@ from lintkit.model.check import File
 from lintkit.model.errors import Unfinished, Unreadable
 from lintkit.model.findings import Message
 from lintkit.model.reach import Reach
-from lintkit.tools.contract import Calls, Output, Tool
+from lintkit.tools.contract import Calls, Compiler, Output, Tool
 
 _PASSED_BEFORE = "It fails now and passes on the base, though it has no new message:"
 _MOST_LISTED = 20
@@ -96,6 +96,9 @@ class Forgiver:
         """Asks about the files that a tool was led to, as by a new import or `#include`."""
         calls = {}
         for tool in self._open():
+            if isinstance(tool, Compiler):
+                self._drop_included(base, tool)
+                continue
             led_to = set(_by_path(self._found[tool].messages)).difference(self._calls[tool])
             if covered := [one for one in led_to if self._tree.entry(one) and one in tool.scope]:
                 calls[tool] = earlier_paths(base, tool, covered)
@@ -103,6 +106,27 @@ class Forgiver:
             old.messages = [message for message in old.messages if message.path in calls[tool]]
             old.not_judged = {}
             self._drop(base, tool, old)
+
+    def _drop_included(self, base: Base, tool: Compiler) -> None:
+        """Asks about headers that these sources did not include on the base, but others did.
+
+        If none did, the problems on a header's unchanged lines are old.
+        """
+        earlier = {path: base.history(tool, path) for path in _by_path(self._found[tool].messages)}
+        unread = set(filter(None, earlier.values())).difference(
+            *(old.read for then, which, old in self._runs if (then, which) == (base, tool))
+        )
+        sources = tool.reached(base.tree, (), unread).paths if unread else []
+        all_compiled, cores = True, self._outputs.scheduler.cores
+        while unread and sources:
+            old = outputs_on(base, self._outputs, {tool: sources[:cores]})[tool]
+            old.messages = [message for message in old.messages if message.path in unread]
+            self._drop(base, tool, old)
+            all_compiled &= old.is_complete
+            unread, sources = unread - old.read, sources[cores:]
+        if unread and all_compiled:
+            reason = Unreadable("no source includes it")
+            self._drop(base, tool, Output(not_judged=dict.fromkeys(unread, reason)))
 
     def _drop_moved(self, base: Base) -> None:
         """Drops the messages that came along with code from another place."""

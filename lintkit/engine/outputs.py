@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from lintkit.cache import Cache, key_of
 from lintkit.checkout.tree import Tree
 from lintkit.checkout.workspace import Workspace
-from lintkit.engine.cache import Cache, key_of
 from lintkit.engine.calls import Call, Caller, plan_calls
 from lintkit.engine.failures import as_error
 from lintkit.engine.scheduler import Scheduler
@@ -150,7 +150,7 @@ class Outputs:
     ) -> None:
         """Adds to `outputs`, and keeps each call's as it comes, so that Ctrl-C loses none."""
         planned = plan_calls(calls, tree, self.scheduler.cores, outputs)
-        caller = Caller(Workspace(tree), self.scheduler)
+        caller = Caller(Workspace(tree, cache=self.cache), self.scheduler)
 
         def make(call: Call) -> None:
             caller.make(call)

@@ -23,7 +23,7 @@ from lintkit.engine.result import Fix, PlainCommand
 from lintkit.model.check import File, Source
 from lintkit.model.edits import Edit, anchored, apply, split_lines
 from lintkit.model.errors import Refusal, Unfinished
-from lintkit.tools.contract import Tool
+from lintkit.tools.contract import FixIts, Tool
 from lintkit.tools.excerpts.excerpts import Excerpts
 
 # Tools that have not come to rest after this many rounds of all of them never will.
@@ -102,6 +102,10 @@ class Passes:
 
     def _next_edits(self, text: bytes) -> Asking[list[Edit]]:
         """Gives the edits of one pass, from an excerpt if that can tell them."""
+        # Fix-its fit only the text that was judged, so they have the first pass to themselves.
+        fix_its = [tool for tool in self._tools if isinstance(tool, FixIts)]
+        if (mended := (yield from self._rewritten(text, fix_its))) != text:
+            return self._propose(split_lines(text), mended)
         if self._excerpts and (part := self._excerpts.cut(text, self._earlier[0].text)):
             try:
                 rewritten = yield from self._rewritten(b"".join(part.lines), self._tools)

@@ -3,10 +3,11 @@
 import functools
 from collections.abc import Sequence
 
+from lintkit.checkout.tree import Tree
 from lintkit.engine.base import Base
 from lintkit.model.paths import within
 from lintkit.selection.selection import Selection
-from lintkit.tools.contract import Tool
+from lintkit.tools.contract import Compiler, Tool
 
 #: The files of each tool that has something to do. That may be none, for a hook that always runs.
 Plan = dict[Tool, list[str]]
@@ -30,6 +31,10 @@ class Planner:
                 paths = sorted({*paths, *self._with_new_settings(tool)})
             if traits.is_project_wide and (paths or self._deleted(tool)):
                 return self._covered(tool, sorted(self._selection.snapshot.paths()))
+        if isinstance(tool, Compiler):
+            tree = Tree(self._selection.snapshot, None)
+            paths, notes = tool.reached(tree, paths, self._touched if self._bases else ())
+            self.notes += notes
         return paths if paths or traits.always_runs else None
 
     def changed_files(self, tool: Tool) -> list[str]:

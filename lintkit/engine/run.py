@@ -9,11 +9,11 @@ import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from lintkit.cache import Cache
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import BUILT_IN_RULES, BUILT_IN_TOOLS, Config
 from lintkit.config.validate import suggestion
 from lintkit.engine.base import Base
-from lintkit.engine.cache import Cache
 from lintkit.engine.failures import failure, once_for_each_cause
 from lintkit.engine.findings import collapse_conflicts
 from lintkit.engine.judge import Judge

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from lintkit.cache import key_of
 from lintkit.checkout.tree import Tree
 from lintkit.engine.across_files import tied_paths
 from lintkit.engine.base import Base
-from lintkit.engine.cache import key_of
 from lintkit.engine.driver import Driver, Job, Version
 from lintkit.engine.on_base import earlier_paths, outputs_on
 from lintkit.engine.outputs import Outputs

@@ -6,7 +6,7 @@ lintkit's own rules all meet this contract.
 
 import abc
 import enum
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
@@ -104,6 +104,8 @@ class Output(Struct):
     #: Why it judged no file at all.
     error: LintkitError | None = None
     ending: Ending = Ending.PASSED
+    #: The files that it judged, if it follows includes.
+    read: set[str] = set()
 
     @property
     def is_complete(self) -> bool:
@@ -130,6 +132,7 @@ class Output(Struct):
             self.not_judged |= other.not_judged
             self.error = self.error or other.error
             self.ending = max(self.ending, other.ending)
+            self.read |= other.read
 
 
 class Batch(NamedTuple):
@@ -221,6 +224,31 @@ class Tool(abc.ABC):
     def release(self) -> Release:
         """Says which program runs, after installing it if need be."""
         return Release()
+
+
+class Reached(NamedTuple):
+    """Names the sources that a change reaches, and says what no source can show of it."""
+
+    paths: list[str]
+    notes: Sequence[str] = ()
+
+
+class Compiler(Tool):
+    """Judges an included file through the sources that include it, as clang-tidy does."""
+
+    @abc.abstractmethod
+    def reached(self, tree: Tree, covered: Sequence[str], touched: Collection[str]) -> Reached:
+        """Lists what to give it so that `covered` is judged, and all that `touched` bears on."""
+
+
+class FixIts(Tool):
+    """Makes the edits that came with a linter's messages. Each is yours, and is made whole."""
+
+    @abc.abstractmethod
+    def choose(
+        self, tree: Tree, messages: Sequence[Message], may_edit: Callable[[str], bool]
+    ) -> list[str]:
+        """Settles that it mends these messages and no others, and lists the files to rewrite."""
 
 
 #: The files that each tool is given. That may be none, for a hook that always runs.

@@ -59,7 +59,7 @@ def _build(
         return ClangFormat(context, own, config, snapshot)
     # What runs in a checkout is imported only where it is used.
     if name == "clang-tidy" and not own.lint:
-        from lintkit.tools.command.clang_tidy import ClangTidy
+        from lintkit.tools.clang_tidy.tool import ClangTidy
 
         return ClangTidy(context, own, config, snapshot)
     from lintkit.tools.command.configured import ConfiguredTool

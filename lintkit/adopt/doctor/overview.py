@@ -5,12 +5,12 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 
-from lintkit import system
+from lintkit import cache, system
+from lintkit.adopt import clang_tidy
 from lintkit.adopt.doctor.coverage import coverage_advice
 from lintkit.config.hook_file import hook_files
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import Config
-from lintkit.engine import cache
 from lintkit.git.hooks import hooks_folder, recorded_command
 from lintkit.git.snapshot import Snapshot
 from lintkit.git.work_tree import WorkTree
@@ -22,6 +22,7 @@ from lintkit.processes.context import Context
 from lintkit.report.text import plural
 from lintkit.rules.build import build_rules
 from lintkit.selection import compare
+from lintkit.tools.clang_tidy.tool import ClangTidy
 from lintkit.tools.contract import Tool
 from lintkit.tools.hooks.configs import all_hooks, hook_configs
 from lintkit.tools.hooks.file_types import HookScope
@@ -60,6 +61,12 @@ def overview(context: Context, snapshot: WorkTree, config_file: ConfigFile) -> D
     for tool in tools:
         with found.examining(tool.name):
             _describe_tool(found, tool, files, config_file)
+        if isinstance(tool, ClangTidy):
+            with found.examining("build"):
+                found.facts.append(("build", clang_tidy.describe_build(tool, snapshot)))
+    names = *config.tools, *(tool.name for tool in tools)
+    if clang_tidy.has_settings(snapshot) and not any("tidy" in name for name in names):
+        found.advice.append("To run the checks of .clang-tidy, add [tools.clang-tidy].")
     with found.examining("rules"):
         rules = build_rules(config, compare.whole(snapshot, None))
         found.facts.append(("rules", ", ".join(rule.name for rule in rules) or "none"))

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from lintkit.adopt import clang_tidy
 from lintkit.adopt.init.draft import Draft
 from lintkit.adopt.init.makefiles import carry_makefile
 from lintkit.adopt.init.programs import PACKAGES
@@ -41,7 +42,8 @@ def survey(context: Context, snapshot: Snapshot) -> Draft:
         draft.put("", "base", branch, "From git: the default branch.")
     else:
         draft.leave("git", 'the default branch, which this clone does not name. Set base = "…".')
-    reader = ScriptReader(draft, snapshot, _carry_hooks(context, draft, snapshot))
+    in_hooks = _carry_hooks(context, draft, snapshot)
+    reader = ScriptReader(draft, snapshot, in_hooks)
     carry_workflows(draft, reader, snapshot)
     carry_makefile(reader, snapshot)
     _name_unread_files(draft, snapshot)
@@ -49,6 +51,8 @@ def survey(context: Context, snapshot: Snapshot) -> Draft:
         _add_configured_tools(draft, reader, snapshot)
     # Tools without a version lose their tables, but are in use all the same.
     rival, uses_any = _other_python_formatter(draft, snapshot), len(draft.tables) > 1
+    if clang_tidy.has_settings(snapshot) and "clang-tidy" not in in_hooks:
+        draft.tables.setdefault("clang-tidy", {})
     _carry_versions(draft, reader, snapshot)
     _settle_built_in_tools(context, draft, rival, uses_any)
     return draft
@@ -85,8 +89,6 @@ def _add_configured_tools(draft: Draft, reader: ScriptReader, snapshot: Snapshot
     pinned.update(tool for tool in BUILT_IN_TOOLS if _has_style(tool, snapshot))
     if "format" not in _project_table(snapshot, "ruff"):
         pinned.discard("ruff-format")
-    # It cannot run without a compile database, which only the project knows how to make.
-    pinned.discard("clang-tidy")
     for tool in PACKAGES:
         if tool in pinned and tool != "yapf":
             draft.tables.setdefault(tool, {})
@@ -103,8 +105,7 @@ def _carry_versions(draft: Draft, reader: ScriptReader, snapshot: Snapshot) -> N
         if not draft.has_version(tool) and (lock := lock_file_of(PACKAGES[tool], snapshot)):
             draft.put(tool, "version-from", lock, f"The version follows {lock}.")
         if tool == "clang-tidy":
-            del draft.tables[tool]
-            draft.leave(tool, "its table needs `build`, the folder of the compile database")
+            clang_tidy.complete_table(draft, snapshot)
         elif tool not in BUILT_IN_TOOLS and not draft.has_version(tool):
             del draft.tables[tool]
             draft.leave(

@@ -20,7 +20,7 @@ CPP_SUFFIXES = (
     ".cuh",
 )
 _RAW_STRING = rb'\b(?:u8|[uUL])?R"([^()\\\s"]{0,16})\('
-_COMMENT_OR_LITERAL = rb"""(?sx)
+COMMENT_OR_LITERAL = rb"""(?sx)
     (?P<comment> //[^\n]* | /\*.*?\*/ )
     | \b(?:u8|[uUL])?R"(?P<mark>[^()\\\s"]{0,16})\(.*?\)(?P=mark)"
     | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])'
@@ -48,7 +48,7 @@ class Cpp(Language):
         return text.translate(None, WHITE_SPACE + b"\\") or super().tokens(text)
 
     def code(self, text: bytes) -> bytes:
-        return re.sub(_COMMENT_OR_LITERAL, _as_code, text)
+        return re.sub(COMMENT_OR_LITERAL, _as_code, text)
 
     def remark(self, before: bytes, after: bytes) -> str | None:
         include = re.compile(rb'^\s*#\s*include\s*([<"][^>"\n]*)', re.MULTILINE)

@@ -60,7 +60,7 @@ class ConfiguredTool(CommandTool):
 
     def _filter(self, workspace: Workspace, path: str) -> Output:
         """Runs a formatter that prints the formatted text."""
-        tree, checkout = workspace
+        tree, checkout = workspace.tree, workspace.checkout
         assert checkout
         text = tree.content(path)
         mark = codecs.BOM_UTF8 if self._preset.trips_on_bom and text[:3] == codecs.BOM_UTF8 else b""

@@ -28,7 +28,7 @@ def meaning(
     tool: str, how: Invocation, done: Finished, workspace: Workspace, paths: Sequence[str]
 ) -> Output:
     """Reads a finished call. Raises `Refusal` if it judged nothing."""
-    tree, checkout = workspace
+    tree, checkout = workspace.tree, workspace.checkout
     assert checkout
     preset = how.preset or Preset()
     if not done.status and how.role in ("format", "fix"):
@@ -82,7 +82,7 @@ def meaning(
 
 def _locator(how: Invocation, workspace: Workspace, paths: Sequence[str]) -> Locate:
     """Gives the function that finds the file which a message names."""
-    tree, checkout = workspace
+    tree, checkout = workspace.tree, workspace.checkout
     assert checkout
     locate = locator(checkout.root, tree.entry)
     if how.folder:

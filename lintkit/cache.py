@@ -89,7 +89,7 @@ def _stored(key: bytes) -> bytes:
 @functools.cache
 def _own_code() -> bytes:
     digest = hashlib.blake2b(digest_size=8)
-    for folder, folders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
+    for folder, folders, names in os.walk(os.path.dirname(__file__)):
         folders[:] = sorted(set(folders) - _DECIDE_NO_VERDICT)
         for name in sorted(names):
             with open(os.path.join(folder, name), "rb", buffering=0) as file:
