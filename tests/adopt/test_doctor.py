@@ -1,8 +1,14 @@
 import os
+import re
 from importlib.metadata import version
 
+import pytest
+
+from tests.adopt.test_init import LINTRUNNER
 from tests.support import needs
 from tests.support.hooks import config, local, published
+from tests.support.repo import BIN
+from tests.support.tools import preset
 
 YAPF = f'[tools.yapf]\nversion = "{version("yapf")}"\n'
 
@@ -126,3 +132,40 @@ def test_it_lists_hooks_and_the_stages_that_need_a_git_hook(repo):
     repo.write(config(published("no-such-id")))
     broken = repo.lintkit("doctor")
     assert broken.status == 2 and "is not present in repository" in facts(broken)["no-such-id"]
+
+
+def test_a_manual_hook_whose_program_is_absent_is_named_and_exits_0(repo):
+    repo.commit(config(local("deep", "no-such-program", stages=["manual"])) | {"a.py": ""})
+    done = repo.lintkit("doctor")
+    assert done.status == 0 and "no program no-such-program" in facts(done)["deep"]
+
+
+def test_the_environment_of_a_manual_hook_is_not_built(repo):
+    hook = local("deep", "deep", "python", stages=["manual"], additional_dependencies=["./absent"])
+    repo.commit(config(hook) | {"a.py": ""})
+    done = repo.lintkit("doctor")
+    assert done.status == 0 and "installing" not in done.err and "absent" not in done.all
+
+
+@needs.posix
+def test_it_says_when_pre_commit_was_installed_over_lintkit(repo):
+    repo.commit(config(local("no-todo", "TODO", "pygrep")))
+    repo.lintkit("install")
+    repo.run(str(BIN / "pre-commit"), "install")
+    done = repo.lintkit("doctor")
+    assert "pre-commit was installed over lintkit, so both run" in facts(done)["pre-commit"]
+    assert "in place of pre-commit: lintkit install" in done.out
+
+
+@pytest.mark.parametrize("formatter", ["", preset("ruff-format")])
+def test_it_says_when_python_has_no_formatter(repo, formatter):
+    repo.commit(LINTRUNNER)
+    repo.lintkit("init")
+    repo.write({"lintkit.toml": repo.read("lintkit.toml") + formatter})
+    assert ("Python has no formatter" in repo.lintkit("doctor").out) == (not formatter)
+
+
+def test_a_table_for_a_hook_that_is_not_there_is_pointed_out(repo):
+    tables = "".join(f'pre-commit.hooks.{name}.level = "warning"\n' for name in ("todo", "tood"))
+    repo.commit(config(local("todo", "TODO", "pygrep")) | {"lintkit.toml": tables})
+    assert re.findall(r"hooks.(\w+)\] has no effect", repo.lintkit("doctor").out) == ["tood"]

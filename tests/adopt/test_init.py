@@ -70,9 +70,9 @@ test:
     assert written["tools"]["ruff"]["args"] == ["--select", "F821", "--exclude", "src/gen"]
     assert [line.partition(":")[0] for line in left_out(done)] == [
         "Makefile",
-        "Makefile",
         "tox.ini",
         "mypy",
+        "pyright",
     ]
     assert "sort_mappings.py" in done.err and "pyright" in done.err
     checked = repo.check("--all")
@@ -86,6 +86,25 @@ def test_a_lock_file_gives_the_version_of_a_tool_that_is_run(repo):
     written, _ = init(repo, {WORKFLOW: workflow("uv run ruff check"), "uv.lock": lock})
     assert written["tools"]["ruff"] == {"version-from": "uv.lock"}
     assert "black" not in written["tools"]
+
+
+LINTRUNNER = {
+    ".lintrunner.toml": "".join(
+        f"[[linter]]\ncode = '{code}'\ncommand = ['python', '-m', 'lintrunner_adapters']\n"
+        for code in ("RUFF", "RUFF-FORMAT")
+    ),
+    "requirements-lintrunner.txt": "ruff==0.17.8\n",
+    "tox.ini": "[testenv]\ncommands = flake8\n",
+    "a.py": "",
+}
+
+
+def test_the_linters_of_lintrunner_lead_what_was_not_carried_over(repo):
+    _, done = init(repo, LINTRUNNER)
+    assert [line.split(". ")[0] for line in left_out(done)[:2]] == [
+        ".lintrunner.toml: the linter RUFF",
+        ".lintrunner.toml: the linter RUFF-FORMAT",
+    ]
 
 
 def test_a_language_that_nothing_covers_is_named(repo):

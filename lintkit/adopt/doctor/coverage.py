@@ -17,8 +17,16 @@ _MOST_FOLDERS = 5
 
 
 def coverage_advice(config: Config, tools: Sequence[Tool], paths: Collection[str]) -> list[str]:
-    uncovered = list(_uncovered_sources([tool for tool in tools if tool.scope.is_choosy()], paths))
-    return [*_idle_patterns(config, paths, allow_spares=not uncovered), *uncovered]
+    """Gives a sentence for each pattern that is idle, and each kind of source that is left out."""
+    tools = [tool for tool in tools if tool.scope.is_choosy()]
+    uncovered = list(_uncovered_sources(tools, paths))
+    advice = [*_idle_patterns(config, paths, allow_spares=not uncovered), *uncovered]
+    python = [path for path in paths if path.endswith(".py")]
+    # A hook that lintkit does not know may be a formatter. A linter that mends is not one.
+    rewriters = [tool for tool in tools if tool.traits.edits != "none" and not tool.fixer]
+    if python and not any(_decides(tool, path) for tool in rewriters for path in python):
+        advice.append("Python has no formatter. Add one, such as [tools.ruff-format].")
+    return advice
 
 
 def uncovered_languages(tools: Sequence[Tool], paths: Collection[str]) -> Iterator[tuple[str, int]]:

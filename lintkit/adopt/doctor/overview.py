@@ -32,6 +32,8 @@ from lintkit.tools.registry import build_tools
 
 
 class Diagnosis:
+    """Collects labelled facts, and advice."""
+
     def __init__(self) -> None:
         self.facts: list[tuple[str, str]] = []
         self.advice: list[str] = []
@@ -71,9 +73,16 @@ def overview(context: Context, snapshot: WorkTree, config_file: ConfigFile) -> D
         rules = build_rules(config, compare.whole(snapshot, None))
         found.facts.append(("rules", ", ".join(rule.name for rule in rules) or "none"))
     for name in NAMES:
-        _describe_hook(found, Hook(snapshot.repo, name), snapshot, config)
+        _describe_git_hook(found, Hook(snapshot.repo, name), snapshot, config)
     if config.pre_commit:
-        _describe_other_stages(found, hook_configs(context, config, snapshot), snapshot)
+        configs = hook_configs(context, config, snapshot)
+        _describe_other_stages(found, configs, snapshot)
+        names = {tool.name for tool in tools}.union(*(one.selectors for one in all_hooks(configs)))
+        found.advice += [
+            f"[pre-commit.hooks.{name}] has no effect, as no hook has that id or alias."
+            for name in config.pre_commit.hooks
+            if name not in {*names, *config.pre_commit.skip}
+        ]
     found.facts.append(("cache", _cache_state(context.cache_folder)))
     with found.examining("paths"):
         found.advice += coverage_advice(config, tools, files)
@@ -94,12 +103,7 @@ def _describe_tool(
     for path in {os.path.dirname(path): path for path in covered}.values():
         tool.settings.of(path)  # so that a broken style shows
     if isinstance(tool.scope, HookScope):
-        hook = tool.scope.hook
-        when = "" if "pre-commit" in hook.stages else f", stage {' and '.join(hook.stages)}"
-        # An environment that no file needs is not built.
-        release = tool.release().version if covered or hook.always_run else hook.rev
-        facts = ", ".join(filter(None, (release, plural(len(covered), "file"))))
-        found.facts.append((tool.name, f"{facts}; {origin_of(hook)}{when}"))
+        _describe_hook_tool(found, tool, tool.scope, len(covered))
         return
     own = config_file.config.tools.get(tool.name)
     is_set = own and (own.version or own.version_from or own.requires)
@@ -110,6 +114,23 @@ def _describe_tool(
         found.advice.append(f"Give {tool.name} a version, or two machines may disagree.")
 
 
+def _describe_hook_tool(found: Diagnosis, tool: Tool, scope: HookScope, count: int) -> None:
+    hook = scope.hook
+    when = "" if "pre-commit" in hook.stages else f", stage {' and '.join(hook.stages)}"
+    is_manual = set(NAMES).isdisjoint(hook.stages)
+    release, fault = hook.rev, ""
+    # An environment is built only if a commit or a push can need it.
+    if (count or hook.always_run) and not (is_manual and hook.runtime):
+        try:
+            release = tool.release().version
+        except LintkitError as error:
+            if not is_manual:
+                raise
+            fault = f"; it cannot run: {error}"
+    facts = ", ".join(filter(None, (release, plural(count, "file"))))
+    found.facts.append((tool.name, f"{facts}; {origin_of(hook)}{when}{fault}"))
+
+
 def _describe_other_stages(found: Diagnosis, configs: list[HookConfig], snapshot: Snapshot) -> None:
     for stage, names in other_stages(all_hooks(configs)).items():
         found.facts.append((stage, ", ".join(names)))
@@ -117,14 +138,18 @@ def _describe_other_stages(found: Diagnosis, configs: list[HookConfig], snapshot
             found.advice.append(f"Nothing runs the {stage} stage: lintkit install -t {stage}")
 
 
-def _describe_hook(found: Diagnosis, hook: Hook, snapshot: Snapshot, config: Config) -> None:
+def _describe_git_hook(found: Diagnosis, hook: Hook, snapshot: Snapshot, config: Config) -> None:
     state = "not installed"
     advice: str | None = "To guard commits and pushes: lintkit install"
-    if hook.owner is Owner.RUNNER:
+    take_over = f"To have lintkit run the hooks in place of {hook.started_by}: lintkit install"
+    if hook.owner is Owner.LINTKIT and hook.started_by:
+        state = f"{hook.started_by} was installed over lintkit, so both run"
+        advice = take_over if config.pre_commit and hook.can_take_over() else None
+    elif hook.owner is Owner.RUNNER:
         listed = any(b"lintkit" in file.declaration for file in hook_files(snapshot, config))
         state = f"run by {hook.runner}, {'with' if listed else 'without'} lintkit"
         if config.pre_commit and hook.can_take_over():
-            advice = f"To have lintkit run the hooks in place of {hook.runner}: lintkit install"
+            advice = take_over
         elif listed:
             advice = None
     elif hook.owner is Owner.OTHER:

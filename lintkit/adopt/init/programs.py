@@ -4,12 +4,13 @@ import re
 from typing import NamedTuple
 
 from lintkit.adopt.init.shell import Pipeline
+from lintkit.config.preset_names import PRESET_NAMES
 from lintkit.config.settings import BUILT_IN_TOOLS
 from lintkit.tools.presets.table import PRESETS
 from lintkit.tools.registry import package_of
 
 #: The package on PyPI, by the name of the tool.
-PACKAGES = {tool: package_of(tool) for tool in (*BUILT_IN_TOOLS, *PRESETS)}
+PACKAGES = {tool: package_of(tool) for tool in (*BUILT_IN_TOOLS, *PRESET_NAMES)}
 _PROGRAM = re.compile(rf"(?:.*/)?({'|'.join(PACKAGES)})(?:(?:-|==|@)(\d+(?:\.\d+)*))?")
 _LAUNCHERS = ("xargs", "find", "uv", "pipx", "poetry", "pdm", "pixi")
 

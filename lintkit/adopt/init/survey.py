@@ -3,6 +3,8 @@
 import posixpath
 import re
 
+import msgspec
+
 from lintkit.adopt import clang_tidy
 from lintkit.adopt.init.draft import Draft
 from lintkit.adopt.init.makefiles import carry_makefile
@@ -10,17 +12,19 @@ from lintkit.adopt.init.programs import PACKAGES
 from lintkit.adopt.init.requirements import lock_file_of, required_versions
 from lintkit.adopt.init.scripts import LINT_WORDS, ScriptReader
 from lintkit.adopt.init.workflows import carry_workflows
-from lintkit.config.formats import tool_table
+from lintkit.config.formats import parse_toml, tool_table
 from lintkit.config.hook_file import root_hook_file
 from lintkit.config.settings import BUILT_IN_TOOLS, Config
 from lintkit.git.base import default_branch
 from lintkit.git.snapshot import Snapshot
+from lintkit.model.errors import SetupError
 from lintkit.processes.context import Context
 from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.style_files import STYLE_FILES
 from lintkit.tools.hooks.configs import all_hooks, hook_configs, require_valid
 from lintkit.tools.yapf.options import YapfStyles
 
+_LINTRUNNER = ".lintrunner.toml"
 _UNREAD = (
     "tox.ini",
     "noxfile.py",
@@ -30,14 +34,17 @@ _UNREAD = (
     "Jenkinsfile",
     "azure-pipelines.yml",
     ".travis.yml",
-    ".lintrunner.toml",
-    "prek.toml",
     "lefthook.yml",
 )
 
 
+class _Linter(msgspec.Struct):
+    code: str
+
+
 def survey(context: Context, snapshot: Snapshot) -> Draft:
     draft = Draft()
+    _name_lintrunner_linters(draft, snapshot)
     if branch := default_branch(snapshot.repo):
         draft.put("", "base", branch, "From git: the default branch.")
     else:
@@ -56,6 +63,18 @@ def survey(context: Context, snapshot: Snapshot) -> Draft:
     _carry_versions(draft, reader, snapshot)
     _settle_built_in_tools(context, draft, rival, uses_any)
     return draft
+
+
+def _name_lintrunner_linters(draft: Draft, snapshot: Snapshot) -> None:
+    """They are likely to be all that the project runs, so they lead what was left out."""
+    try:
+        table = parse_toml(snapshot.read(_LINTRUNNER) or b"", _LINTRUNNER)
+        linters = msgspec.convert(table.get("linter", []), list[_Linter])
+    except (SetupError, msgspec.ValidationError) as error:
+        draft.leave(_LINTRUNNER, f"its linters, which cannot be read: {error}")
+        return
+    for linter in linters:
+        draft.leave(_LINTRUNNER, f"the linter {linter.code}. Check that a table takes its place.")
 
 
 def _carry_hooks(context: Context, draft: Draft, snapshot: Snapshot) -> set[str]:
