@@ -7,13 +7,14 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from lintkit.config.preset_names import FORMATTER_PRESETS, PRESET_NAMES
+from lintkit.config.preset_names import FORMATTER_PRESETS, HOOK_PRESET_NAMES, PRESET_NAMES
 from lintkit.config.settings import (
     BUILT_IN_RULES,
     BUILT_IN_TOOLS,
     AnyRule,
     CallRule,
     Config,
+    HookSettings,
     PatternRule,
     ToolSettings,
 )
@@ -35,6 +36,7 @@ _COMMAND_KEYS = {
     "config-files",
     "reads",
 }
+_OUTSIDE = re.compile(r"^/|^\w:|(^|/)\.\.(/|$)")
 _NO_FILE = re.compile(r"[*?]|/$|(^|/)\.\.(/|$)")
 _COMMON_KEYS = {"enabled", "include", "exclude", "level", "timeout", "old-problems"}
 
@@ -47,6 +49,9 @@ def validated(table: dict[str, Any], path: str) -> Config:
     for name, tool in config.tools.items():
         if fault := _tool_fault(name, tool, table["tools"][name]):
             raise SetupError(fault, path)
+    for name, hook in (config.pre_commit.hooks if config.pre_commit else {}).items():
+        if fault := _hook_fault(hook):
+            raise SetupError(f"pre-commit.hooks.{name}.{fault}", path)
     for name, rule in config.rules.items():
         if fault := _rule_fault(name, rule):
             raise SetupError(fault, path)
@@ -92,7 +97,9 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
             )
     if tool.version and tool.version_from:
         return f"tools.{name} takes `version` or `version-from`, but not both."
-    if tool.version_from and (_NO_FILE.search(tool.version_from) or tool.version_from[0] == "/"):
+    if tool.version_from and (
+        _NO_FILE.search(tool.version_from) or _OUTSIDE.search(tool.version_from)
+    ):
         return f"tools.{name}.version-from takes the path of one file, from the repository's root."
     if tool.version and not re.fullmatch(r"\d+(\.\d+)*", tool.version):
         return f'tools.{name}.version must be numbers and dots, not "{tool.version}".'
@@ -112,13 +119,26 @@ def _command_fault(tool: ToolSettings) -> str | None:
             return f"{key}: {{paths}} must be a word by itself."
         if has_path and ("{paths}" in (words or ()) or tool.scope == "project"):
             return f"{key} is called with many files, so it takes {{paths}}, and not {{path}}."
+    has_many = "{paths}" in (tool.lint or ()) or tool.scope == "project"
+    return _pattern_fault(tool.pattern, needs_path=has_many)
+
+
+def _hook_fault(hook: HookSettings) -> str | None:
+    if hook.preset and hook.preset not in HOOK_PRESET_NAMES:
+        return f"preset: there is no {hook.preset!r}. {suggestion(hook.preset, HOOK_PRESET_NAMES)}"
+    if hook.folder and _OUTSIDE.search(hook.folder):
+        return "folder must be inside the repository, and named from its root."
+    return _pattern_fault(hook.pattern, needs_path=True)
+
+
+def _pattern_fault(pattern: str | None, needs_path: bool) -> str | None:
     try:
-        groups = re.compile(tool.pattern).groupindex if tool.pattern else {"path": 1}
+        groups = re.compile(pattern).groupindex if pattern else {"path": 1}
     except (re.error, OverflowError, RecursionError) as error:
         return f"pattern is not a valid regular expression: {error}"
     if unknown := groups.keys() - {"path", "line", "column", "code", "message"}:
         return f"pattern has a group `{min(unknown)}`. It takes: path, line, column, code, message."
-    if "path" not in groups and ("{paths}" in (tool.lint or ()) or tool.scope == "project"):
+    if needs_path and "path" not in groups:
         return "pattern needs a group `path`, as in (?P<path>.+?)."
     return None
 

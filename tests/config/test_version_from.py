@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.samples import GOOD_PY
+from tests.support.tools import VERSIONS, config
 
 CONFIG = '[tools.yapf]\nversion-from = "{}"\n'
 
@@ -45,3 +46,10 @@ def test_a_version_that_cannot_be_found_is_exit_2(repo, table, message):
     repo.write({"lintkit.toml": table, "a.py": GOOD_PY, **files})
     done = repo.lintkit("check")
     assert done.status == 2 and message in done.err
+
+
+def test_a_bump_in_the_lock_file_fails_for_what_it_brings_to_other_files(repo):
+    files = config('[tools.ruff]\nversion-from = "uv.lock"\nargs = ["--select=F,RUF"]\n')
+    files |= {"uv.lock": lock(("ruff", "0.4.10")), "a.py": 'import os\nn = int(len(""))\n'}
+    repo.branch(files, {"uv.lock": lock(("ruff", VERSIONS["ruff"]))})
+    assert {finding["code"] for finding in repo.check().json["findings"]} == {"RUF046"}
