@@ -85,4 +85,4 @@ def audience(args: argparse.Namespace, in_hook: bool = False) -> Audience:
     if args.config:
         options.append(f"--config={args.config}")
     program = ("lintkit",) if in_ci() and not in_hook else own_program(trust_path=not in_hook)
-    return Audience(program, tuple(options))
+    return Audience(program, tuple(options), verbose=args.verbose)

@@ -2,7 +2,7 @@
 
 import collections
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 from msgspec.structs import replace
@@ -30,8 +30,8 @@ class Point(NamedTuple):
         failures = [
             replace(one, message=f"in {commit[:10]}: {one.message}") for one in result.failures
         ]
-        by_tool = _counts(finding.check for finding in result.findings)
-        return cls(commit, date, len(result.findings), by_tool, failures)
+        by_tool = _counts(finding.check for finding in result.problems)
+        return cls(commit, date, len(result.problems), by_tool, failures)
 
     @property
     def label(self) -> str:
@@ -54,7 +54,7 @@ class Debt(NamedTuple):
 
     @classmethod
     def of(cls, result: Result, fix_command: str, history: list[Point]) -> Self:
-        findings = result.findings
+        findings = result.problems
         paths = [finding.path for finding in findings]
         files = set(paths) - {""}
         top = posixpath.commonpath([posixpath.dirname(path) for path in files] or [""])
@@ -66,7 +66,7 @@ class Debt(NamedTuple):
             by_code=_counts(map(kind_of, findings)),
             by_folder=_counts(_folder(path, top) if path else _NO_FILE for path in paths),
             by_file=_counts(path or _NO_FILE for path in paths),
-            fixable=sum(finding.replacement is not None for finding in findings),
+            fixable=_fixable(result.findings),
             fix_command=fix_command if result.fixes else None,
             history=history,
             failures=[*result.failures, *(one for point in history for one in point.failures)],
@@ -99,9 +99,21 @@ def _counts(names: Iterable[str]) -> Counts:
     return dict(collections.Counter(sorted(names)).most_common())
 
 
-def problems_of(result: Result) -> list[Finding]:
-    """Lists the findings, with a linter's message and its fix as one problem."""
-    return [finding for finding in result.findings if not finding.mends]
+def _fixable(findings: Sequence[Finding]) -> int:
+    """Counts the formatters' edits, and the messages that are nearest to a linter's edit."""
+    messages = collections.defaultdict(list)
+    for index, one in enumerate(findings):
+        if one.replacement is None:
+            messages[one.check, one.path, one.code].append((index, one.line))
+    mended = {index for index, one in enumerate(findings) if one.replacement is not None}
+    for index, edit in enumerate(findings):
+        if edit.mends:
+            causes = messages[edit.check, edit.path, edit.code]
+            distances = {at: max(edit.line - line, line - edit.end_line, 0) for at, line in causes}
+            least = min(distances.values(), default=0)
+            mended.remove(index)
+            mended.update(at for at, distance in distances.items() if distance == least)
+    return len(mended)
 
 
 def kind_of(finding: Finding) -> str:

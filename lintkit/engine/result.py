@@ -56,8 +56,20 @@ class Result(Struct):
     #: Nothing at all differs from the base.
     unchanged: bool = False
 
+    @property
+    def problems(self) -> list[Finding]:
+        """Lists the findings, with a linter's message and the edit that mends it as one."""
+        said = {
+            (one.check, one.path, one.code, one.level) for one in self.findings if not one.mends
+        }
+        return [
+            one
+            for one in self.findings
+            if not one.mends or (one.check, one.path, one.code, one.level) not in said
+        ]
+
     def count(self, level: str) -> int:
-        return sum(finding.level == level for finding in self.findings)
+        return sum(problem.level == level for problem in self.problems)
 
     @property
     def exit_status(self) -> int:

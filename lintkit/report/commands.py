@@ -26,6 +26,8 @@ class Audience(NamedTuple):
     in_other_clone: bool = False
     #: Otherwise, the folder that they are in.
     folder: str = "."
+    #: They asked for a line about each tool.
+    verbose: bool = False
 
 
 def own_program(trust_path: bool = True) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ def rule_of(finding: Finding) -> str:
 def fingerprinted(result: Result) -> Iterator[tuple[Finding, str]]:
     lines_of = functools.cache(lambda path: split_lines(result.texts.get(path, b"")))
     seen: collections.Counter[str] = collections.Counter()
-    for finding in result.findings:
+    for finding in result.problems:
         message = re.sub(LINE_NUMBER_IN_MESSAGE, "", finding.message)
         source = _source(lines_of(finding.path), finding)
         mark = _digest(rule_of(finding), finding.path, message, source)

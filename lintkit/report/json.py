@@ -22,6 +22,7 @@ def render(result: Result, audience: Audience) -> bytes:
             "fix_command": fix_command(result, audience) if result.fixes else None,
             "findings": [_finding(finding) for finding in result.findings],
             "errors": [_error(failure) for failure in result.failures],
+            "old": len(result.old),
             "checked": result.checked,
             "fixed": result.fixed,
             "notes": result.notes,
@@ -37,6 +38,7 @@ def render_error(message: str) -> bytes:
             "fix_command": None,
             "findings": [],
             "errors": [_error(Failure("lintkit", None, message))],
+            "old": 0,
             "checked": {},
             "fixed": [],
             "notes": [],
@@ -61,6 +63,7 @@ def _finding(finding: Finding) -> dict[str, object]:
         "level": finding.level,
         "message": finding.message,
         "replacement": None if text is None else text.decode(errors="surrogateescape"),
+        **({"mends": True} if finding.mends else {}),
         **({"link": finding.link} if finding.link else {}),
     }
 

@@ -1,6 +1,7 @@
 """The report for people: diffs and messages, the commands that fix them, and a one-line result."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 
 from lintkit.engine.result import Result
@@ -20,7 +21,6 @@ _COLOURS = {
     "warning": "1;33",
     "passed": "1;32",
 }
-_MOST_IDLE = 6
 #: A row of a report: one of `_COLOURS` or "", and text that is safe to print.
 Row = tuple[str, str]
 
@@ -48,8 +48,11 @@ def _rows(result: Result, audience: Audience) -> Iterator[Row]:
                 findings.append(finding)
         if not findings:
             continue
-        message = max((finding.message for finding in findings), key=len)  # the one with a remark
-        yield findings[0].level, visible(f"{path}:{findings[0].line}: {message} [{check}]")
+        # A linter's edits need no heading, as they follow the messages that they mend.
+        if unexplained := [finding for finding in findings if not finding.mends]:
+            message = max((one.message for one in unexplained), key=len)  # the one with a remark
+            first = unexplained[0]
+            yield first.level, visible(f"{path}:{first.line}: {message} [{check}]")
         yield "bold", f"--- a/{visible(path)}"
         yield "bold", f"+++ b/{visible(path)}"
         yield from diff_rows(result.texts[path], findings)
@@ -64,13 +67,19 @@ def _rows(result: Result, audience: Audience) -> Iterator[Row]:
         yield "", f"Fixed {visible(path)}"
     for note in result.notes:
         yield "", visible(note)
-    # Of a long list, only those that had something to do.
-    for name, count in result.checked.items():
-        if not count and len(result.checked) > _MOST_IDLE:
-            continue
-        tool = f"{name} {result.versions[name]}".strip()
-        yield "dim", f"{visible(tool)}: {plural(count, 'file')}"
+    if audience.verbose:
+        yield from _each_tool(result)
+    if ran := sum(map(bool, result.checked.values())):
+        old = f", and left out {plural(len(result.old), 'old problem')}" if result.old else ""
+        yield "dim", f"Ran {plural(ran, 'tool')}{old}."
     yield ("passed" if result.exit_status == 0 else "error"), summary(result)
+
+
+def _each_tool(result: Result) -> Iterator[Row]:
+    for name, count in result.checked.items():
+        tool = f"{name} {result.versions[name]}".strip()
+        seconds = result.seconds.get(name, 0)
+        yield "dim", f"{visible(tool)}: {plural(count, 'file')}, {seconds:.2f} s"
 
 
 def diff_rows(text: bytes, findings: Sequence[Finding]) -> Iterator[Row]:
@@ -89,7 +98,9 @@ def _message(finding: Finding, result: Result, audience: Audience) -> Iterator[R
     column = f":{finding.column}" if finding.column else ""
     place = f"{visible(finding.path)}:{finding.line}{column}: " if finding.path else ""
     first, _, rest = finding.message.partition("\n")
-    code = f"{finding.code} " if finding.code and finding.code not in finding.message else ""
+    # A tool with no preset may give the level itself: "error: ", "error E1 " or "error[name]: ".
+    first = re.sub(rf"^{finding.level}(?:\[([\w/-]+)\]:( )|: +| (?=[A-Z]+\d))", r"\1\2", first)
+    code = f"{finding.code} " if finding.code and finding.code not in first.split() else ""
     yield finding.level, visible(f"{place}{finding.level}: {code}{first} [{finding.check}]")
     if rest:
         yield "", f"    {visible_lines(rest, '    ')}"

@@ -102,7 +102,8 @@ def _others(groups: Sequence[NewProblems]) -> str:
 def _example(finding: Finding) -> str:
     place = f"{finding.path}:{finding.line}" if finding.path else ""
     message = " ".join(finding.message.split()) if finding.replacement is None else ""
-    return ": ".join(filter(None, (place, message[:_LONGEST_EXAMPLE])))
+    # Markdown shows it as code, in which a backtick could only be an escape.
+    return ": ".join(filter(None, (place, message[:_LONGEST_EXAMPLE].replace("`", "'"))))
 
 
 def _fixable(outcomes: Sequence[Outcome]) -> int:

@@ -142,7 +142,9 @@ def _with_yaml_rev(text: str, position: int, rev: str) -> str:
                 return value
         raise SetupError(f"its `{key}` is merged in from elsewhere. Change it by hand.")
 
-    node = value_of(value_of(yaml.compose(text), "repos").value[position], "rev")
+    document = yaml.compose(text)
+    assert document
+    node = value_of(value_of(document, "repos").value[position], "rev")
     assert isinstance(node, yaml.ScalarNode)
     start, end = node.start_mark.index, node.end_mark.index
     # Without quotes, YAML would take the tag 1.10 for a number.

@@ -5,12 +5,11 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from lintkit.config.load import load
-from lintkit.debt.counts import kind_of, problems_of
+from lintkit.debt.counts import kind_of
 from lintkit.engine.result import Result
 from lintkit.engine.run import Options, run
 from lintkit.git.repository import Repository
 from lintkit.git.unsaved import Rewritten
-from lintkit.model.edits import apply, split_lines
 from lintkit.model.errors import SetupError
 from lintkit.model.findings import Finding
 from lintkit.model.stages import STAGES
@@ -59,7 +58,7 @@ def try_release(
     if not tools:
         return Trial([], {}, "None of its hooks judges files here, so it was not tried.")
     for tool in tools:
-        tool.version()  # this installs it, also if no file needs it yet
+        tool.release()  # this installs it, also if no file needs it yet
     names = [tool.name for tool in tools]
     after = _judge(context, repo, new, names)
     before = _judge(context, repo, old, names)
@@ -67,11 +66,12 @@ def try_release(
     for failure in after.failures:
         if (failure.check, failure.path) not in known:
             raise SetupError(describe_failure(failure))
-    had, has = problems_of(before), problems_of(after)
+    had, has = before.problems, after.problems
     brought = _without(has, had)
     left = has
     if brought and after.fixes:
-        left = problems_of(_judge(context, repo, {**new, **_fixed(after)}, names))
+        fixed = {path: fix.after for path, fix in after.fixes.items()}
+        left = _judge(context, repo, {**new, **fixed}, names).problems
     gone = collections.Counter(map(kind_of, _without(had, has)))
     note = "The older release could not judge every file, so some old problems may count as new."
     is_partial = len(before.failures) > len(after.failures)
@@ -83,13 +83,6 @@ def _judge(context: Context, repo: Repository, files: Files, names: Sequence[str
     with progress_bar() as progress:
         options = Options(only=names, progress=progress)
         return run(context, compare.whole(snapshot, None), load(snapshot), options)
-
-
-def _fixed(result: Result) -> Files:
-    return {
-        path: apply(split_lines(result.texts[path]), fix.edits)
-        for path, fix in result.fixes.items()
-    }
 
 
 def _without(findings: Sequence[Finding], others: Sequence[Finding]) -> list[Finding]:

@@ -59,7 +59,7 @@ def test_an_additional_dependency_meets_a_pin_with_no_network(managed, tmp_path)
     refused = managed.try_commit(
         env={"PIP_NO_INDEX": "1", "LINTKIT_CACHE_DIR": str(tmp_path / "c")}
     )
-    assert f"yapf {PINNED_YAPF}: 1 file" in refused.all and "installing" not in refused.all
+    assert "yapf formats this" in refused.all and "installing" not in refused.all
 
 
 def test_a_list_that_the_runner_splits_is_all_judged_with_short_fix_commands(managed):

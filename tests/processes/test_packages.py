@@ -21,7 +21,7 @@ def test_runs_that_start_together_install_once(repo, tmp_path):
     repo.write({"lintkit.toml": OLD_YAPF, "a.py": BAD_PY})
     env = {"LINTKIT_CACHE_DIR": str(tmp_path / "cache")}
     with ThreadPoolExecutor(4) as pool:
-        runs = list(pool.map(lambda _: repo.lintkit("check", "--all", env=env), range(4)))
+        runs = list(pool.map(lambda _: repo.lintkit("check", "--all", "-v", env=env), range(4)))
     assert all(run.status == 1 and "yapf 0.30.0: 1 file" in run.out for run in runs)
     assert sum("installing" in run.err for run in runs) == 1
     assert repo.check("--all", "--no-cache", env=offline(tmp_path)).status == 1
@@ -29,7 +29,7 @@ def test_runs_that_start_together_install_once(repo, tmp_path):
 
 def test_a_pin_takes_the_re_release_of_its_version(repo):
     repo.write({"lintkit.toml": OLD_CLANG_FORMAT, "a.cc": BAD_CC})
-    assert "clang-format 11.1.0.2: 1 file" in repo.lintkit("check", "--all").out
+    assert "clang-format 11.1.0.2: 1 file" in repo.lintkit("check", "--all", "-v").out
 
 
 @pytest.mark.parametrize("wanted", ["9.0.0", "11.1.0"])
@@ -54,7 +54,7 @@ def test_the_version_beside_lintkit_needs_no_install(repo, tmp_path):
 
 def test_a_tool_with_no_file_to_judge_is_not_installed(repo, tmp_path):
     repo.write({"lintkit.toml": OLD_YAPF, "a.cc": BAD_CC})
-    done = repo.lintkit("check", "--all", env=offline(tmp_path))
+    done = repo.lintkit("check", "--all", "-v", env=offline(tmp_path))
     assert done.status == 1 and "yapf 0.30.0: 0 files" in done.out
 
 
@@ -66,7 +66,7 @@ def test_a_cache_that_cannot_be_written_costs_only_time(repo, tmp_path):
 
 def test_a_release_that_was_withdrawn_can_be_pinned(repo):
     repo.write({"lintkit.toml": '[tools.yapf]\nversion = "0.40.0"\n', "a.py": BAD_PY})
-    assert "yapf 0.40.0: 1 file" in repo.lintkit("check", "--all").out
+    assert "yapf 0.40.0: 1 file" in repo.lintkit("check", "--all", "-v").out
 
 
 def test_an_installed_tool_is_compiled_once_though_python_is_told_to_keep_no_byte_code(

@@ -44,7 +44,7 @@ To fix the formatting, run:
 Without lintkit, with yapf {version("yapf")}:
     yapf -i --style=pep8 a.py
 
-yapf {version("yapf")}: 1 file
+Ran 1 tool.
 FAILED: 1 finding in 1 file
 """
     )

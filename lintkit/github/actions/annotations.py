@@ -31,7 +31,7 @@ def render(result: Result, audience: Audience) -> Iterator[str]:
         message = _message(finding, result, audience)
         place = finding.path, finding.line, finding.end_line, finding.column
         yield annotation(finding.level, message, rule_of(finding), *place)
-    if left_out := len(result.findings) + len(result.failures) - len(shown) - len(failures):
+    if left_out := len(result.problems) + len(result.failures) - len(shown) - len(failures):
         rest = f"The annotations leave out {plural(left_out, 'finding')}. See the summary."
         yield annotation("notice", rest)
 
@@ -63,7 +63,7 @@ def _spread(result: Result, level: str) -> list[Finding]:
         seen.update((finding.check, (finding.check, finding.path)))
         return seen[finding.check] > 1, seen[finding.check, finding.path]
 
-    return sorted((finding for finding in result.findings if finding.level == level), key=turn)
+    return sorted((finding for finding in result.problems if finding.level == level), key=turn)
 
 
 def _message(finding: Finding, result: Result, audience: Audience) -> str:

@@ -26,7 +26,10 @@ Locate = Callable[[str], str | None]
 
 _STANDARD_INPUT = ("-", "stdin", "<stdin>", "(stdin)")
 # cpplint can give "None" for a line.
-_PLACE = r":(?:(?P<line>\d{1,9})|None)(?::(?P<column>\d{1,9}))?(?::\d+)*:[ \t]*(?P<message>\S.*)"
+_PLACE = (
+    r":(?:(?P<line>\d{1,9})|None)(?::(?P<column>\d{1,9}))?(?::\d+)*"
+    r"(?::|(?= (?:error|warning)\b))[ \t]*(?P<message>\S.*)"
+)
 _TRACEBACK = "Traceback (most recent call last):"
 # Colours and other controls, links, and the choice of a character set.
 _ESCAPES = r"\x1b(?:\[[\d;?]*[A-Za-z]|\]8;[^\x1b\a\n]*(?:\x1b\\|\a)|\(B)"
