@@ -9,6 +9,7 @@ from lintkit.config.load import load
 from lintkit.git.hooks import fixes_commits, hooks_path_scope, record_command, record_fixing
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
+from lintkit.hooks.registered import registered_with_prek, switch_off
 from lintkit.hooks.runners import other_stages
 from lintkit.hooks.scripts import NAMES, Hook, Owner
 from lintkit.model.errors import LintkitError
@@ -63,10 +64,11 @@ def run(context: Context, args: argparse.Namespace) -> int:
     snapshot = WorkTree(repo)
     config = load(snapshot).config
     configs = hook_configs(context, config, snapshot) if config.pre_commit else []
-    hooks = [Hook(repo, name) for name in _wanted(repo, configs, args.hook_type)]
+    registered = registered_with_prek(repo) if configs else []
+    hooks = [Hook(repo, name) for name in _wanted(repo, configs, args.hook_type, registered)]
     replaced = [hook for hook in hooks if configs and hook.can_take_over()]
     require_valid(configs)
-    if replaced:  # a runner keeps its place unless lintkit can run all of its hooks
+    if replaced or registered:  # a runner keeps its place unless lintkit can run all of its hooks
         require_loaded(all_hooks(configs))
     runner = next(filter(None, (hook.started_by for hook in hooks)), None)
     if runner and not replaced and all(hook.owner is not Owner.LINTKIT for hook in hooks):
@@ -92,6 +94,9 @@ def run(context: Context, args: argparse.Namespace) -> int:
             )
         else:
             outcome = hook.install()
+            if hook.name in registered:
+                switch_off(repo, hook.name)
+                outcome += "; prek's hook in git's config is switched off"
         write(f"{visible(system.relative_name(hook.path))}: {outcome}\n")
     for stage, names in other_stages(all_hooks(configs)).items():
         if Hook(repo, stage).owner is Owner.NOBODY:
@@ -101,7 +106,9 @@ def run(context: Context, args: argparse.Namespace) -> int:
     return status
 
 
-def _wanted(repo: Repository, configs: list[HookConfig], named: list[str] | None) -> list[str]:
+def _wanted(
+    repo: Repository, configs: list[HookConfig], named: list[str] | None, registered: list[str]
+) -> list[str]:
     """Lists the git hooks to install: those named, or else all that the project uses."""
     if not configs:
         if others := set(named or ()).intersection(RUNNER_STAGES):
@@ -112,7 +119,7 @@ def _wanted(repo: Repository, configs: list[HookConfig], named: list[str] | None
         return named or list(NAMES)
     declared = [name for config in configs if not config.folder for name in config.git_hooks]
     in_use = [name for name in GIT_HOOKS if Hook(repo, name).owner in (Owner.RUNNER, Owner.LINTKIT)]
-    return list(dict.fromkeys(named or (*NAMES, *declared, *in_use)))
+    return list(dict.fromkeys(named or (*NAMES, *declared, *in_use, *registered)))
 
 
 def require_own_folder(repo: Repository, hook: Hook, args: argparse.Namespace) -> None:

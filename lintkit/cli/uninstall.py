@@ -7,6 +7,7 @@ from lintkit.cli.install import add_common_arguments, require_own_folder
 from lintkit.cli.output import write
 from lintkit.git.hooks import forget_settings
 from lintkit.git.repository import Repository
+from lintkit.hooks.registered import switch_on
 from lintkit.hooks.scripts import NAMES, Hook, Owner
 from lintkit.model.stages import GIT_HOOKS
 from lintkit.processes.context import Context
@@ -23,7 +24,8 @@ def run(context: Context, args: argparse.Namespace) -> int:
         hook = Hook(repo, name)
         if hook.owner is Owner.LINTKIT:
             require_own_folder(repo, hook, args)
-        write(f"{visible(system.relative_name(hook.path))}: {hook.uninstall()}\n")
+        outcome = hook.uninstall() + ("; prek has it again" if switch_on(repo, name) else "")
+        write(f"{visible(system.relative_name(hook.path))}: {outcome}\n")
     # A script that stays still needs to find lintkit.
     if not _in_use(repo):
         forget_settings(repo)

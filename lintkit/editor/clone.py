@@ -132,7 +132,7 @@ class Clone:
     ) -> tuple[Selection, ConfigFile]:
         repo = snapshot.repo
         # A config holds once it is saved: half a version must not be installed.
-        saved = WorkTree(repo) if path in TOOL_CONFIGS else snapshot
+        saved = WorkTree(repo) if path.rpartition("/")[2] in TOOL_CONFIGS else snapshot
         config_file = load(saved)
         config = config_file.config
         selection = compare.since(snapshot, base or config.base)

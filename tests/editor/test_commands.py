@@ -122,3 +122,16 @@ def test_a_quick_fix_that_renames_a_word_brings_the_other_edits(repo, editor):
     repo.lintkit("lsp", "--trust")
     editor.edit("a.txt", "bad\n1\n2\n3\nbad\n")
     assert set(editor.actions("a.txt", 0).values()) == {"good\n1\n2\n3\ngood\n"}
+
+
+def test_trust_covers_every_config_of_hooks_and_no_other_part_of_a_manifest(repo):
+    def trusted():
+        repo.lintkit("lsp", "--trust")
+        return repo.read(".git/config")
+
+    repo.branch(hook_config("true") | {"sub/pyproject.toml": "[tool.prek]\nrepos = []\n"})
+    first = trusted()
+    repo.write({"sub/pyproject.toml": "[project]\nname = 'a'\n[tool.prek]\nrepos = []\n"})
+    assert trusted() == first
+    repo.write({"sub/pyproject.toml": "[tool.prek]\nrepos = []\norphan = true\n"})
+    assert trusted() != first

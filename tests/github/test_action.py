@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from lintkit.github.actions.caches import hooks_key
 from lintkit.github.actions.extra_args import check_arguments
 from tests.github.samples import CLEAN, MESSY, numbered
 from tests.support import needs
@@ -94,6 +95,22 @@ def test_it_stands_in_for_pre_commits_action_and_keeps_the_hooks(runner, project
     job = project.pull_job()
     job.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": ""}
     assert use(job) == keys
+
+
+def test_the_key_of_the_hooks_covers_every_config_and_no_other_manifest(
+    repo, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("RUNNER_TEMP", str(tmp_path))
+    keys = []
+    for files in (
+        {"pyproject.toml": 'dependencies = ["prek>=0.6"]\n'},
+        {"prek.toml": "repos = []\n"},
+        {"sub/.pre-commit-config.yml": "repos: []\n"},
+        {"crate/Cargo.toml": "[package.metadata.prek]\nrepos = []\n"},
+    ):
+        repo.commit(files)
+        keys.append(hooks_key(str(repo.path), "lintkit"))
+    assert keys[0] == "" and len(set(keys)) == 4
 
 
 def test_two_workflows_fix_a_fork_and_explain_the_rest(runner, project, github):

@@ -130,7 +130,9 @@ def test_an_earlier_message_hook_still_runs_with_its_argument(repo):
 def test_a_runner_that_is_installed_later_does_not_make_a_stage_run_twice(repo, runner):
     repo.commit(config(local("count", "sh -c 'echo ran >> .git/log'", stages=["commit-msg"])))
     repo.lintkit("install", "-t", "commit-msg")
-    repo.run(str(BIN / runner), "install", "-t", "commit-msg")
+    repo.run(
+        str(BIN / runner), "install", "-t", "commit-msg", *["--git-dir=.git"] * (runner == "prek")
+    )
     assert commit(repo, "Add a").status == 0 and repo.read(".git/log") == "ran\n"
 
 

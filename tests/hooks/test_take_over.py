@@ -20,7 +20,9 @@ def runner(request, repo, tmp_path, monkeypatch):
     repo.commit(HOOKS | {"a.txt": "bad\n"})
 
     def install(*options):
-        assert repo.run(str(BIN / request.param), "install", *options).status == 0
+        # From git 2.54 on, prek writes scripts only if it is told where.
+        where = ["--git-dir=.git"] if request.param == "prek" else []
+        assert repo.run(str(BIN / request.param), "install", *where, *options).status == 0
 
     return install
 
@@ -71,3 +73,16 @@ def test_a_runner_that_does_more_than_lintkit_would_keeps_its_place(repo, runner
     before = hook_files(repo)["pre-commit"]
     repo.lintkit("install")
     assert hook_files(repo)["pre-commit"] == before
+
+
+def test_a_hook_that_prek_put_in_gits_config_is_switched_off_until_uninstall(repo):
+    repo.commit(HOOKS)
+    command = "PREK=prek; exec $PREK hook-impl --hook-type=commit-msg --"
+    repo.git("config", "hook.prek-managed-commit-msg.command", command)
+    repo.git("config", "hook.prek-managed-commit-msg.event", "commit-msg")
+    before = repo.read(".git/config")
+    repo.lintkit("install")
+    assert repo.git("config", "hook.prek-managed-commit-msg.enabled") == "false"
+    assert "commit-msg" in hook_files(repo)
+    repo.lintkit("uninstall")
+    assert repo.read(".git/config") == before
