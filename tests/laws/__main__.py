@@ -12,12 +12,14 @@ import os
 import sys
 import tempfile
 
+from tests.laws.prek_project import PrekTrial
 from tests.laws.trial import CHANGES, Trial
 from tests.support.repo import LINTKIT
 
 
 def run_trial(args, folder, seed, count):
-    cases = Trial(seed, folder, args.runner, args.lintkit, args.laws).cases(count)
+    kind = PrekTrial if args.prek_configs else Trial
+    cases = kind(seed, folder, args.runner, args.lintkit, args.laws).cases(count)
     return [next(cases) for _ in range(count)]
 
 
@@ -26,6 +28,7 @@ def main():
     parser.add_argument("--cases", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0, help="the first one")
     parser.add_argument("--runner", choices=("pre-commit", "prek"), default="pre-commit")
+    parser.add_argument("--prek-configs", action="store_true", help="with --runner prek --laws 1 2")
     parser.add_argument("--laws", type=int, nargs="+", default=(1, 2, 3, 4))
     parser.add_argument("--lintkit", default=LINTKIT, help="the program to try")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())

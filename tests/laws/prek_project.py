@@ -105,21 +105,12 @@ class PrekTrial(Trial):
 
     project_type = PrekProject
 
-    def __init__(self, seed, folder, runner="prek", **options):
-        super().__init__(seed, folder, runner, **{"laws": (1, 2)} | options)
-
     def _may_be_old(self, theirs):
-        return self._fails_on_all_files("HEAD")
+        return self._base_fails()
 
-    def _tightens(self, all_files):
-        changed = self._repo.git("diff", "--staged", "--name-only", "-z").split("\0")
-        if all_files or {*LOOSE, *self._project.hook_paths}.isdisjoint(changed):
-            return False
-        return self._fails_on_all_files(self._repo.git("write-tree"))
-
-    def _fails_on_all_files(self, tree):
+    def _base_fails(self):
         staged = self._repo.git("write-tree")
-        self._repo.git("read-tree", "-u", "--reset", tree)
+        self._repo.git("read-tree", "-u", "--reset", "HEAD")
         self._repo.git("checkout", staged, "--", *self._project.hook_paths)
         fails = ask_runner(self._repo, "prek", all_files=True).fails
         self._repo.git("read-tree", "-u", "--reset", staged)

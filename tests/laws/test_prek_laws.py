@@ -9,5 +9,5 @@ from tests.support import needs
 @needs.posix
 @pytest.mark.parametrize("seed", range(3))
 def test_lintkit_is_no_weaker_and_no_stricter_than_prek(seed, tmp_path):
-    for case in PrekTrial(seed, tmp_path).cases(6):
+    for case in PrekTrial(seed, tmp_path, "prek", laws=(1, 2)).cases(6):
         assert not case.broken, case.title
