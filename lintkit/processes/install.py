@@ -73,6 +73,16 @@ def fill_environment(context: Context, prefix: str, arguments: Sequence[str], cw
     run_uv(context, uv_for(context).pip("install", prefix, *arguments), cwd)
 
 
+def build_wheel(context: Context, prefix: str, source: str) -> str:
+    """Builds the package in the folder `source` with what the environment `prefix` has."""
+    folder = context.scratch_folder()
+    manner = "--wheel", "--no-build-isolation", "--no-sources", "--no-create-gitignore"
+    command = uv_for(context).command("build", *manner, f"--python={prefix}", "-o", folder, source)
+    run_uv(context, command, source)
+    [wheel] = os.listdir(folder)
+    return os.path.join(folder, wheel)
+
+
 def add_wheels(context: Context, prefix: str, folder: str, names: Sequence[str]) -> None:
     """Installs the packages `names` from the wheels in `folder`, whatever the user's settings."""
     uv = uv_for(context)

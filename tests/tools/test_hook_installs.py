@@ -81,6 +81,20 @@ def test_uvs_settings_in_a_hooks_repository_do_not_hold(repo, tmp_path):
     assert repo.check("--all").status == 0
 
 
+def test_a_package_that_needs_only_setuptools_is_built_with_no_download(repo, tmp_path):
+    setup = "import setuptools\nsetuptools.setup(name='hook', py_modules=['hook'])\n"
+    files = {"pyproject.toml": "", "setup.py": setup, "hook.py": ""}
+    repo.commit(config(publish(tmp_path / "one", files)))
+    assert repo.check("--all").status == 0
+
+
+def test_a_package_is_not_built_without_what_its_setup_asks_for(repo, tmp_path):
+    setup = "import setuptools\nsetuptools.setup(py_modules=['hook'], setup_requires=['absent'])\n"
+    files = {"pyproject.toml": "", "setup.py": setup, "hook.py": ""}
+    repo.commit(config(publish(tmp_path / "one", files)))
+    assert repo.check("--all").status == 2
+
+
 def test_a_hook_that_has_no_file_is_not_installed(repo, tmp_path):
     repo.commit(config(publish(tmp_path / "one", {"backend.py": "raise"}, files=r"\.c$")))
     assert repo.check("--all").status == 0

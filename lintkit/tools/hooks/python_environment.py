@@ -3,6 +3,7 @@
 Either program takes the other's environment for its own.
 """
 
+import contextlib
 import importlib.util
 import os
 import re
@@ -16,7 +17,7 @@ from pre_commit.prefix import Prefix
 from lintkit import system
 from lintkit.model.errors import SetupError
 from lintkit.processes.context import Context
-from lintkit.processes.install import add_wheels, create_environment, fill_environment
+from lintkit.processes.install import add_wheels, build_wheel, create_environment, fill_environment
 from lintkit.processes.process import announce
 from lintkit.tools.hooks.hook import Environment, Hook, Runtime, without_password
 from lintkit.tools.hooks.store_lock import store_lock
@@ -51,12 +52,12 @@ def python_environment(context: Context, hook: Hook, runtime: Runtime) -> Enviro
 def _build(context: Context, hook: Hook, runtime: Runtime, folder: str) -> None:
     system.remove(folder)
     create_environment(context, folder, python.norm_version(runtime.version) or sys.executable)
+    _seed(context, folder)
+    if hook.repo != "local":
+        _install_repository(context, runtime, folder)
+    elif runtime.dependencies:  # its own package is empty, and takes a second to build
+        fill_environment(context, folder, runtime.dependencies, runtime.prefix)
     version = python._version_info(os.path.join(python.bin_dir(folder), "python"))
-    _seed(context, folder, version)
-    # A local hook's folder holds only an empty package, which takes a second to build.
-    wanted = [*([] if hook.repo == "local" else ["."]), *runtime.dependencies]
-    if wanted:
-        fill_environment(context, folder, wanted, runtime.prefix)
     # pre-commit builds it again unless the version is spelled as virtualenv spells it.
     config = Path(folder, "pyvenv.cfg")
     line = f"version_info = {version}".encode()
@@ -64,10 +65,30 @@ def _build(context: Context, hook: Hook, runtime: Runtime, folder: str) -> None:
     Path(folder, _FINISHED).touch()
 
 
-def _seed(context: Context, folder: str, version: str) -> None:
+def _seed(context: Context, folder: str) -> None:
     """Adds virtualenv's own wheels, as pre-commit does. `mypy --install-types` runs that pip."""
     virtualenv = importlib.util.find_spec("virtualenv")
     assert virtualenv and virtualenv.origin
     wheels = os.path.join(os.path.dirname(virtualenv.origin), "seed", "wheels", "embed")
-    names = ["pip", "setuptools"] if re.match(r"3\.(\d|1[01])\.", version) else ["pip"]
-    add_wheels(context, folder, wheels, names)
+    with contextlib.suppress(SetupError):  # it has none for an old Python
+        add_wheels(context, folder, wheels, ["pip", "setuptools"])
+
+
+def _install_repository(context: Context, runtime: Runtime, folder: str) -> None:
+    """Installs the hook's own package, with its additional dependencies.
+
+    Most such packages ask for nothing but setuptools, which the environment has. That builds them
+    in one call, where an isolated build makes three and takes most of a first run.
+    """
+    clone = runtime.prefix
+    if context.takes_shortcuts and not _has_build_requirements(clone):
+        with contextlib.suppress(SetupError):
+            wheel = build_wheel(context, folder, clone)
+            return fill_environment(context, folder, [wheel, *runtime.dependencies], clone)
+    return fill_environment(context, folder, [".", *runtime.dependencies], clone)
+
+
+def _has_build_requirements(clone: str) -> bool:
+    files = (Path(clone, name) for name in ("pyproject.toml", "setup.py", "setup.cfg"))
+    texts = (file.read_bytes() for file in files if file.is_file())
+    return any(re.search(rb"build-system|setup.requires", text) for text in texts)
