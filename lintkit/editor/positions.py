@@ -9,9 +9,6 @@ from rapidfuzz.distance import Postfix, Prefix
 from lintkit.model.edits import Edit, split_lines
 from lintkit.model.findings import Finding
 
-# The tools, and the codes of flake8, whose columns count bytes. The others count characters.
-_COUNTS_BYTES = re.compile(r"(clang-tidy|mypy|pylint|typos)\b.*|flake8 [BCFN]\d+")
-
 
 class Positions:
     def __init__(self, text: str, codec: PositionCodec) -> None:
@@ -30,7 +27,7 @@ class Positions:
             start, stop = _difference(text, self._decoded(finding.replacement, first))
         elif finding.column:
             start = finding.column - 1
-            if _COUNTS_BYTES.fullmatch(f"{finding.check} {finding.code}"):
+            if finding.check == "clang-tidy":  # it counts bytes
                 start = len(text.encode()[:start].decode(errors="ignore"))
             word = re.match(r"\w+|.", text[start:])
             stop = start + (word.end() if word else 0)

@@ -241,6 +241,13 @@ def test_short_options_are_read_as_their_tool_reads_them(repo):
     assert tools["codespell"] == {"version": "2"}
 
 
+def test_a_subcommand_is_no_argument_and_a_shared_package_brings_no_tool(repo):
+    files = makefile("pip install ty==1.5.0 pyflakes==4.1.0 cmakelang==0.6.13", "ty check")
+    tools = init(repo, files | {"a.py": ""})[0]["tools"]
+    assert tools["ty"] == {"version": "1.5.0"}
+    assert tools.keys().isdisjoint({"pyflakes", "cmake-lint"})
+
+
 def test_tools_without_a_version_and_unknown_steps_bring_in_no_other_formatter(repo):
     files = makefile("ruff format --check .", "doc-builder style docs", "echo format")
     written, done = init(repo, files | {"a.py": "", "a.cc": ""})

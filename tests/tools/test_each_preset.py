@@ -62,7 +62,10 @@ LINTERS = {
         "name-defined", None, settings={"mypy.ini": "[mypy]\npretty=1\nshow_error_context=1\n"}
     ),
     "pyright": python("reportUndefinedVariable", 7, {"pyrightconfig.json": "{"}, "--outputjson"),
-    "basedpyright": python("reportUndefinedVariable", 7, {"pyrightconfig.json": "{"}),
+    "basedpyright": Linter(
+        "a.py", "print(old)\n", "new: int = ''\n", "reportAssignmentType", 12,
+        {"pyrightconfig.json": "{"},
+    ),
     "ty": python("unresolved-reference", 7, {"ty.toml": "["}, "--output-format=gitlab"),
     "pyrefly": python("unknown-name", 7, {"pyrefly.toml": "["}, "--output-format", "json"),
     "tsc": Linter(

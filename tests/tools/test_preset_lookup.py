@@ -16,7 +16,11 @@ UPSTREAM = "https://github.com/pre-commit/pre-commit-hooks"
 @pytest.fixture(scope="module")
 def snapshot(tmp_path_factory):
     repo = Repo.create(tmp_path_factory.mktemp("lookup"))
-    files = {"ci/black": "", "pixi.toml": '[feature.lint.tasks]\nmypy = "python ci/types.py"\n'}
+    files = {
+        "ci/black": "",
+        "isort.py": "",
+        "pixi.toml": '[feature.lint.tasks]\nmypy = "python ci/types.py"\n',
+    }
     commit = repo.commit(files)
     return Commit(Repository(str(repo.path)), commit)
 
@@ -38,6 +42,7 @@ def snapshot(tmp_path_factory):
         ("python ci/run.py -m black", None),
         ("python -c pass -m black", None),
         ("python -m", None),
+        ("python -m isort", None),
         ("ci/black", None),
         ("uv run ci/black", None),
         ("uv run --with ruff", None),

@@ -201,3 +201,9 @@ def test_a_line_below_an_old_message_is_not_swallowed(repo):
     repo.write({"a.py": "print(old)\n# oops\n"})
     done = repo.lintkit("check", "--base=HEAD")
     assert done.status == 1 and "# oops" in done.out
+
+
+@pytest.mark.parametrize("name", ["pyflakes", "ruff"])
+def test_a_column_counts_characters(repo, name):
+    repo.write(config(preset(name)) | {"a.py": '\ufeffprint("漢字", new)\n'})
+    assert [one["column"] for one in repo.check("--all").json["findings"]] == [13]

@@ -47,7 +47,8 @@ def test_mypy_that_cannot_start_has_judged_nothing(repo, files):
 
 def test_a_note_is_no_finding(repo):
     repo.write(config(preset("mypy")) | {"a.py": "reveal_type(1)\n"})
-    assert repo.check().json == {"findings": [], "errors": [], "checked": {"mypy": 1}}
+    done = repo.check()
+    assert (done.status, done.places, done.json["checked"]) == (0, [], {"mypy": 1})
 
 
 def test_a_syntax_error_stops_flake8_and_repairing_it_answers_for_the_changed_lines(repo):

@@ -43,7 +43,7 @@ def as_command(tool):
 
 
 def messages(done):
-    return [(one["check"], one["line"], one["message"][:4]) for one in done.json["findings"]]
+    return [(one["check"], one["line"], one["code"]) for one in done.json["findings"]]
 
 
 @pytest.fixture
@@ -132,7 +132,7 @@ def test_ruff_follows_extend_knows_first_party_modules_and_writes_nothing(repo):
     before = repo.contents()
     done = repo.check()
     assert done.places == [("bad.py", 1), ("bad.py", 4)]
-    assert messages(done) == [("ruff", 1, "I001"), ("ruff-format", 4, "ruff")]
+    assert messages(done) == [("ruff", 1, "I001"), ("ruff-format", 4, None)]
     assert repo.contents() == before
 
 

@@ -24,6 +24,8 @@ _SHORT_DROPPED = {
     "codespell": ("-w",),
     "typos": ("-w",),
     "cmake-format": ("-i",),
+    "gersemi": ("-i", "-c"),
+    "bandit": ("-r",),
     "mypy": ("-p", "--package", "-m", "--module"),
 }
 _SHORT_WITH_VALUE = {
@@ -32,6 +34,11 @@ _SHORT_WITH_VALUE = {
     "typos": ("-c",),
     "cmake-format": ("-c",),
     "shellcheck": ("-P",),
+    "bandit": ("-c", "-x"),
+    "yamllint": ("-c",),
+    "cppcheck": ("-I", "-i"),
+    "pyright": ("-p", "--project"),
+    "basedpyright": ("-p", "--project"),
 }
 # What follows one of these is its value, even if it is the name of a file.
 _TAKES_A_PATH = re.compile(

@@ -32,6 +32,8 @@ def run_in(pipeline: Pipeline) -> Run | None:
                 tool, words = found[1], command[index + 1 :]
                 if tool == "ruff" and words[:1] in (["check"], ["format"]):
                     tool, words = "ruff" if words[0] == "check" else "ruff-format", words[1:]
+                elif tool in PRESETS:  # `ty check` is the program, and no argument
+                    words = words[len(PRESETS[tool].program) - 1 :]
                 finder = [command[: index - 1]] if command[0] == "find" else []
                 return Run(tool, found[2], words, pipeline[:place] + finder)
     return None
@@ -41,4 +43,4 @@ def suffixes_of(tool: str) -> tuple[str, ...]:
     """Of the files that the tool takes from a folder."""
     if tool in BUILT_IN_TOOLS:
         return (".py",) if tool == "yapf" else ()
-    return tuple(pattern.removeprefix("*") for pattern in PRESETS[tool].include)
+    return tuple(pattern.rpartition("*")[2] for pattern in PRESETS[tool].include)

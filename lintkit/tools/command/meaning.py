@@ -4,12 +4,15 @@ import functools
 import os
 import posixpath
 import re
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
+from lintkit.checkout.tree import Tree
 from lintkit.checkout.workspace import Workspace
+from lintkit.model.edits import split_lines
 from lintkit.model.errors import Refusal, Unreadable
 from lintkit.model.findings import Message
 from lintkit.processes.process import Finished
@@ -35,7 +38,7 @@ def meaning(
         return Output()
     text = plain_text(b"\n".join(filter(None, (done.stdout, done.stderr))), checkout.root)
     printed = Reader(how.pattern, how.preset).read(text, paths, _locator(how, workspace, paths))
-    messages, stops = printed.messages, printed.stops
+    messages, stops = _in_characters(printed.messages, preset, tree), printed.stops
     went_on = preset.stops_with_a_status and done.status in preset.exit_codes
     if went_on or (not done.status and how.after_success != "error"):
         messages, stops = [*messages, *stops], []
@@ -78,6 +81,20 @@ def meaning(
     if how.pattern:  # it tells what a message is, so a line that names no file is noise
         output.messages = [one for one in output.messages if one.kind != "line" or one.path]
     return output
+
+
+def _in_characters(messages: list[Message], preset: Preset, tree: Tree) -> list[Message]:
+    """Has every column count characters, where the tool counts bytes."""
+    lines_of = functools.cache(lambda path: split_lines(tree.content(path).removeprefix(BOM_UTF8)))
+
+    def converted(one: Message) -> Message:
+        if not one.column or not re.fullmatch(preset.counts_bytes or "(?!)", one.code or ""):
+            return one
+        line = b"".join(lines_of(one.path)[one.line - 1 : one.line])
+        before = line[: one.column - 1]
+        return replace(one, column=one.column - len(before) + len(before.decode(errors="replace")))
+
+    return [converted(one) if one.path in tree.listing.files else one for one in messages]
 
 
 def _locator(how: Invocation, workspace: Workspace, paths: Sequence[str]) -> Locate:

@@ -81,10 +81,13 @@ def _without(options: Sequence[str], arguments: Sequence[str]) -> Iterator[str]:
 
 
 def _is_the_projects_own(command: Sequence[str], launch: Launch, snapshot: Snapshot) -> bool:
-    """Tells whether it is a script or a task, which can do anything, whatever it is called."""
+    """Tells whether it is a script, module or task of the project, which can do anything."""
     word = command[launch.start]
     if "/" in word:
         return snapshot.resolve(posixpath.normpath(word)) is not None
+    is_module = command[launch.start - 1] == "-m"  # Python looks in the current folder first
+    if is_module and any(snapshot.resolve(f"{word}{end}") for end in (".py", "/__main__.py")):
+        return True
     files = (file for launcher in launch.launchers for file in launcher.task_files)
     try:
         return any(word in _tasks(parse_toml(snapshot.read(file) or b"", file)) for file in files)

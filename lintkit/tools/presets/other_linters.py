@@ -53,6 +53,7 @@ OTHER_LINTERS = {
         package="clang-tidy",
         lint=("clang-tidy", "--quiet", "--warnings-as-errors=*", "{path}"),
         include=_CPP,
+        counts_bytes=".*",
         has_notes=True,
         continuation=r"\s.*",
         code=r"(?m) \[([\w.-]+)[\w.,-]*\]$",
@@ -71,11 +72,15 @@ OTHER_LINTERS = {
         lint=("cppcheck", "--quiet", "--error-exitcode=1", "--inline-suppr", "{paths}"),
         include=_CPP,
         form_options=("--template={file}:{line}:{column}: {severity}: {message} [{id}]",),
-        other_form_options=("--template=", "--template-location=", "--xml", "--xml-version="),
+        other_form_options=(
+            *("--template=", "--template-location="),
+            *("--xml", "--xml-version=", "--output-format="),
+        ),
         patterns=(
             rf"{_COLUMN}\w+: (?P<message>.*) \[(?P<code>[\w.-]+)\]$",
             r"cppcheck: (?P<fatal>error): (?P<message>.*)",
         ),
+        counts_bytes=".*",
         fatal=r"^(syntaxError|internal(Ast)?Error|cppcheckError|preprocessorErrorDirective"
         r"|unknownMacro) ",
         noise=r"Checking .*|\d+/\d+ files checked .*|.* \[checkersReport\]",
@@ -123,6 +128,7 @@ OTHER_LINTERS = {
         other_form_options=("--format=",),
         json_form=json_forms.Typos,
         first_column=0,
+        counts_bytes=".*",
         exit_codes=(2,),
         fix_flags=("-w", "--write-changes"),
         rewrites=True,
@@ -146,7 +152,7 @@ OTHER_LINTERS = {
     ),
     "yamllint": Preset(
         program=("yamllint",),
-        modes=(Mode("-s|--strict", {"warnings_fail": True}),),
+        modes=(Mode("-s[a-z]*|--strict", {"warnings_fail": True}),),
         package="yamllint",
         lint=("yamllint", "{paths}"),
         include=("*.yml", "*.yaml"),

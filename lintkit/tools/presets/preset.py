@@ -56,6 +56,8 @@ class Preset(Struct, frozen=True, kw_only=True):
     noise: str = ""
     #: The number that it gives to the first column.
     first_column: int = 1
+    #: Matches the codes, or no code, whose columns count bytes in place of characters.
+    counts_bytes: str | None = None
     #: Finds what to cut out of a message's text. Its group is the code.
     code: str = ""
     #: Finds, in "CODE text", that the message stopped the analysis of its file.

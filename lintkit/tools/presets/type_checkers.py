@@ -40,6 +40,7 @@ TYPE_CHECKERS = {
             "--output=",
             "-O=",
         ),
+        counts_bytes=".*",
         has_notes=True,
         code=r"(?m)  \[([a-z-]+)\]$",
         fatal=r"(?i)^(syntax|invalid syntax)\b",
