@@ -140,7 +140,7 @@ class Project(Clone):
 
 
 def prepare(project, commit, number):
-    """Makes a base and a change with faults. Gives both, the edited files and their sources."""
+    """Makes a base and a change with faults. Gives both, the edits, and what they reach."""
     project.set_up(f"{commit}~")
     base = project.save()
     project.set_up(commit)
@@ -150,14 +150,14 @@ def prepare(project, commit, number):
     edited = sorted(touched & set().union(*dependencies.values()))
     project.plant(edited, number)
     reached = [path for path, read in dependencies.items() if read & touched]
-    return base, project.save(), edited, reached
+    return base, project.save(), edited, reached, dependencies
 
 
 def compare(project):
     agreed = compiled = messages = 0
     commits = project.commits()
     for number, commit in enumerate(commits):
-        base, change, _, reached = prepare(project, commit, number)
+        base, change, _, reached, dependencies = prepare(project, commit, number)
         project.check_out(base)
         before = project.bare(reached)[1]
         project.check_out(change)
@@ -165,7 +165,7 @@ def compare(project):
         found = project.check(base)[1]
         project.time("lintkit", "fix", "--base", base)
         fixed = project.git("diff", "--name-only").split()
-        users = [path for path, read in project.dependencies().items() if read.intersection(fixed)]
+        users = [path for path, read in dependencies.items() if read.intersection(fixed)]
         broken = [
             done for _, done in project.compile("-fsyntax-only", sources=users) if done.returncode
         ]
@@ -191,7 +191,7 @@ def measure(project):
     print("commit, sources, then seconds: run-clang-tidy, first check, second check, base cached")
     rows = []
     for number, commit in enumerate(commits):
-        base, _, edited, reached = prepare(project, commit, number)
+        base, _, edited, reached, _ = prepare(project, commit, number)
         row = [project.bare(reached)[0], project.check(base)[0], project.check(base)[0]]
         for path in edited:
             project.append(path, "// Another text, against the same base.\n")

@@ -1,7 +1,7 @@
 """Turns a parsed table into settings, or into one message that names the key at fault."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
@@ -87,6 +87,11 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
         return f"tools.{name} takes no `{min(others)}`. It takes: {', '.join(sorted(allowed))}."
     if name not in known and tool.enabled and tool.include is None:
         return f'tools.{name} needs `include`, such as ["*.py"].'
+    if has_command and any(map(_fixes_through_a_database, (tool.lint, tool.format, tool.fix))):
+        return (
+            f"tools.{name} runs clang-tidy with --fix and -p, which would write your headers "
+            "during a check. Use [tools.clang-tidy] with no command: it offers the same fixes."
+        )
     if fault := _command_fault(tool):
         return f"tools.{name}.{fault}"
     for file in tool.config_files:
@@ -104,6 +109,12 @@ def _tool_fault(name: str, tool: ToolSettings, keys: Iterable[str]) -> str | Non
     if tool.version and not re.fullmatch(r"\d+(\.\d+)*", tool.version):
         return f'tools.{name}.version must be numbers and dots, not "{tool.version}".'
     return None
+
+
+def _fixes_through_a_database(command: Sequence[str] | None) -> bool:
+    """Tells whether clang-tidy is told to fix the files that a compile database names in full."""
+    line = " ".join(command or ())
+    return all(re.search(part, line) for part in (r"\bclang-tidy\b", r" --?fix\b", r" --?p[ =]"))
 
 
 def _command_fault(tool: ToolSettings) -> str | None:

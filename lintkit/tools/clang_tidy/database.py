@@ -177,7 +177,7 @@ def _with_plain_headers(words: list[str], directory: str) -> tuple[str, ...]:
         if word == "-include" and plain[-1:] not in (["-Xclang"], ["-Xpreprocessor"]):
             # The driver would take NAME.gch or NAME.pch in its place.
             plain += ["-Xclang", word, "-Xclang", *itertools.islice(rest, 1)]
-        else:
+        elif not word.startswith("-Wp,-M"):  # it would write the build's own dependency file
             plain.append(word)
         match plain[-8:]:
             # CMake names both forms to clang.

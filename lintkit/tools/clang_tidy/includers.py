@@ -48,11 +48,15 @@ class Includers:
         self._by_last_part = collections.defaultdict(list)
         for path in {*overlay.tree.paths(), *gone}:
             self._by_last_part[path.rpartition("/")[2].lower()].append(path)
-        self._folders = {
+        folders = {
             os.path.join(command.directory, folder)
             for command in {command for commands in sources.values() for command in commands}
             for folder in _values(_FOLDER_OPTION, (*command.words, *common_words))
         }
+        self._folders_with = collections.defaultdict(list)
+        for folder in folders:
+            for entry in overlay.entries(folder):
+                self._folders_with[entry].append(folder)
         self._searched = functools.cache(self._search)
         self._includers: dict[str, set[str]] = collections.defaultdict(set)
         #: Files that put a name together with a macro, and so may include any header.
@@ -99,7 +103,8 @@ class Includers:
     def _search(self, name: str) -> list[str]:
         """Lists the files that an included name may stand for, by any source's search path."""
         wanted = IncludedNames([name])
-        found = [file for folder in self._folders for file in self._overlay.find(folder, wanted)]
+        folders = (folder for start in wanted for folder in self._folders_with.get(start, ()))
+        found = [file for folder in folders for file in self._overlay.find(folder, wanted)]
         ending = "/" + name.rpartition("./")[2].lstrip("/").lower()
         namesakes = self._by_last_part.get(ending.rpartition("/")[2], ())
         return found + [self._name(one) for one in namesakes if f"/{one}".lower().endswith(ending)]

@@ -45,7 +45,7 @@ class Overlay:
                 self._added.setdefault(str(part.parent), set()).add(part.name)
         self.real = functools.cache(self._real)
         self.digest = functools.cache(self._digest)
-        self._entries = functools.cache(self._list)
+        self.entries = functools.cache(self._list)
         self._is_file = functools.cache(self._check_file)
 
     def read(self, name: str) -> bytes | None:
@@ -61,7 +61,7 @@ class Overlay:
 
     def find(self, folder: str, included: "IncludedNames") -> list[str]:
         """Lists the files that the compiler would find in `folder` under any of these names."""
-        starts = included.keys() & self._entries(self.real(folder))
+        starts = included.keys() & self.entries(folder)
         names = (os.path.join(folder, name) for start in starts for name in included[start])
         return [name for name in names if self._is_file(name)]
 
@@ -131,7 +131,7 @@ class Overlay:
         return "" if content is None else hashlib.sha256(content).hexdigest()
 
     def _list(self, folder: str) -> set[str]:
-        entries = {"", ".", "..", *self._added.get(folder, ())}
+        entries = {"", ".", "..", *self._added.get(self.real(folder), ())}
         with contextlib.suppress(OSError):
             entries.update(os.listdir(folder))
         return entries

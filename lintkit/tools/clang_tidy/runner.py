@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from lintkit import system
 from lintkit.cache import Cache
 from lintkit.model.errors import Refusal, SetupError
 from lintkit.processes.context import Context
@@ -55,7 +56,9 @@ class Runner:
             return known
         while True:
             description, aliases = overlay.description()
-            diagnostics, read = self._run(source, command, description)
+            scratch = self._context.scratch_folder()
+            diagnostics, read = self._run(source, command, description, scratch)
+            system.remove(scratch)  # an editor's server lives for days
             # Through a link that the overlay did not know, the compiler saw the working file.
             if not read or overlay.add_aliases([*read.files, *read.findable(overlay)]) <= aliases:
                 break
@@ -69,10 +72,9 @@ class Runner:
         return Answer(diagnostics, list(map(overlay.real, files)))
 
     def _run(
-        self, source: str, command: Command, description: str
+        self, source: str, command: Command, description: str, folder: str
     ) -> tuple[list[Diagnostic], Dependencies | None]:
         """Runs clang-tidy. There are no dependencies if the compiler rejected the command."""
-        folder = self._context.scratch_folder()
         entry = {"directory": command.directory, "file": command.file, "arguments": command.words}
         write_json(os.path.join(folder, DATABASE), [entry])
         exported, listed = os.path.join(folder, "fixes.yaml"), os.path.join(folder, "headers")

@@ -240,3 +240,18 @@ def test_a_compiler_of_your_own_gets_the_ignored_folder_that_its_command_names(r
     assert repo.check().places == [("a.cc", 3)]
     (repo.path / "build/made.h").unlink()
     assert repo.check().status == 2
+
+
+def test_a_command_of_your_own_may_not_fix_through_the_database(repo):
+    lint = 'lint = ["clang-tidy", "-p", "build", "{path}"]\n'
+    start(repo, table=lint + lint.replace("lint", "fix").replace('"-p"', '"--fix", "-p"'))
+    repo.write({"include/shape.h": SHAPE + NEW})
+    done = repo.lintkit("check")
+    assert "would write your headers" in done.all and repo.read("include/shape.h") == SHAPE + NEW
+
+
+def test_the_dependency_file_that_a_command_names_is_not_written(repo):
+    start(repo)
+    with_flags(repo, "-Wp,-MD,other.d")
+    repo.write({"src/other.cc": "int fine;\n"})
+    assert repo.check().status == 0 and not (repo.path / "build/other.d").exists()
