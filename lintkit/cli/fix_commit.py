@@ -1,4 +1,4 @@
-"""The commit hook after `lintkit install --fix`: it fixes what is about to be committed."""
+"""Fixes what is about to be committed, for the hook that `lintkit install --fix` sets up."""
 
 import argparse
 import functools
@@ -21,7 +21,8 @@ def fix(
     """Takes the verdict on the staged files, and gives the one that decides the commit."""
     check = functools.partial(judging.check, context, config_file=config_file, args=args)
     # Nobody looks at these before they are committed, so none may take in old problems.
-    own = replace(result, fixes={path: fix for path, fix in result.fixes.items() if not fix.whole})
+    fixes = {path: fix for path, fix in result.fixes.items() if not fix.takes_in_old}
+    own = replace(result, fixes=fixes)
     if not own.fixes:
         return result
     if not commits_named_paths():
@@ -45,7 +46,10 @@ def _fix_index(own: Result, check: Recheck) -> Result:
 
 
 def _fix_working_files(own: Result, check: Recheck, result: Result) -> Result:
-    """git has two indexes here, and a fix to the committed one would not reach the other."""
+    """Fixes only the working files, and lets the commit fail.
+
+    `git commit PATH` has two indexes, and a fix to the committed one would not reach the other.
+    """
     written = write_fixes(own, check, in_hook=True)
     result.fixes = {path: fix for path, fix in result.fixes.items() if path not in written.paths}
     result.fixed = written.paths

@@ -1,4 +1,4 @@
-"""`lintkit fix -`: a filter for editors. It prints the fixed text, or nothing."""
+"""Runs `lintkit fix -`, a filter for editors that prints the fixed text, or nothing."""
 
 import argparse
 import os

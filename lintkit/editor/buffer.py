@@ -2,13 +2,14 @@
 
 import collections
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from lintkit.attribution.carry import carried
 from lintkit.attribution.languages.cpp import CPP_SUFFIXES
 from lintkit.config.load import ConfigFile
+from lintkit.engine.result import Result
 from lintkit.engine.run import Options, run
 from lintkit.git.snapshot import Snapshot
 from lintkit.git.unsaved import Unsaved
@@ -29,11 +30,17 @@ class Judgement(NamedTuple):
     #: To the editor's own bytes, which git may store in another form.
     edits: tuple[Edit, ...] = ()
     #: The edits take in old problems, so only a person may choose them.
-    whole: bool = False
+    takes_in_old: bool = False
+    whole: bool = False  # they are the tools' whole output
+    #: The names of the tools for this file that were not asked.
+    left_out: frozenset[str] = frozenset()
+    #: How long each tool took, unless its result was cached.
+    seconds: Mapping[str, float] = {}
 
     @property
     def safe_edits(self) -> tuple[Edit, ...]:
-        return () if self.whole else self.edits
+        """Gives the edits that may be made without anyone looking."""
+        return () if self.takes_in_old else self.edits
 
 
 def root_above(name: str) -> str | None:
@@ -56,15 +63,28 @@ def hides_crlf(text: bytes, name: str | Path) -> bool:
 
 
 def is_for_project(tool: Tool) -> bool:
+    """Tells whether a tool judges the whole project, and so runs only when a file is saved."""
     return tool.traits.is_project_wide or tool.traits.always_runs
 
 
 def is_for_file(tool: Tool) -> bool:
+    """Tells whether a tool can judge one unsaved file."""
     return not is_for_project(tool)
 
 
 def may_fix_file(tool: Tool) -> bool:
-    return is_for_file(tool) and (tool.traits.edits != "none" or tool.fixer is not None)
+    """Tells whether a tool, or its fixer, may edit the file."""
+    return may_format_file(tool) or (is_for_file(tool) and tool.fixer is not None)
+
+
+def may_format_file(tool: Tool) -> bool:
+    """Tells whether a tool may edit the file and is not known to be a linter."""
+    return is_for_file(tool) and tool.traits.edits != "none" and tool.fixer is None
+
+
+def formats_file(tool: Tool) -> bool:
+    """Tells whether a tool is known to be a formatter."""
+    return may_format_file(tool) and tool.traits.edits == "layout"
 
 
 def judge(
@@ -82,16 +102,23 @@ def judge(
         return Judgement()
     tools = build_tools(context, config, snapshot, selection.stages, tuple(options.only))
     skip = [*options.skip, *(tool.name for tool in tools if not wanted(tool))]
+    for_file = (tool for tool in tools if is_for_file(tool) and path in tool.scope)
+    left_out = frozenset(tool.name for tool in for_file).intersection(skip)
     names = [check.name for check in (*tools, *build_rules(config, selection))]
     if not options.only and not any(is_chosen(name, (), skip) for name in names):
-        return Judgement()
+        return Judgement(left_out=left_out)
     selection = selection._replace(paths=(path,))
     result = run(context, selection, config_file, options._replace(skip=skip))
+    return _judgement_of(result, snapshot)._replace(left_out=left_out, seconds=result.seconds)
 
+
+def _judgement_of(result: Result, snapshot: Unsaved) -> Judgement:
+    """Picks from a run's result what it says of the unsaved file."""
+    path = snapshot.path
     findings = tuple(one for one in result.findings if one.path in (path, ""))
     failures = tuple(result.failures)
     fix = result.fixes.get(path)
-    if fix and _has_open_bracket(snapshot, selection.bases):
+    if fix and _has_open_bracket(snapshot, result.selection.bases):
         failures += (Failure(findings[0].check, path, "its brackets do not pair up."),)
     if any(failure.path == path for failure in failures):
         return Judgement(tuple(one for one in findings if one.replacement is None), failures)
@@ -103,7 +130,7 @@ def judge(
     if len(edits) < len(fix.edits):
         reason = "the lines to fix hold text that a git filter changes. Run: lintkit fix"
         return Judgement(findings, (*failures, Failure("fix", path, reason)))
-    return Judgement(findings, failures, tuple(edits), fix.whole)
+    return Judgement(findings, failures, tuple(edits), fix.takes_in_old, fix.whole)
 
 
 def _has_open_bracket(snapshot: Unsaved, bases: tuple[Snapshot, ...]) -> bool:

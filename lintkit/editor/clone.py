@@ -31,6 +31,8 @@ from lintkit.tools.contract import Tool
 from lintkit.tools.registry import build_tools
 
 T = TypeVar("T")
+#: Other tools do not wait for one that has taken longer than this.
+_QUICK_SECONDS = 1
 
 
 class Remembered(NamedTuple):
@@ -49,6 +51,7 @@ class Clone:
         self._watch = Watch(root)
         self._lock = threading.Lock()
         self._is_closed = False
+        self._is_quick: dict[str, bool] = {}
 
     def judge(self, path: str, content: bytes, wanted: Callable[[Tool], bool]) -> Judgement:
         """Judges an unsaved text against the same base as `lintkit check`."""
@@ -63,7 +66,14 @@ class Clone:
             self._watch.add(posixpath.join(folder, name) for folder in folders for name in names)
             return wanted(tool)
 
-        return self._attempt(work, lambda failed: Judgement(failures=(failed,)))
+        judgement = self._attempt(work, lambda failed: Judgement(failures=(failed,)))
+        self._is_quick |= {name: took < _QUICK_SECONDS for name, took in judgement.seconds.items()}
+        return judgement
+
+    def is_quick(self, tool: Tool) -> bool:
+        """Tells whether a tool is a formatter, or was quick when it last judged a single file."""
+        was_quick = buffer.is_for_file(tool) and self._is_quick.get(tool.name, False)
+        return was_quick or buffer.formats_file(tool)
 
     def prepare_commit(self, path: str, content: bytes) -> None:
         """Caches what the commit hook will ask for. Its base is HEAD, which may be further on."""

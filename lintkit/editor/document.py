@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from pygls.workspace import PositionCodec
 
 from lintkit.attribution.align import line_map
-from lintkit.editor.buffer import Judgement, hides_crlf
+from lintkit.attribution.languages import python_imports
+from lintkit.editor.buffer import Judgement, formats_file, hides_crlf, may_format_file
 from lintkit.editor.clone import Clone, Remembered
 from lintkit.editor.positions import Positions
-from lintkit.model.edits import Edit, split_lines
+from lintkit.model.edits import Edit, apply, split_lines
 from lintkit.model.findings import Failure, Finding
 from lintkit.report.escape import visible_lines
 from lintkit.tools.contract import Tool
@@ -51,11 +52,23 @@ class Document:
         return Positions(self._text, self._codec)
 
     def judge(self, wanted: Callable[[Tool], bool]) -> Judgement:
+        """Has the rules and the `wanted` tools judge this text."""
         judgement = self.clone.judge(self.path, self.content, wanted)
         if judgement.findings and (doubt := self._doubt()):
             message = f"{doubt}. Save it, and run: lintkit check"
             return Judgement(failures=(Failure("lintkit", self.path, message),))
         return judgement
+
+    def formatting(self) -> Sequence[Edit]:
+        """Gives the formatters' edits, which never drop an import that is not used yet."""
+        # A hook that lintkit does not know may be a formatter, or a linter that fixes.
+        for wanted in (may_format_file, formats_file):
+            edits = self.judge(wanted).safe_edits
+            fixed = apply(split_lines(self.content), edits)
+            is_python = self.path.endswith((".py", ".pyi"))
+            if not (is_python and python_imports.dropped_unused(self.content, fixed)):
+                return edits
+        return ()
 
     def _doubt(self) -> str | None:
         """Says why findings for the editor's text might not hold for the file, or fit its lines."""
@@ -65,10 +78,11 @@ class Document:
             return "it has a lone carriage return, which only some editors take for a line end"
         return None
 
-    def diagnostics(self, own: Judgement, saved: Remembered | None) -> list[lsp.Diagnostic]:
-        """Lists the marks for this text's `own` judgement, and for what still holds of others."""
-        findings = [*own.findings, *(self._moved(saved) if saved else ())]
-        failures = dict.fromkeys((*own.failures, *(saved.judgement.failures if saved else ())))
+    def diagnostics(self, own: Judgement, *others: Remembered) -> list[lsp.Diagnostic]:
+        """Lists the marks for this text's `own` judgement, and for what still holds of `others`."""
+        findings = [*own.findings, *(found for one in others for found in self._moved(one))]
+        judgements = own, *(one.judgement for one in others)
+        failures = dict.fromkeys(failure for one in judgements for failure in one.failures)
         about_text = [failure for failure in failures if failure.path == self.path]
         shown = [failure for failure in failures if failure.path != self.path]
         if about_text:  # half-typed code stops every tool, so one of them speaks for all
@@ -94,6 +108,8 @@ class Document:
     def _quick_fix(self, own: Judgement, edit: Edit) -> tuple[str, Sequence[Edit]]:
         if own.whole:
             return "Fix the whole file, old problems too", own.edits
+        if own.takes_in_old:
+            return "Fix all that goes with this, old problems too", own.edits
         # A renamed word may need another edit, such as the one that drops its import.
         if len(own.edits) > 1 and self._changes_words(edit):
             return "Fix this, with the rest of your change", own.edits

@@ -23,6 +23,8 @@ from lintkit.editor.trust import Commands
 
 T = TypeVar("T")
 _POLL_SECONDS = 1
+#: How long the quick tools' marks wait for the others, so that most edits need one update.
+_WAIT_SECONDS = 0.5
 
 
 class Session:
@@ -32,13 +34,17 @@ class Session:
         self._documents: dict[str, Document] = {}
         #: By URI, for the documents whose latest version has been judged.
         self._judged: dict[str, Judgement] = {}
+        #: By URI, the last judgement that all tools had a part in.
+        self._last: dict[str, Remembered] = {}
+        #: The URIs for which the quick tools' marks have been sent since then.
+        self._previewed: set[str] = set()
         #: What the project tools said at the last save, by clone and path.
         self._saved: dict[Clone, dict[str, Remembered]] = {}
         self._asked: set[tuple[Clone, frozenset[Commands]]] = set()
         self._tasks: dict[Hashable, asyncio.Task[None]] = {}
         # One thread for each kind of work, so that a slow linter never holds up a save.
-        self._edits, self._fixes, self._saves, self._polls = (
-            ThreadPoolExecutor(1) for _ in range(4)
+        self._quick, self._slow, self._fixes, self._saves, self._polls = (
+            ThreadPoolExecutor(1) for _ in range(5)
         )
 
     def edited(self, uri: str) -> None:
@@ -70,6 +76,7 @@ class Session:
         if task := self._tasks.pop(uri, None):
             task.cancel()
         self._judged.pop(uri, None)
+        self._last.pop(uri, None)
         if document := self._documents.pop(uri, None):
             self._send(uri, [])
             self._publish_file(document.clone, document.path)
@@ -78,8 +85,8 @@ class Session:
         """Gives the formatters' edits. It judges anew, as a branch may just have moved."""
         if not (document := self._documents.get(uri)):
             return []
-        judgement = await _on(self._fixes, lambda: document.judge(may_fix_file))
-        return document.text_edits(judgement.safe_edits) if self._is_current(document) else []
+        edits = await _on(self._fixes, document.formatting)
+        return document.text_edits(edits) if self._is_current(document) else []
 
     async def actions(self, uri: str, asked: lsp.Range, on_save: bool) -> list[lsp.CodeAction]:
         if not (document := self._documents.get(uri)):
@@ -104,12 +111,30 @@ class Session:
         self._tasks[key] = asyncio.create_task(work)
 
     async def _judge(self, document: Document) -> None:
-        self._judged[document.uri] = await _on(self._edits, lambda: document.judge(is_for_file))
+        judgement = await _on(self._quick, lambda: document.judge(document.clone.is_quick))
+        if judgement.left_out:
+            loop = asyncio.get_running_loop()
+            preview = loop.call_later(_WAIT_SECONDS, self._preview, document, judgement)
+            try:
+                judgement = await _on(self._slow, lambda: document.judge(is_for_file))
+            finally:
+                preview.cancel()
+        self._judged[document.uri] = judgement
+        self._last[document.uri] = Remembered(judgement, document.content)
+        self._previewed.discard(document.uri)
         self._publish(document)
         question = document.clone, document.clone.unanswered
         if document.clone.unanswered and question not in self._asked:
             self._asked.add(question)
             self._start(question, ask_for_trust(self._server, *question))
+
+    def _preview(self, document: Document, quick: Judgement) -> None:
+        """Shows what the quick tools found, beside the marks that the slow ones made last time."""
+        last, text = self._last.get(document.uri) or (Judgement(), b"")
+        slow = tuple(one for one in last.findings if one.check in quick.left_out)
+        if quick.findings or len(slow) < len(last.findings) or document.uri in self._previewed:
+            self._previewed.add(document.uri)
+            self._show(document, quick, Remembered(Judgement(slow), text))
 
     async def _judge_project(self, document: Document) -> None:
         clone = document.clone
@@ -152,13 +177,17 @@ class Session:
             text = saved.text.decode("utf-8-sig", "replace") if saved else ""
             uri = Path(clone.root, path).as_uri()
             closed = Document(uri, clone, path, text, self._server.workspace.position_codec)
-            self._send(uri, closed.diagnostics(Judgement(), saved))
+            self._send(uri, closed.diagnostics(Judgement(), saved) if saved else [])
 
     def _publish(self, document: Document) -> None:
         if (judgement := self._judged.get(document.uri)) is not None:
-            saved = self._saved.get(document.clone, {}).get(document.path)
-            version = self._server.workspace.get_text_document(document.uri).version
-            self._send(document.uri, document.diagnostics(judgement, saved), version)
+            self._show(document, judgement)
+
+    def _show(self, document: Document, judgement: Judgement, *others: Remembered) -> None:
+        if saved := self._saved.get(document.clone, {}).get(document.path):
+            others += (saved,)
+        version = self._server.workspace.get_text_document(document.uri).version
+        self._send(document.uri, document.diagnostics(judgement, *others), version)
 
     def _send(self, uri: str, found: list[lsp.Diagnostic], version: int | None = None) -> None:
         params = lsp.PublishDiagnosticsParams(uri, found, version)

@@ -1,17 +1,17 @@
 """Writes a result's fixes to the work tree and, for staged files, to the index."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from lintkit.attribution.carry import carried, shared
-from lintkit.engine.result import Result
+from lintkit.engine.result import Fix, Result
 from lintkit.git.index import Index
 from lintkit.git.objects import blob_id
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
-from lintkit.git.working_file import CHANGED, checked_out_like, read_file, replace_file
-from lintkit.model.edits import Edit, apply, split_lines
+from lintkit.git.working_file import CHANGED, checked_out_like, create_file, read_file, replace_file
+from lintkit.model.edits import apply, split_lines
 from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.findings import Failure
 from lintkit.selection.selection import Selection
@@ -21,42 +21,43 @@ Recheck = Callable[[Selection], Result]
 
 
 class Written(NamedTuple):
+    """Says which files were fixed, and what went wrong with the others."""
+
     paths: list[str]
     failures: list[Failure]
     notes: list[str]
 
 
-class _WorkingFix(NamedTuple):
-    text: bytes  # the working file, as git would store it
-    edits: list[Edit]
-
-
 def write_fixes(result: Result, check: Recheck, in_hook: bool = False) -> Written:
     """Fixes what was judged. Fixes to the index or to a commit are carried into the work tree.
 
-    A hook never writes the index, nor a tool's whole output, which nobody there asked for.
+    With `in_hook`, the index is left alone, and so is a file whose fix takes in old problems.
     """
     snapshot = result.selection.snapshot
     repo = snapshot.repo
     written = Written([], [], [])
-    paths = [path for path, fix in result.fixes.items() if not (in_hook and fix.whole)]
-    working = _working_fixes(result, paths, check)
-    if not in_hook and isinstance(snapshot, Index) and paths:
-        texts = {path: result.fixes[path].after for path in paths}
-        moved_on = snapshot.stage(texts)
+    fixes = {path: fix for path, fix in result.fixes.items() if not (in_hook and fix.takes_in_old)}
+    working = _working_fixes(result.selection, fixes, check)
+    if not in_hook and isinstance(snapshot, Index) and fixes:
+        moved_on = snapshot.stage({path: fix.after for path, fix in fixes.items()})
         written.failures.extend(Failure("fix", path, CHANGED) for path in moved_on)
-        written.paths.extend(sorted(set(paths) - set(moved_on)))
-        paths = [path for path in written.paths if os.path.lexists(repo.on_disk(path))]
-    for path in paths:
-        fix = working.get(path, _WorkingFix(b"", []))
+        written.paths.extend(fixes.keys() - moved_on)
+        # A file that was deleted after it was staged stays deleted.
+        fixes = {
+            path: fixes[path]
+            for path in sorted(written.paths)
+            if fixes[path].before is None or os.path.lexists(repo.on_disk(path))
+        }
+    for path, judged in fixes.items():
+        fix = working.get(path)
         try:
-            if fix.edits:
+            if fix and fix.edits:
                 _write(repo, path, fix)
                 written.paths.append(path)
         except (OSError, LintkitError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             written.failures.append(Failure("fix", path, f"cannot be fixed: {reason}"))
-        if len(fix.edits) < len(result.fixes[path].edits):
+        if not fix or len(fix.edits) < len(judged.edits):
             written.notes.append(
                 f"{path}: some fixes meet your unstaged edits, so the working file keeps "
                 "your version of those lines."
@@ -64,51 +65,54 @@ def write_fixes(result: Result, check: Recheck, in_hook: bool = False) -> Writte
     return written._replace(paths=sorted(set(written.paths)))
 
 
-def _working_fixes(result: Result, paths: Sequence[str], check: Recheck) -> dict[str, _WorkingFix]:
-    """A working file that is not what was judged gets the edits that the tools propose for both."""
-    fixes = {path: _WorkingFix(result.texts[path], result.fixes[path].edits) for path in paths}
-    snapshot = result.selection.snapshot
-    if isinstance(snapshot, WorkTree):
+def _working_fixes(
+    selection: Selection, fixes: Mapping[str, Fix], check: Recheck
+) -> Mapping[str, Fix]:
+    """Gives a working file that is not what was judged the edits that tools propose for both."""
+    if isinstance(selection.snapshot, WorkTree):
         return fixes
-    tree = WorkTree(snapshot.repo, paths)
-    edited = {path: fixes.pop(path) for path in paths if not tree.holds(path, fixes[path].text)}
-    if present := tuple(path for path in edited if path in tree.files):
-        again = check(
-            result.selection._replace(snapshot=tree, paths=present, all_if_unchanged=False)
-        )
-        for path in again.fixes.keys() & edited:
-            text = again.texts[path]
-            moved = list(carried(edited[path].edits, edited[path].text, text))
-            fixes[path] = _WorkingFix(text, shared(moved, again.fixes[path].edits))
-    return fixes
+    tree = WorkTree(selection.snapshot.repo, list(fixes))
+
+    def is_as_judged(path: str, fix: Fix) -> bool:
+        if fix.before is None:
+            return not os.path.lexists(tree.repo.on_disk(path)) or tree.holds(path, fix.after)
+        return tree.holds(path, fix.before)
+
+    working = {path: fix for path, fix in fixes.items() if is_as_judged(path, fix)}
+    if edited := tuple(path for path in fixes if path not in working and path in tree.files):
+        again = check(selection._replace(snapshot=tree, paths=edited, all_if_unchanged=False)).fixes
+        for path in again.keys() & edited:
+            judged, own = fixes[path], again[path]
+            if judged.before is not None and own.before is not None:
+                moved = list(carried(judged.edits, judged.before, own.before))
+                working[path] = Fix(own.before, shared(moved, own.edits), [])
+    return working
 
 
-def _write(repo: Repository, path: str, fix: _WorkingFix) -> None:
+def _write(repo: Repository, path: str, fix: Fix) -> None:
+    if fix.before is None:
+        create_file(repo, path, fix.after)
+        return
     found = read_file(repo, path)
-    text = _fixed(fix.text, fix.edits) if found == fix.text else _converted(repo, path, fix, found)
+    text = fix.after if found == fix.before else _converted(repo, path, fix, found)
     if text != found:
         replace_file(repo.on_disk(path), text, found)
 
 
-def _converted(repo: Repository, path: str, fix: _WorkingFix, found: bytes) -> bytes:
-    """The fixed file, where line ends, an encoding or a filter stand between it and git."""
+def _converted(repo: Repository, path: str, fix: Fix, found: bytes) -> bytes:
+    """Gives the fixed file where line ends, an encoding or a filter stand between it and git."""
 
     def is_stored_as(content: bytes, text: bytes) -> bool:
         return repo.id_as_stored(path, content) == blob_id(text, repo.hash_name)
 
-    fixed = _fixed(fix.text, fix.edits)
-    if found.replace(b"\r\n", b"\n") == fix.text:
-        return _fixed(found, list(carried(fix.edits, fix.text, found)))
-    if not is_stored_as(found, fix.text):
+    before = fix.before or b""
+    is_only_crlf = found.replace(b"\r\n", b"\n") == before
+    if not is_only_crlf and not is_stored_as(found, before):
         raise Refusal(CHANGED)
-    by_line = _fixed(found, list(carried(fix.edits, fix.text, found)))
-    if is_stored_as(by_line, fixed):
+    by_line = apply(split_lines(found), carried(fix.edits, before, found))
+    if is_only_crlf or is_stored_as(by_line, fix.after):
         return by_line
-    by_git = checked_out_like(repo, path, fixed, fix.text, found)
-    if by_git is not None and is_stored_as(by_git, fixed):
+    by_git = checked_out_like(repo, path, fix.after, before, found)
+    if by_git is not None and is_stored_as(by_git, fix.after):
         return by_git
     raise Refusal("the lines to fix hold text that a git filter strips. Fix them by hand.")
-
-
-def _fixed(text: bytes, edits: Sequence[Edit]) -> bytes:
-    return apply(split_lines(text), edits)

@@ -177,9 +177,9 @@ class Judge:
             said[finding.path].append(finding)
         for path, fix in result.fixes.items():
             result.findings += findings_of_fix(path, fix, tools, said[path])
-            if fix.whole:
+            if fix.takes_in_old:
                 result.notes.append(
-                    f"{path}: no part of the fix is safe alone, so it takes in old problems too."
+                    f"{path}: your fix is not safe alone, so it takes in old problems too."
                 )
 
     def _count(self, plan: Plan, found: Mapping[Tool, Output]) -> None:

@@ -9,13 +9,17 @@ tools can give them the texts of many files in one call.
 """
 
 import functools
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence, Set
 from typing import NamedTuple, TypeVar
 
 from lintkit.attribution.align import line_map
+from lintkit.attribution.differences import Proposal
 from lintkit.attribution.earlier import Earlier
+from lintkit.attribution.languages import python_imports
 from lintkit.attribution.languages.detect import language_of
 from lintkit.attribution.languages.language import Language
+from lintkit.attribution.languages.python import Python
+from lintkit.attribution.languages.python_version import NewerPython
 from lintkit.attribution.positions import origins
 from lintkit.attribution.proposal import Damage, propose
 from lintkit.engine.outputs import MOST_PASSES
@@ -52,6 +56,7 @@ class Passes:
         tools: Sequence[Tool],
         earlier: Sequence[File],
         excerpts: Excerpts | None = None,
+        needs_newer_python: Callable[[], bool] = lambda: False,
     ) -> None:
         """`excerpts` is for one tool alone, with one earlier version that has its settings."""
         self._file = file
@@ -59,29 +64,29 @@ class Passes:
         self._tools = tools
         self._earlier = earlier
         self._excerpts = excerpts
+        self._needs_newer_python = needs_newer_python
         self._answers: dict[Request, bytes] = {}
-        self._is_whole = False
 
     def fix(self, plain: PlainCommand | None = None) -> Asking[Fix]:
         """Gives the fix, which may have no edits. It keeps `plain` if that gives the same bytes."""
         text = self._file.text
-        passes: list[list[Edit]] = []
-        while edits := (yield from self._next_edits(text)):
+        passes: list[Proposal] = []
+        while edits := (proposal := (yield from self._next_pass(text))).edits:
             if len(passes) == MOST_PASSES:
                 raise Refusal(
                     f"no stable format: this still changes after {MOST_PASSES} passes of "
                     f"{names(self._tools)}. {self._tools[0].traits.way_out}",
                     self._origins(text)[edits[0].start] + 1,
                 )
-            passes.append(edits)
+            passes.append(proposal)
             text = apply(split_lines(text), edits)
         if len(self._tools) > 1:
             yield from self._refuse_undoing(text)
         if not passes:
             return Fix(self._file.text, [], [])
         # Several passes become one set of edits, which the guard must pass as a whole.
-        edits = passes[0] if len(passes) == 1 else self._propose(self._lines, text)
-        edits = anchored(self._lines, edits)
+        merged = passes[0] if len(passes) == 1 else self._propose(self._lines, text)
+        edits = anchored(self._lines, merged.edits)
         is_one_run = self._answers.get(Request(self._tools[0], self._file.text)) == text
         return Fix(
             self._file.text,
@@ -89,7 +94,8 @@ class Passes:
             self._authors(edits),
             self._keeps_meaning,
             plain if is_one_run else None,
-            self._is_whole,
+            takes_in_old=any(one.takes_in_old for one in passes),
+            whole=any(one.whole for one in passes),
         )
 
     @functools.cached_property
@@ -100,7 +106,11 @@ class Passes:
     def _keeps_meaning(self) -> bool:
         return all(tool.traits.keeps_meaning for tool in self._tools)
 
-    def _next_edits(self, text: bytes) -> Asking[list[Edit]]:
+    @property
+    def _may_reword_python(self) -> bool:
+        return isinstance(self._language, Python) and not self._keeps_meaning
+
+    def _next_pass(self, text: bytes) -> Asking[Proposal]:
         """Gives the edits of one pass, from an excerpt if that can tell them."""
         # Fix-its fit only the text that was judged, so they have the first pass to themselves.
         fix_its = [tool for tool in self._tools if isinstance(tool, FixIts)]
@@ -110,37 +120,70 @@ class Passes:
             try:
                 rewritten = yield from self._rewritten(b"".join(part.lines), self._tools)
                 if part.is_clean(rewritten):
-                    return []
+                    return Proposal([])
                 base = yield from self._rewritten(b"".join(part.base_lines), self._tools, 0)
                 earlier = Earlier(part.base_lines, split_lines(base), part.line_map)
-                edits = part.in_file(self._propose(part.lines, rewritten, [earlier]))
-                if edits is not None and not self._is_whole:
-                    return edits
+                proposal = self._propose(part.lines, rewritten, [earlier])
+                if (edits := part.in_file(proposal.edits)) is not None and not proposal.whole:
+                    return proposal._replace(edits=edits)
             except Unfinished:
                 raise
             except Refusal:
                 pass  # the whole file will refuse too, at the right line
-            self._is_whole = False
-        return (yield from self._edits_of_whole(text, self._tools))
+        return (yield from self._pass_of_whole(text, self._tools))
 
-    def _edits_of_whole(self, text: bytes, tools: Sequence[Tool]) -> Asking[list[Edit]]:
+    def _pass_of_whole(self, text: bytes, tools: Sequence[Tool]) -> Asking[Proposal]:
         """Gives your edits towards what `tools` make of the whole text."""
         rewritten = yield from self._rewritten(text, tools)
         if rewritten == text:
-            return []
-        lines = split_lines(text)
-        bases = []
+            return Proposal([])
+        thens: list[bytes | None] = []
         for number, old in enumerate(self._earlier):
-            unchanged = self._unchanged(lines, old)
             try:
-                then = yield from self._rewritten(old.text, tools, number)
-                bases.append(Earlier(split_lines(old.text), split_lines(then), unchanged))
+                thens.append((yield from self._rewritten(old.text, tools, number)))
             except Unfinished:
                 raise
             except Refusal:
+                thens.append(None)
+        kept = self._old_unused_imports(text, rewritten, thens)
+        rewritten = yield from self._keeping(kept, text, tools)
+        lines, formatted = split_lines(text), split_lines(rewritten)
+        bases = []
+        for number, (old, then) in enumerate(zip(self._earlier, thens, strict=True)):
+            unchanged = self._unchanged(lines, old)
+            if then is None:
                 # The change repairs a syntax error. Whatever is on the lines that it left is old.
-                bases.append(Earlier(lines, split_lines(rewritten), {n: n for n in unchanged}))
+                bases.append(Earlier(lines, formatted, {n: n for n in unchanged}))
+            else:
+                then = yield from self._keeping(kept, old.text, tools, number)
+                bases.append(Earlier(split_lines(old.text), split_lines(then), unchanged))
         return self._propose(lines, rewritten, bases)
+
+    def _old_unused_imports(
+        self, text: bytes, rewritten: bytes, thens: Sequence[bytes | None]
+    ) -> set[str]:
+        """Names the imports that the tools drop, and that an earlier version had no use for either.
+
+        `thens` has what the tools make of each earlier version. No fix drops such an import, as
+        another module may take the name from this one.
+        """
+        names: set[str] = set()
+        if self._may_reword_python and thens:
+            dropped = python_imports.dropped(text, rewritten)
+            for old, then in zip(self._earlier, thens, strict=True):
+                if dropped and then is not None:
+                    names |= dropped & python_imports.dropped_unused(old.text, then)
+        return names
+
+    def _keeping(
+        self, imports: Set[str], text: bytes, tools: Sequence[Tool], base: int | None = None
+    ) -> Asking[bytes]:
+        """Has the tools rewrite `text` as if it exported `imports`, so they sort and keep them."""
+        plain = yield from self._rewritten(text, tools, base)
+        if not imports:
+            return plain
+        exporting = yield from self._rewritten(python_imports.exporting(text, imports), tools, base)
+        return python_imports.without_export(exporting, plain)
 
     def _unchanged(self, lines: Sequence[bytes], old: File) -> dict[int, int]:
         if not isinstance(old, Source):
@@ -168,16 +211,18 @@ class Passes:
 
     def _propose(
         self, lines: Sequence[bytes], rewritten: bytes, bases: Sequence[Earlier] = ()
-    ) -> list[Edit]:
+    ) -> Proposal:
+        formatted = split_lines(rewritten)
         try:
-            proposal = propose(
-                lines, split_lines(rewritten), self._language, bases, self._keeps_meaning
-            )
+            try:
+                return propose(lines, formatted, self._language, bases, self._keeps_meaning)
+            except Damage:
+                if not (self._may_reword_python and self._needs_newer_python()):
+                    raise
+                return propose(lines, formatted, NewerPython(), bases)
         except Damage as harm:
             way_out = self._tools[0].traits.way_out
             raise Refusal(f"after {names(self._tools)} this {harm}. {way_out}", harm.line) from None
-        self._is_whole |= proposal.whole
-        return proposal.edits
 
     def _refuse_undoing(self, text: bytes) -> Asking[None]:
         """Refuses tools that leave your lines as they are only because one undoes another."""
@@ -188,7 +233,7 @@ class Passes:
             restless += [tool] if rest != before else []
         for tool in restless[:-1]:
             first_few = self._tools[: self._tools.index(tool) + 1]
-            if edits := (yield from self._edits_of_whole(text, first_few)):
+            if edits := (yield from self._pass_of_whole(text, first_few)).edits:
                 raise Refusal(
                     f"no stable format: {names(restless)} undo each other's edits. Make their "
                     "settings agree, or keep one of them off this file with `include`, `exclude` "

@@ -26,7 +26,9 @@ class Fix(Struct, frozen=True):
     authors: list[tuple[str, ...]]
     keeps_meaning: bool = False  # the edits were shown to leave the syntax tree as it is
     plain: PlainCommand | None = None  # if it gives the same bytes
-    whole: bool = False  # no part was safe alone, so the edits take in old problems too
+    #: Some of the edits mend old problems, so a hook or an editor leaves the fix to a person.
+    takes_in_old: bool = False
+    whole: bool = False  # no part was safe alone, so the edits are the tools' whole output
 
     @property
     def after(self) -> bytes:

@@ -2,10 +2,12 @@
 
 import collections
 import contextlib
+import functools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from lintkit.attribution.languages.python_version import needs_newer_python
 from lintkit.cache import key_of
 from lintkit.checkout.tree import Tree
 from lintkit.engine.across_files import tied_paths
@@ -60,7 +62,9 @@ class Settler:
             settled |= self._settle(todo, self._bases)
             todo = self._wake(_fixed(todo, settled))
         for path, fix in self._settle(sorted({*self._tied(settled)}), ()).items():
-            settled[path] = replace(fix, whole=True) if isinstance(fix, Fix) else fix
+            if isinstance(fix, Fix):
+                fix = replace(fix, takes_in_old=True, whole=True)
+            settled[path] = fix
         return {
             path: self._with_program(path, fix) if isinstance(fix, Fix) else fix
             for path, fix in settled.items()
@@ -130,7 +134,8 @@ class Settler:
     def _job(self, path: str, versions: Sequence[Version]) -> Job:
         tools = self._tools(path)
         file, earlier = File(path, self._tree.content(path)), [one.file for one in versions]
-        passes = Passes(file, tools, earlier, self._excerpts(path, tools, versions))
+        is_newer = functools.partial(needs_newer_python, self._tree.snapshot, path)
+        passes = Passes(file, tools, earlier, self._excerpts(path, tools, versions), is_newer)
         return Job(passes.fix(_plain_command(path, tools)), tools, versions)
 
     def _excerpts(

@@ -11,7 +11,7 @@ from lintkit.git.snapshot import Commit
 def commit_on(
     parent: Commit, texts: Mapping[str, bytes], message: str, name: str, email: str
 ) -> str:
-    """A child of `parent` in which files that it has hold `texts`, and keep their modes."""
+    """Makes a child of `parent` with `texts` in it. Files that it has keep their modes."""
     repo = parent.repo
     env: dict[str, str] = {}
     for role in ("AUTHOR", "COMMITTER"):
@@ -19,12 +19,7 @@ def commit_on(
     with tempfile.TemporaryDirectory(prefix="lintkit-") as folder:
         index = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
         repo.git("read-tree", "--no-sparse-checkout", parent.id, env=index)
-        put(
-            repo,
-            parent.listing,
-            {path: texts[path] for path in texts if path in parent.files},
-            index,
-        )
+        put(repo, parent.listing, texts, index)
         tree = repo.git("write-tree", env=index)
     return repo.git("commit-tree", "-p", parent.id, tree, stdin=message.encode(), env=env)
 

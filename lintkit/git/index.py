@@ -50,7 +50,7 @@ class Index(Snapshot):
     def stage(self, texts: Mapping[str, bytes]) -> list[str]:
         """Stages `texts` in one step, but for the paths staged anew since, which it returns."""
         now, tags = Entries(self.repo).read()
-        still = {path: texts[path] for path in texts if now.files.get(path) == self.files[path]}
+        still = {one: texts[one] for one in texts if now.files.get(one) == self.files.get(one)}
         put(self.repo, now, still)
         for flag, letters in _FLAGS.items():  # a new entry has lost them
             if flagged := [f"{path}\0" for path in still if tags.get(path, "H") in letters]:

@@ -13,12 +13,28 @@ CHANGED = "it changed while lintkit ran, so it was left alone. Run lintkit again
 
 
 def read_file(repo: Repository, path: str) -> bytes:
-    """The bytes on the disk, if writing there would stay inside the repository."""
+    """Gives the bytes on the disk, if writing there would stay inside the repository."""
+    with open(_without_links(repo, path), "rb") as file:
+        return file.read()
+
+
+def create_file(repo: Repository, path: str, text: bytes) -> None:
+    """Writes a new file. One that is already there is never replaced."""
+    target = _without_links(repo, path)
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    try:
+        with open(target, "xb") as file:
+            file.write(text)
+    except FileExistsError:
+        if repo.id_as_stored(path, read_file(repo, path)) != repo.id_as_stored(path, text):
+            raise Refusal("another file of this name is in the way. Move or delete it.") from None
+
+
+def _without_links(repo: Repository, path: str) -> str:
     target = repo.on_disk(path)
     if os.path.realpath(target) != os.path.normpath(target):
         raise Refusal("it is now behind a symbolic link.")
-    with open(target, "rb") as file:
-        return file.read()
+    return target
 
 
 def checked_out_like(

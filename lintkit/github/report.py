@@ -30,7 +30,7 @@ class FileFix(Struct, frozen=True):
     """One file as it was judged, and the edits that `lintkit fix` makes to it."""
 
     name: bytes  # a path need not be UTF-8
-    blob: str
+    blob: str  # empty for a file that the fix creates
     text: bytes
     message: str
     edits: list[Edit]
@@ -89,8 +89,8 @@ def of_result(result: Result, audience: Audience) -> Report:
     fixes = [
         FileFix(
             os.fsencode(path),
-            snapshot.blob_id(path),
-            result.texts[path],
+            "" if fix.before is None else snapshot.blob_id(path),
+            fix.before or b"",
             max(sorted(messages[path]), key=len, default=""),
             fix.edits,
         )

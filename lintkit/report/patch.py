@@ -11,8 +11,13 @@ def render(result: Result) -> bytes:
     parts = []
     for path, fix in result.fixes.items():
         old, new = _quoted(f"a/{path}"), _quoted(f"b/{path}")
-        parts.append(f"diff --git {old} {new}\n--- {old}\n+++ {new}\n".encode())
-        for hunk in hunks(split_lines(result.texts[path]), fix.edits):
+        parts.append(f"diff --git {old} {new}\n".encode())
+        if fix.before is None:
+            parts.append(b"new file mode 100644\n")
+            old = "/dev/null"
+        if fix.before or fix.after:  # an empty new file has no hunk
+            parts.append(f"--- {old}\n+++ {new}\n".encode())
+        for hunk in hunks(split_lines(fix.before or b""), fix.edits):
             parts.append(f"{hunk.header}\n".encode())
             for sign, line in hunk.rows:
                 end = b"" if line.endswith(b"\n") else b"\n\\ No newline at end of file\n"

@@ -135,3 +135,14 @@ def test_trust_covers_every_config_of_hooks_and_no_other_part_of_a_manifest(repo
     assert trusted() == first
     repo.write({"sub/pyproject.toml": "[tool.prek]\nrepos = []\norphan = true\n"})
     assert trusted() != first
+
+
+def test_a_formatters_marks_do_not_wait_for_a_slow_linter(repo, editor, tmp_path):
+    go = tmp_path / "go"
+    wait = f"import os, time\nwhile not os.path.exists({str(go)!r}): time.sleep(0.02)\n"
+    files = {"lintkit.toml": tools.script(include="*.cc"), "ci/mine.py": wait + tools.FIND_BAD}
+    repo.branch(files)
+    repo.lintkit("lsp", "--trust")
+    assert lines(editor.edit("a.cc", "int bad;\nint  b;\n")) == [2]
+    go.touch()
+    assert sorted(lines(editor.diagnostics("a.cc"))) == [1, 2]

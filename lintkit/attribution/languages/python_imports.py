@@ -29,16 +29,42 @@ class _Module(NamedTuple):
     rest: bytes
 
 
+def dropped(text: bytes, rewritten: bytes) -> set[str]:
+    """Lists the names that `text` imports and `rewritten` does not."""
+    if not _names(text) - _names(rewritten):
+        return set()  # as after most formatters, which spares reading the statements
+    imports = (one for one in _read(text).imports if "__future__" not in one.origin)
+    return {one.name for one in imports} - {"*", *(one.name for one in _read(rewritten).imports)}
+
+
 def dropped_unused(text: bytes, rewritten: bytes) -> set[str]:
-    """Lists the names that `text` imports and never uses, and that `rewritten` does not import."""
-    before, after = _read(text), _read(rewritten)
-    dropped = {
-        one.name for one in before.imports if one.name != "*" and "__future__" not in one.origin
-    }
-    dropped -= {one.name for one in after.imports}
+    """Lists the names that `rewritten` no longer imports, and that `text` did not use either."""
+    if not (names := dropped(text, rewritten)):
+        return names
+    before, after = _read(text).rest, _read(rewritten).rest
     # A string may be a use too, as in `x: "List[int]"`. If so, the tool has rewritten it.
-    rewritten_uses = _names(before.rest) - _names(after.rest)
-    return dropped.difference(_names(without_prose(before.rest)), rewritten_uses)
+    return names.difference(_names(without_prose(before)), _names(before) - _names(after))
+
+
+def exporting(text: bytes, names: Set[str]) -> bytes:
+    """Adds a last statement that exports `names`, so that tools keep their imports."""
+    end = b"\r\n" if b"\r\n" in text else b"\n"
+    listed = ", ".join(f'"{name}"' for name in sorted(names)).encode()
+    return (text if text.endswith(b"\n") else text + end) + b"__all__ += [%b]%b" % (listed, end)
+
+
+def without_export(text: bytes, plain: bytes) -> bytes:
+    """Takes the statement of `exporting` out of a tool's output.
+
+    `plain` is the output for the file alone. It tells how the tool ends this file, and stands in
+    if the statement cannot be found.
+    """
+    if not (export := re.search(rb"(?m)^__all__ \+= \[[^\]]*\]\s*\Z", text)):
+        return plain
+    code = text[: export.start()]
+    if not plain.strip():  # the file has nothing but those imports
+        return code.rstrip() + (b"\r\n" if b"\r\n" in code else b"\n")
+    return code.rstrip() + plain[len(plain.rstrip()) :]
 
 
 def only_drops(text: bytes, rewritten: bytes, names: Set[str]) -> bool:

@@ -13,7 +13,8 @@ from lintkit.github.actions.event import Event, PullRequest, WorkflowRun
 from lintkit.github.bot import forks
 from lintkit.github.bot.api import Api, Forbidden
 from lintkit.github.bot.pulls import NothingToDo
-from lintkit.github.report import Report
+from lintkit.github.report import FileFix, Report
+from lintkit.model.paths import folders_above, within
 from lintkit.processes.context import Context
 from lintkit.report.text import plural
 
@@ -78,11 +79,9 @@ class Autofix:
             fixes = [fix for fix in report.fixes if fix.path not in self.objections]
             otherwise = "a fork gets only changes of white space, in Python and C++"
         else:
-            fixes = [
-                f for f in report.fixes if f.path in head.files and head.text(f.path) == f.text
-            ]
+            fixes = [fix for fix in report.fixes if _fits(fix, head)]
             otherwise = "the files that were judged differ from the branch's"
-        if texts := {fix.path: fixed for fix in fixes if (fixed := fix.fixed()) != fix.text}:
+        if texts := {f.path: f.fixed() for f in fixes if f.fixed() != f.text or not f.blob}:
             return texts
         raise NothingToDo(otherwise)
 
@@ -95,3 +94,11 @@ class Autofix:
                 raise
             whose = ", as a maintainer or an app" if self._in_fork else ""
             raise Forbidden("contents: write", whose) from None
+
+
+def _fits(fix: FileFix, head: Commit) -> bool:
+    """Tells whether `head` has the file that was judged, or no file where the fix creates one."""
+    if not fix.blob:
+        taken = {*head.paths(), *head.listing.submodules}
+        return taken.isdisjoint(folders_above(fix.path)) and not within(taken, [fix.path])
+    return fix.path in head.files and head.text(fix.path) == fix.text

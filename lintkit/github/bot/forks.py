@@ -29,7 +29,8 @@ def objections(api: Api, pull: PullRequest, head: Commit, report: Report) -> dic
         raise NothingToDo("the diff is too large for GitHub to list its files")
     if len({fix.path for fix in report.fixes}) < len(report.fixes):
         raise Refused("the report names a file twice")
-    for fix in report.fixes:
+    edited = [fix for fix in report.fixes if fix.blob]
+    for fix in edited:
         name = visible(fix.path[:200])
         if fix.path not in changed or fix.path not in head.files:
             raise Refused(
@@ -37,5 +38,6 @@ def objections(api: Api, pull: PullRequest, head: Commit, report: Report) -> dic
             )
         if head.read(fix.path) != fix.text:
             raise Refused(f"the report has another text for {name} than the branch")
-    found = {fix.path: objection(fix.path, fix.text, fix.fixed()) for fix in report.fixes}
+    found = {fix.path: objection(fix.path, fix.text, fix.fixed()) for fix in edited}
+    found |= {fix.path: "it is a new file" for fix in report.fixes if not fix.blob}
     return {path: reason for path, reason in found.items() if reason}
