@@ -71,7 +71,7 @@ class Passes:
         """Gives the fix, which may have no edits. It keeps `plain` if that gives the same bytes."""
         text = self._file.text
         passes: list[Proposal] = []
-        while edits := (proposal := (yield from self._next_pass(text))).edits:
+        while edits := (proposal := (yield from self._next_pass(text, bool(passes)))).edits:
             if len(passes) == MOST_PASSES:
                 raise Refusal(
                     f"no stable format: this still changes after {MOST_PASSES} passes of "
@@ -110,7 +110,24 @@ class Passes:
     def _may_reword_python(self) -> bool:
         return isinstance(self._language, Python) and not self._keeps_meaning
 
-    def _next_pass(self, text: bytes) -> Asking[Proposal]:
+    def _next_pass(self, text: bytes, is_fixed: bool) -> Asking[Proposal]:
+        """Gives the edits of all the tools, or else those that a check of a fixed text would show.
+
+        That check runs only the tools which still change the text, and perhaps no linter's fixer.
+        Fewer tools make other differences in the base, so less of the text may count as old.
+        """
+        proposal = yield from self._pass_of_all(text)
+        if proposal.edits or not is_fixed or len(self._tools) == 1:
+            return proposal
+        changers = []
+        for tool in self._tools:
+            changers += [tool] if (yield from self._ask(Request(tool, text))) != text else []
+        for tools in (_without_fixers(changers), changers, _without_fixers(self._tools)):
+            if 0 < len(tools) < len(self._tools) and not proposal.edits:
+                proposal = yield from self._pass_of_whole(text, tools)
+        return proposal
+
+    def _pass_of_all(self, text: bytes) -> Asking[Proposal]:
         """Gives the edits of one pass, from an excerpt if that can tell them."""
         # Fix-its fit only the text that was judged, so they have the first pass to themselves.
         fix_its = [tool for tool in self._tools if isinstance(tool, FixIts)]
@@ -267,6 +284,10 @@ class Passes:
 
     def _origins(self, text: bytes) -> list[int]:
         return origins(split_lines(text), self._lines)
+
+
+def _without_fixers(tools: Sequence[Tool]) -> list[Tool]:
+    return [tool for tool in tools if not tool.traits.is_fixer]
 
 
 def language_for(path: str, tools: Sequence[Tool]) -> Language:

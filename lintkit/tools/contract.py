@@ -46,6 +46,8 @@ class Traits(Struct, frozen=True, kw_only=True):
     reach: Reach = Reach.FILE
     #: What it is expected to write: nothing, a formatter's edits, or any others.
     edits: Literal["none", "layout", "any"] = "none"
+    #: It is a linter's `fixer`, so it runs only where the linter has something against the change.
+    is_fixer: bool = False
     #: Which of the problems that the base had too do not fail the change.
     forgives: Literal["all", "edits", "nothing"] = "all"
     level: Level = "error"

@@ -15,6 +15,7 @@ def traits_of(how: Invocation) -> Traits:
         batching=how.batching,
         reach=_reach(how),
         edits=_edits(how),
+        is_fixer=how.role == "fix",
         forgives=_forgives(how),
         level=how.level,
         always_runs=how.always_runs,
