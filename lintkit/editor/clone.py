@@ -145,6 +145,7 @@ class Clone:
         saved = WorkTree(repo) if path.rpartition("/")[2] in TOOL_CONFIGS else snapshot
         config_file = load(saved)
         config = config_file.config
+        self._watch.add(config.version_files())
         selection = compare.since(snapshot, base or config.base)
         needed = commands_of(selection, config)
         answers = trust.answers(repo) if needed else {}
