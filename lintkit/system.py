@@ -178,6 +178,16 @@ def ignores_case(name: str) -> bool:
         return False
 
 
+def birth_time(name: str) -> int:
+    """Gives the time, in nanoseconds, at which a file or folder was created, or 0 if unknown."""
+    if IS_WINDOWS:
+        return os.stat(name).st_ctime_ns
+    # Python has this time on macOS only as a float, and on Linux not at all.
+    form = ("-c", "%.9W") if sys.platform == "linux" else ("-f", "%.9FB")
+    printed = subprocess.run(["stat", *form, name], capture_output=True, check=False).stdout
+    return int(re.sub(rb"\D", b"", printed) or 0)
+
+
 def relative_name(name: str, start: str = ".") -> str:
     """With forward slashes. It stays a full name if it is on another drive."""
     with contextlib.suppress(ValueError):

@@ -5,7 +5,7 @@ import hashlib
 import itertools
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from lintkit import system
 from lintkit.checkout.checkout import Checkout
@@ -13,41 +13,34 @@ from lintkit.checkout.origin import Origin, Side
 from lintkit.checkout.world import World
 from lintkit.processes.context import Context
 
-_MOST_CHECKOUTS = 16
+_MOST_CHECKOUTS = 24
 _LONGEST_UNUSED = 30 * 86400
 
 
 @contextlib.contextmanager
 def borrow(context: Context, origin: Origin, world: World, side: Side) -> Iterator[Checkout]:
-    """Where the cache cannot be written, the checkout lasts for this run only."""
-    extras = *world.links, *world.submodules
+    """Lends the checkout for a world and a side. It is a new one if the cache cannot be written."""
     with contextlib.ExitStack() as stack:
         try:
-            home = stack.enter_context(_free_home(context, origin.repo.root, (side, *extras)))
+            home = stack.enter_context(_free_home(context, origin.repo.root, side, *world.links))
         except OSError:
             home = context.scratch_folder()
-        # Tools such as cpplint go by the name of the folder.
-        name = os.path.basename(origin.repo.root) or "repository"
-        checkout = Checkout(origin, home, os.path.join(home, "work", name), extras)
+        checkout = Checkout(origin, home, side, world.links)
         stack.callback(checkout.close)
         yield checkout
 
 
 @contextlib.contextmanager
-def _free_home(context: Context, root: str, extras: Sequence[str]) -> Iterator[str]:
+def _free_home(context: Context, *purpose: str) -> Iterator[str]:
     store = os.path.join(os.path.realpath(context.cache_folder), "checkouts")
     os.makedirs(store, exist_ok=True)
-    label = hashlib.sha256(os.fsencode("\0".join((root, *extras)))).hexdigest()[:12]
+    label = hashlib.sha256(os.fsencode("\0".join(purpose))).hexdigest()[:12]
     for number in itertools.count():
         home = os.path.join(store, f"{label}-{number}")
         with open(f"{home}.lock", "ab") as lock:
             if system.try_lock(lock):
                 if not os.path.isdir(home):
                     _evict(store)
-                    os.mkdir(home)
-                # The tools of a killed run may still be at work, in the folder that this removes.
-                if not os.path.exists(os.path.join(home, "state")):
-                    system.remove(home)
                     os.mkdir(home)
                 os.utime(home)
                 yield home

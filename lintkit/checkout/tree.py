@@ -27,6 +27,7 @@ class Tree:
         self._texts = dict(texts or {})
         self._executables = set(executables)
         self._unsaved_ids: dict[str, str] = {}
+        self._wanted: set[str] = set()
 
     def with_texts(
         self, texts: Mapping[str, bytes | None], executables: Iterable[str] = ()
@@ -41,11 +42,27 @@ class Tree:
         tree._unsaved_ids = self._unsaved_ids
         return tree
 
+    def with_bulky(self, paths: Iterable[str]) -> "Tree":
+        """Gives the same tree, with a `listing` that has these files even if they are bulky."""
+        wanted = self.snapshot.bulky.keys() & paths
+        if not wanted:
+            return self
+        tree = Tree(self.snapshot, self.head, self._texts, self._executables, self.is_base)
+        tree._unsaved_ids, tree._wanted = self._unsaved_ids, wanted
+        return tree
+
+    @property
+    def rewritten(self) -> Collection[str]:
+        """Gives the paths whose text is not the snapshot's."""
+        return self._texts.keys()
+
     @functools.cached_property
     def listing(self) -> Listing:
-        """Every id is known. A working file that is too large or unreadable is left out."""
+        """Knows every id. It leaves out working files that are bulky, too large or unreadable."""
         own = self.snapshot.listing
         files, links = dict(own.files), dict(own.links)
+        for path in self.snapshot.bulky.keys() - self._wanted:
+            del files[path]
         for ids in (files, links):
             for path in [path for path, blob in ids.items() if not blob]:
                 try:
@@ -69,7 +86,7 @@ class Tree:
                 text = self._texts[path]
                 return "" if text is None else f"{mode} {self._hash(text)}"
             if path in listing.files:
-                return f"{mode} {self.snapshot.blob_id(path)}"
+                return f"{mode} {self.snapshot.bulky.get(path) or self.snapshot.blob_id(path)}"
             if path in listing.links:
                 return f"120000 {listing.links[path] or self._unsaved_id(path)}"
         except Refusal:
@@ -92,6 +109,7 @@ class Tree:
     def digest(self) -> str:
         files, links, submodules, executables = self.listing
         entries = sorted(map(" ".join, (*files.items(), *links.items(), *submodules.items())))
+        entries += sorted(map(" ".join, self.snapshot.bulky.items()))
         return self._hash(os.fsencode("\0".join((*entries, *sorted(executables), *sorted(links)))))
 
     @property

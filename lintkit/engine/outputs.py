@@ -76,7 +76,7 @@ class Outputs:
         inputs = tool.inputs(tree, paths)
         last, shared = inputs.last and traits.reach is not Reach.ANYTHING, [inputs.shared]
         if traits.in_checkout:
-            world = tool.world().key(self._origin(), _side(tree), traits.reach)
+            world = tool.world().key(self._origin(), _side(tree))
             last = last and world is not None
             shared.append(_side(tree) if world is None else world)
             if traits.reach >= Reach.REPOSITORY:

@@ -20,17 +20,30 @@ def attributes(repo: Repository, paths: Collection[str], *names: str) -> dict[st
 
 
 def filtered(repo: Repository, path: str, content: bytes) -> bytes:
-    """What `git add` would store. git shows that only as an object, so that is made elsewhere."""
+    """Gives what `git add` would store for a working file."""
+    return converted(repo, path, content, to_stored=True)
+
+
+def converted(repo: Repository, path: str, content: bytes, to_stored: bool) -> bytes:
+    """Converts between the working and the stored form of a file.
+
+    git does that only for an object, which is therefore made outside the repository.
+    """
     import tempfile
 
-    store = "-c", "core.safecrlf=false", "hash-object", "-w", "--stdin", f"--path={path}"
+    as_path = f"--path={path}"
+    store = "-c", "core.safecrlf=false", "hash-object", "-w", "--stdin"
+    as_stored = "-c", "core.autocrlf=false", "-c", "core.eol=lf"
     with tempfile.TemporaryDirectory(prefix="lintkit-") as folder:
         env = {"GIT_OBJECT_DIRECTORY": folder}
         try:
-            blob = repo.git(*store, stdin=content, env=env)
+            blob = repo.git(
+                *store, as_path if to_stored else "--no-filters", stdin=content, env=env
+            )
+            form = ("blob",) if to_stored else ("--filters", as_path)
+            return os.fsencode(repo.start(*as_stored, "cat-file", *form, blob, env=env).output())
         except GitError as error:
             raise Refusal(f"git could not add it: {str(error).partition(': ')[2]}") from None
-        return os.fsencode(repo.start("cat-file", "blob", blob, env=env).output())
 
 
 def marker_line(repo: Repository, path: str, text: bytes) -> int | None:

@@ -6,7 +6,9 @@ The two are apart, so that no `git add` or `git commit` of a tool can hide what 
 import contextlib
 import functools
 import os
+import re
 import shutil
+import threading
 from collections.abc import Collection, Mapping, Sequence
 
 from lintkit import system
@@ -14,17 +16,22 @@ from lintkit.git.repository import Call, Repository, branch_of
 
 # The files are written as git stores them, so git must not convert them again.
 _ATTRIBUTES = "* -text -eol -ident -working-tree-encoding\n"
-# These go by content. What else a tool leaves may go by times, as make's stamps do, and must go.
+# git need not look into the most common of the tools' caches, which are kept.
 _TOOL_CACHES = ".?*cache\n__pycache__\n"
+# The settings that a tool's git has, and those that say how to check out a file.
+_SHOWN_SETTINGS = r"user\.[^.]*|remote\..*\.url"
+_SETTINGS = rf"^({_SHOWN_SETTINGS}|filter\..*|lfs\.storage)$"
 _MERGE_FILES = ("MERGE_HEAD", "MERGE_MSG")
 _REBASE_FOLDERS = ("rebase-apply", "rebase-merge")
 
 
 class GitState:
-    """What a private checkout takes over from the user's repository, besides files."""
+    """Knows what a private checkout takes over from the user's repository, besides files."""
 
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
+        self._lock = threading.Lock()
+        self._listed: str | None = None
         self._refs = repo.start(
             "for-each-ref",
             "--format=%(HEAD)%(objectname) %(refname)",
@@ -37,7 +44,9 @@ class GitState:
     def refs(self) -> dict[str, str]:
         """Ids by full name. `HEAD` gives the name of the current branch."""
         refs = {}
-        for line in self._refs.output().split("\n")[:-1]:
+        with self._lock:  # both sides may ask at once
+            self._listed = self._listed if self._listed is not None else self._refs.output()
+        for line in self._listed.split("\n")[:-1]:
             commit, name = line[1:].split(" ", 1)
             refs[name] = commit
             if line[0] == "*":
@@ -54,10 +63,28 @@ class GitState:
         state |= {f"{name}/head-name": _read(folder, name, "head-name") for name in _REBASE_FOLDERS}
         return {name: text for name, text in state.items() if text}
 
+    @functools.cached_property
+    def settings(self) -> dict[str, str]:
+        """Gives the few of git's settings that bear on a checkout."""
+        records = (self.repo.ask("config", "-z", "--get-regexp", _SETTINGS) or "").split("\0")
+        return {key: value for key, _, value in (one.partition("\n") for one in records[:-1])}
+
+    @functools.cached_property
+    def shown_settings(self) -> str:
+        """Gives the text of the settings that tools see: who commits, and where the remotes are."""
+        text = ""
+        for key, value in self.settings.items():
+            if re.fullmatch(_SHOWN_SETTINGS, key):
+                section, _, name = key.rpartition(".")
+                kind, _, remote = section.partition(".")
+                text += f"[{kind} {_quoted(remote)}]\n" if remote else f"[{kind}]\n"
+                text += f"{name} = {_quoted(_without_credentials(value) if remote else value)}\n"
+        return text
+
     @property
     def state(self) -> str:
         """What a tool can learn from git here that no tree tells."""
-        return repr((branch_of(self.refs.get("HEAD", "")), self.merge_state))
+        return repr((branch_of(self.refs.get("HEAD", "")), self.merge_state, self.shown_settings))
 
     @functools.cached_property
     def common_folder(self) -> str:
@@ -74,15 +101,17 @@ class GitState:
 
 
 class PrivateGit:
-    def __init__(self, origin: GitState, folder: str, root: str) -> None:
+    """Runs git on a private checkout, apart from the user's settings."""
+
+    def __init__(self, folder: str, root: str) -> None:
         """`folder` keeps the index and the objects of the checkout at `root`."""
-        self._origin = origin
         self._folder = folder
         self._root = root
         self._shown = os.path.join(root, ".git")
         self._as_shown: list[object] = []
         self._env = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
         self._env |= {"GIT_DIR": folder, "GIT_WORK_TREE": root, "GIT_CONFIG_NOSYSTEM": "1"}
+        self._env["GIT_OPTIONAL_LOCKS"] = "0"
         self._env |= dict.fromkeys(("HOME", "XDG_CONFIG_HOME"), folder)
 
     @functools.cached_property
@@ -91,34 +120,64 @@ class PrivateGit:
         os.makedirs(self._folder, exist_ok=True)
         return system.ignores_case(self._folder)
 
-    def prepare(self, linked: Sequence[str]) -> None:
-        """`linked` paths count as ignored, though a pattern for a folder matches no link."""
+    def has_index(self) -> bool:
+        """Tells whether files were ever recorded here."""
+        return os.path.exists(os.path.join(self._folder, "index"))
+
+    def prepare(self, origin: GitState, linked: Sequence[str] = ()) -> None:
+        """Makes its git folder. `linked` paths are ignored, as no pattern for a folder fits one."""
+        self._zero = "0 " + "0" * (40 if origin.repo.hash_name == "sha1" else 64)
         escaped = ("/" + "".join(f"\\{letter}" for letter in path) + "\n" for path in linked)
         self._common = {
-            "config": self._config(),
+            "config": self._config(origin),
             "info/attributes": _ATTRIBUTES,
             "info/exclude": _TOOL_CACHES + "".join(escaped).replace("\\/", "/"),
         }
-        objects = os.path.join(self._origin.common_folder, "objects")
+        objects = os.path.join(origin.common_folder, "objects")
         own = {"HEAD": "ref: refs/heads/none\n", "objects/info/alternates": f"{objects}\n"}
         _write_git_folder(self._folder, self._common | own)
 
-    def _config(self) -> str:
+    def _config(self, origin: GitState) -> str:
         config = "[core]\nrepositoryformatversion = 1\nlongpaths = true\n"
         config += "" if system.HAS_MODES_AND_LINKS else "filemode = false\nsymlinks = false\n"
         config += "ignorecase = true\n" if self.ignores_case else ""
-        config += "sparseCheckout = true\n" if self._origin.sparse else ""
-        return f"{config}[extensions]\nobjectformat = {self._origin.repo.hash_name}\n"
+        config += "sparseCheckout = true\n" if origin.sparse else ""
+        return f"{config}[extensions]\nobjectformat = {origin.repo.hash_name}\n"
 
     def record(self, written: Mapping[str, str], entries: Mapping[str, str]) -> None:
         """Updates the index from modes and ids, or "" for none. Only `written` are on the disk."""
-        zero = "0 " + "0" * (40 if self._origin.repo.hash_name == "sha1" else 64)
         # Where the disk cannot tell git a mode, git keeps the one in the index.
         given = [*entries.items(), *(() if system.HAS_MODES_AND_LINKS else written.items())]
-        self._update_index([f"{entry or zero}\t{path}" for path, entry in given], "--index-info")
+        records = [f"{entry or self._zero}\t{path}" for path, entry in given]
+        self._update_index(records, "--index-info")
         unwritten = [path for path, entry in entries.items() if entry and entry[:2] != "16"]
         self._update_index(unwritten, "--skip-worktree", "--stdin")
         self._update_index(written, "--add", "--replace", "--stdin")
+
+    def pass_over(self, paths: Collection[str]) -> None:
+        """Has git take these files for unchanged, whatever form they have on the disk."""
+        self._update_index(paths, "--assume-unchanged", "--stdin")
+
+    def prune(self) -> None:
+        """Drops the texts that `record` stored and the index no longer has."""
+        self._start("prune", "--expire=now").output()
+
+    def check_out(self, origin: GitState, commit: str) -> dict[str, str]:
+        """Fills an empty folder with a commit, and gives that commit's submodules."""
+        self.prepare(origin)
+        shallow = _read(origin.common_folder, "shallow")
+        _write_git_folder(
+            self._folder, {"HEAD": f"{commit}\n"} | ({"shallow": shallow} if shallow else {})
+        )
+        self._start("read-tree", "--reset", "-u", commit).output()
+        records = (
+            one.partition("\t") for one in self._start("ls-files", "-sz").output().split("\0")
+        )
+        return {path: entry.split()[1] for entry, _, path in records if entry.startswith("16")}
+
+    def start_status(self) -> Call:
+        """Starts to list what was changed or added since `check_out`."""
+        return self._start("status", "--porcelain", "--ignore-submodules=all")
 
     def _update_index(self, records: Collection[str], *options: str) -> None:
         if records:
@@ -126,11 +185,12 @@ class PrivateGit:
             self._start("update-index", "-z", *options).output(listed)
 
     def differences(self) -> tuple[list[str], list[str]]:
-        """The files that were written to, if only with the same bytes, and the new ones."""
+        """Lists the files that were written to, and the outermost paths that are new."""
         written = self._start("diff-files", "--name-only", "-z", "--ignore-submodules=all")
         kept = f"--exclude-from={os.path.join(self._folder, 'info', 'exclude')}"
         new = self._start("ls-files", "-z", "--others", kept, "--directory", "--no-empty-directory")
-        return written.output().split("\0")[:-1], new.output().split("\0")[:-1]
+        outermost = [path.rstrip("/") for path in new.output().split("\0")[:-1]]
+        return written.output().split("\0")[:-1], outermost
 
     def unignored(self) -> list[str]:
         """Lists the new files that the project's `.gitignore` files do not hide."""
@@ -145,14 +205,14 @@ class PrivateGit:
         env = self._env | {"GIT_INDEX_FILE": os.path.join(self._shown, "index")}
         return set(Call(("ls-files", "-z"), self._root, env).output().split("\0")[:-1])
 
-    def show(self, head: str | None) -> None:
+    def show(self, origin: GitState, head: str | None) -> None:
         """Makes the checkout's `.git` anew: the user's refs and state, with `head` checked out."""
-        origin = self._origin
         refs = dict(origin.refs)
         branch = refs.pop("HEAD", None if head else "refs/heads/master")
         refs.pop(branch or "", None)
         if branch and head:
             refs[branch] = head
+        own_excludes = _read(origin.common_folder, "info", "exclude")
         copied = {
             "shallow": _read(origin.common_folder, "shallow"),
             "info/sparse-checkout": _read(origin.repo.git_dir, "info", "sparse-checkout"),
@@ -162,6 +222,8 @@ class PrivateGit:
             | origin.merge_state
             | {
                 "HEAD": f"ref: {branch}\n" if branch else f"{head}\n",
+                "config": self._common["config"] + origin.shown_settings,
+                "info/exclude": f"{own_excludes}\n{self._common['info/exclude']}",
                 "packed-refs": "".join(f"{commit} {name}\n" for name, commit in refs.items()),
                 "objects/info/alternates": os.path.join(self._folder, "objects\n"),
             }
@@ -188,6 +250,15 @@ class PrivateGit:
 
     def _start(self, *args: str) -> Call:
         return Call(args, self._root, self._env)
+
+
+def _without_credentials(url: str) -> str:
+    """Drops a password, and over HTTP the user's name too, since that may be a token."""
+    return re.sub(r"(?i)^(?:(https?://)[^/]*@|([\w+]+://[^/:]*):[^/]*(@))", r"\1\2\3", url)
+
+
+def _quoted(text: str) -> str:
+    return '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", text).replace("\n", "\\n"))
 
 
 def _write_git_folder(folder: str, files: Mapping[str, str]) -> None:

@@ -55,6 +55,8 @@ class Snapshot:
         self.repo = repo
         #: The paths that git does not track. It is filled in with the listing.
         self.untracked: set[str] = set()
+        #: A stamp for each of those that is read only if a tool judges it, such as a data set.
+        self.bulky: dict[str, str] = {}
 
     def _list(self) -> Listing:
         return Listing.of()

@@ -26,6 +26,7 @@ class Rewritten(WorkTree):
                     continue
                 self.untracked.add(path)
             listing.files[path] = ""
+            self.bulky.pop(path, None)
             self._on_disk.append(path)
         return listing
 

@@ -1,5 +1,7 @@
 """The work tree as a snapshot: each file as git would store it."""
 
+import collections
+import contextlib
 import functools
 import os
 import posixpath
@@ -17,6 +19,9 @@ from lintkit.model.paths import folders_above
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 # No tool takes a larger file, so a binary one is not read just to be passed over.
 _LARGE = 16 * 2**20
+# An untracked file is bulky from this size, and so are smaller ones that fill a folder with more.
+_BULKY_FILE = 2**20
+_BULKY_FOLDER = 4 * 2**20
 
 
 class WorkTree(Snapshot):
@@ -41,6 +46,9 @@ class WorkTree(Snapshot):
         self._named = named
         self._unmerged: set[str] = set()
         self._on_disk: list[str] = []  # the regular files that are not read from git
+        # Nobody may be editing an untracked file, as a log shows. So it is read as it first was.
+        self._sizes: dict[str, int] = {}
+        self._first_read: dict[str, bytes] = {}
         self._hashed: dict[str, str] = {}
         self._filtered = functools.cache(functools.partial(filtered, repo))
         self._in_environment = functools.cache(self._is_in_environment)
@@ -67,11 +75,39 @@ class WorkTree(Snapshot):
             if tag == "h" or os.path.lexists(self.repo.on_disk(path))
         ]
         self._unmerged = {path for path, tag in tags.items() if tag in "Mm"}
+        streams, found = _standard_streams(), {}
         for path in dict.fromkeys((*edited, *unwatched, *self.untracked)):
             # A deleted file can seem to be there, through a folder that is now a link.
             deleted = states.get(path) == "D" and path not in self._unmerged
-            self._relist(listing, path, 0 if deleted else _mode(self.repo.on_disk(path)))
+            status = None if deleted else _status(self.repo.on_disk(path))
+            if status and any(os.path.samestat(status, stream) for stream in streams):
+                self.untracked.discard(path)  # it is this run's report
+                continue
+            self._relist(listing, path, status.st_mode if status else 0)
+            if status and stat.S_ISREG(status.st_mode) and path in self.untracked:
+                found[path] = status
+        self._sizes = {path: status.st_size for path, status in found.items()}
+        for path in self._bulky(listing):
+            status = found[path]
+            self.bulky[path] = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
         return listing
+
+    def _bulky(self, listing: Listing) -> list[str]:
+        small = {path: size for path, size in self._sizes.items() if size < _BULKY_FILE}
+        large = [path for path in self._sizes if path not in small]
+        if sum(small.values()) < _BULKY_FOLDER:
+            return large
+        parents = {posixpath.dirname(path) for path in listing.files.keys() - self.untracked}
+        tracked = {"", *(up for one in parents for up in folders_above(one))}
+        by_folder = collections.defaultdict(list)
+        for path in small:
+            folder = posixpath.dirname(path)
+            untracked = [up for up in folders_above(folder) if up not in tracked]
+            by_folder[untracked[-1] if untracked else folder].append(path)
+        for paths in by_folder.values():
+            if sum(small[path] for path in paths) >= _BULKY_FOLDER:
+                large += paths
+        return large
 
     def _relist(self, listing: Listing, path: str, mode: int) -> None:
         listing.files.pop(path, None)
@@ -150,16 +186,24 @@ class WorkTree(Snapshot):
         return len(content), content
 
     def _read(self, path: str, limit: int) -> tuple[int, bytes]:
+        if (content := self._first_read.get(path)) is not None:
+            return len(content), content
         try:
             with open(self.repo.on_disk(path), "rb") as file:
+                if path in self.bulky:
+                    size = self._sizes[path]
+                    return size, file.read(HEAD_SIZE if size > limit else size)
                 size = os.fstat(file.fileno()).st_size
+                if path in self._sizes:
+                    content = self._first_read.setdefault(path, file.read())
+                    return len(content), content
                 return size, file.read(HEAD_SIZE if size > limit else -1)
         except OSError as error:
             raise Refusal(f"cannot read {path}: {error.strerror}") from None
 
     def _is_large_binary(self, path: str) -> bool:
         size, start = self._read(path, 0)
-        return size > _LARGE and b"\0" in start
+        return (size > _LARGE or path in self.bulky) and b"\0" in start
 
     @functools.cached_property
     def _filters(self) -> dict[str, str]:
@@ -178,8 +222,17 @@ class WorkTree(Snapshot):
         return blob_id(content, self.repo.hash_name)
 
 
-def _mode(path: str) -> int:
+def _status(name: str) -> os.stat_result | None:
     try:
-        return os.lstat(path).st_mode
+        return os.lstat(name)
     except (FileNotFoundError, NotADirectoryError):
-        return 0
+        return None
+
+
+def _standard_streams() -> list[os.stat_result]:
+    """Identifies the files that standard output and standard error go to."""
+    streams = []
+    for descriptor in (1, 2):
+        with contextlib.suppress(OSError):  # it is closed
+            streams.append(os.fstat(descriptor))
+    return [stream for stream in streams if stat.S_ISREG(stream.st_mode)]

@@ -124,9 +124,9 @@ class Processes:
                 abort(Unfinished(f"it printed more than {OUTPUT_LIMIT // 2**20} MiB."))
 
         def feed() -> None:
-            assert process.stdin
-            with contextlib.suppress(OSError), process.stdin:  # it need not read its input
-                process.stdin.write(stdin)
+            if process.stdin:
+                with contextlib.suppress(OSError), process.stdin:  # it need not read its input
+                    process.stdin.write(stdin)
 
         def watch() -> None:
             if not ended.wait(timeout):

@@ -13,6 +13,7 @@ import marshal
 import os
 import re
 import socket
+import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any
 
@@ -75,6 +76,7 @@ def start(
     cwd: str,
     variables: Mapping[str, str],
     import_ahead: bool,
+    stdin: int = subprocess.PIPE,
 ) -> Process:
     """As `Processes.start`, which it falls back on for all but a virtual environment's Python."""
     found = context.once(("python of", *command[:2]), lambda: _python_program(command))
@@ -94,8 +96,10 @@ def start(
                 key = "warm", module, repr(request)
                 server = context.once(key, lambda: Server(context, launch))
             argv = command[1:] if command[0] == python else command
-            return server.fork({**request, "argv": list(argv)})
-    return context.processes.start(command, cwd, variables)
+            with open(os.devnull, "rb") as null:
+                given = null.fileno() if stdin == subprocess.DEVNULL else None
+                return server.fork({**request, "argv": list(argv)}, given)
+    return context.processes.start(command, cwd, variables, stdin)
 
 
 def _interpreter_server(context: Context, python: str, variables: Mapping[str, str]) -> Server:

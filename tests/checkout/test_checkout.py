@@ -89,10 +89,10 @@ def test_a_damaged_checkout_gives_the_same_verdict(repo, cache, damage):
     if damage == "killed":
         assert repo.check("--only=killer").status == -9
     elif damage == "delete":
-        (home / "work/repo/a.txt").unlink()
+        next(home.glob("*/repo/a.txt")).unlink()
     else:
-        name = {"edit": "work/repo/a.txt", "state": "state", "index": "git/index"}[damage]
-        (home / name).write_text("ok\n")
+        name = {"edit": "*/repo/a.txt", "state": "state", "index": "*/.git-folder/index"}[damage]
+        next(home.glob(name)).write_text("ok\n")
     assert repo.check("--only=mine").json == expected
 
 

@@ -1,13 +1,23 @@
 """A tool that runs as a command in the private checkout: a table of the config, or a hook."""
 
 import abc
+import functools
 import itertools
 import os
+import subprocess
 from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from lintkit.checkout.checkout import Checkout
 from lintkit.checkout.tree import Tree
-from lintkit.checkout.variables import deciding_variables, in_checkout, tool_variables
+from lintkit.checkout.variables import (
+    deciding_variables,
+    in_checkout,
+    passed_variables,
+    tool_variables,
+    withheld_advice,
+)
 from lintkit.checkout.workspace import Workspace
 from lintkit.checkout.world import World, world_of
 from lintkit.git.snapshot import Snapshot
@@ -16,7 +26,7 @@ from lintkit.model.reach import Reach
 from lintkit.processes import warm
 from lintkit.processes.context import Context
 from lintkit.processes.process import Finished
-from lintkit.tools.command import extras
+from lintkit.tools.command import extras, user_files
 from lintkit.tools.command.batches import batches
 from lintkit.tools.command.boundaries import hide_settings_above
 from lintkit.tools.command.invocation import Invocation
@@ -62,8 +72,20 @@ class CommandTool(Tool):
     def release(self) -> Release:
         return Release(self.program.version, self.program.origin)
 
+    def is_isolated(self) -> bool:
+        """Tells whether its program has an environment of its own."""
+        return self.program.is_isolated
+
     def world(self) -> World:
-        self._world = self._world or world_of(self._snapshot, self.traits.reach, self._extras())
+        self._world = self._world or world_of(
+            self._snapshot,
+            self.traits.reach,
+            self._extras(),
+            is_isolated=self.is_isolated(),
+            lists_reads=self._how.reads is not None,
+            finds_modules=self._preset.finds_modules,
+            asks_only_git=self._preset.asks_only_git,
+        )
         return self._world
 
     def _extras(self) -> list[str]:
@@ -80,9 +102,8 @@ class CommandTool(Tool):
         variables = deciding_variables(self._context, how.preset.variables if how.preset else None)
         folder = os.path.basename(self._snapshot.repo.root)
         files = self.settings.digest_in(tree) if self.traits.reach < Reach.TREE else ""
-        # A program outside an environment of its own can change without notice.
-        last = program.is_isolated or how.reads is not None
-        return Inputs(digest(how, program.identity, variables, folder, files), last=last)
+        passed = passed_variables(self._context, how.pass_env)
+        return Inputs(digest(how, program.identity, variables, passed, folder, files))
 
     def batches(self, tree: Tree, paths: Sequence[str], cores: int) -> list[Batch]:
         groups: list[Sequence[str]] = [paths]
@@ -120,12 +141,34 @@ class CommandTool(Tool):
         is_fed = self._how.batching is Batching.FILE and paths
         stdin = workspace.tree.content(paths[0]) if is_fed else b""
         done = self.call(workspace.checkout, self.program.command, paths, stdin)
-        return meaning(self.name, self._how, done, workspace, paths)
+        output = self.read(done, workspace, paths)
+        if output.fails and self.traits.forgives == "all" and self._may_import_user_files():
+            output.messages = [replace(one, kind="failure") for one in output.messages]
+        return output
+
+    def read(self, done: Finished, workspace: Workspace, paths: Sequence[str]) -> Output:
+        """Works out what a finished call means. Raises `Refusal` if it judged nothing."""
+        assert workspace.checkout
+        advise = functools.partial(self._advice, workspace.checkout)
+        return meaning(self.name, self._how, done, workspace, paths, advise)
+
+    def _advice(self, checkout: Checkout, printed: str) -> str:
+        """Names what the developer has, and a tool that failed seems to have lacked."""
+        variable = withheld_advice(self._context, printed, self._how.pass_env)
+        return variable + extras.advice(printed, checkout)
+
+    def _may_import_user_files(self) -> bool:
+        scripts = " ".join(self._how.command), *self.settings.texts()
+        folders = os.get_exec_path({**self._context.environ, **self.program.variables})
+        root = self._snapshot.repo.root
+        return self.world().is_redirected and user_files.may_be_imported(scripts, folders, root)
 
     def call(
         self, checkout: Checkout, command: Sequence[str], paths: Sequence[str], stdin: bytes
     ) -> Finished:
         """Runs `command` with the names of `paths` in it."""
+        world = self.world()
+        checkout.furnish(self._context, world)
         hide_settings_above(self._context, checkout.root, self._preset)
         # So that no name is read as an option, or as a file of options.
         names = [path.removeprefix(f"{self._how.cwd}/") for path in paths]
@@ -135,17 +178,18 @@ class CommandTool(Tool):
             names if word == "{paths}" else [word.replace("{path}", first)] for word in command[1:]
         )
         words = [os.path.join(checkout.root, command[0]), *itertools.chain(*arguments)]
-        if not self.program.is_isolated:  # a script that PATH finds among the user's files
+        if world.is_redirected:  # a script that PATH finds among the user's files
             words = [in_checkout(word, checkout) for word in words]
         form = {} if self._how.pattern else self._preset.form_variables
         own = {**self._preset.environment, **form, **self.program.variables}
-        variables = tool_variables(self._context, checkout, own, self.program.is_isolated)
+        own |= passed_variables(self._context, self._how.pass_env)
+        variables = tool_variables(self._context, checkout, world, own)
         context, root = self._context, os.path.normpath(os.path.join(checkout.root, self._how.cwd))
         variables["PWD"] = root
+        # rg and others search a pipe, however empty, in place of their folder.
+        source = subprocess.PIPE if stdin else subprocess.DEVNULL
         if self.program.is_isolated and context.takes_shortcuts:
-            process = warm.start(
-                context, words, root, variables, import_ahead=bool(self._how.preset)
-            )
+            process = warm.start(context, words, root, variables, bool(self._how.preset), source)
         else:
-            process = context.processes.start(words, root, variables)
+            process = context.processes.start(words, root, variables, source)
         return context.processes.finish(process, words[0], stdin, self._how.timeout)

@@ -141,6 +141,7 @@ def _invocation(
         pattern=own.pattern,
         exit_codes=own.exit_codes or (preset.exit_codes if preset else (1,)),
         config_files=own.config_files,
+        pass_env=config.pass_env,
         reads=own.reads,
     )
 

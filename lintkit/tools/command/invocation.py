@@ -51,6 +51,8 @@ class Invocation(Struct, frozen=True, kw_only=True):
     #: Its words may be paths. Those of a pattern or of a message are not.
     names_paths: bool = True
     config_files: tuple[str, ...] = ()
+    #: The withheld variables that it gets all the same.
+    pass_env: tuple[str, ...] = ()
     #: All that it reads besides the files that it is given. None if nobody said.
     reads: tuple[str, ...] | None = None
     #: Ignored paths and submodules that some hook needs, which may not be this one.

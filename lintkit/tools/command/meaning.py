@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 from codecs import BOM_UTF8
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from lintkit.model.edits import split_lines
 from lintkit.model.errors import Refusal, Unreadable
 from lintkit.model.findings import Message
 from lintkit.processes.process import Finished
-from lintkit.tools.command import extras, user_files
+from lintkit.tools.command import user_files
 from lintkit.tools.command.invocation import Invocation
 from lintkit.tools.command.messages import Locate, Reader, locator, plain_text, with_code
 from lintkit.tools.contract import Batching, Ending, Output
@@ -28,9 +28,17 @@ _READS_USER_FILES = "\nIt reads your working files by their full names, so nothi
 
 
 def meaning(
-    tool: str, how: Invocation, done: Finished, workspace: Workspace, paths: Sequence[str]
+    tool: str,
+    how: Invocation,
+    done: Finished,
+    workspace: Workspace,
+    paths: Sequence[str],
+    advise: Callable[[str], str],
 ) -> Output:
-    """Reads a finished call. Raises `Refusal` if it judged nothing."""
+    """Reads a finished call. Raises `Refusal` if it judged nothing.
+
+    `advise` gives what to add to the output of one that failed.
+    """
     tree, checkout = workspace.tree, workspace.checkout
     assert checkout
     preset = how.preset or Preset()
@@ -43,7 +51,7 @@ def meaning(
     if went_on or (not done.status and how.after_success != "error"):
         messages, stops = [*messages, *stops], []
     problems = [one for one in (*messages, *stops) if one.kind == "problem"]
-    advice = extras.advice(text, checkout) if done.status else ""
+    advice = advise(text) if done.status else ""
 
     has_traceback = bool(done.status and printed.has_traceback and not preset.traceback_is_finding)
     if how.exit_codes is None:

@@ -71,6 +71,7 @@ class HookTool(CommandTool):
             pattern=told.pattern,
             names_paths=hook.language not in ("fail", "pygrep"),
             exit_codes=told.exit_codes or (found.exit_codes if found else None),
+            pass_env=config.pass_env,
             reads=told.reads,
             shared_reads=config.pre_commit.reads if config.pre_commit else (),
         )

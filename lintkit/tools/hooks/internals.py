@@ -6,6 +6,8 @@
 import contextlib
 import logging
 import os
+import re
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -108,7 +110,22 @@ def _resolved(resolver: Resolver, repo: declared.DeclaredRepo, given: dict[str, 
         return replace(resolver.outline(repo, given), error=str(error), always_run=True)
 
 
+def _mount_what_the_checkout_borrows() -> None:
+    """Lets a container read git's objects, and the user's files that links lead to."""
+    from pre_commit.languages import docker, docker_image
+
+    counts = subprocess.check_output(["git", "-c", "core.quotePath=false", "count-objects", "-v"])
+    folders = re.findall("(?m)^alternate: (/.*)", os.fsdecode(counts))
+    folders += re.findall("^/.*", os.environ.get("LINTKIT_USER_ROOT", ""))
+    mounts = [f"--volume={docker._get_docker_path(one)}:{one}:ro" for one in folders]
+    plain = docker.docker_cmd
+    docker.docker_cmd = lambda **options: (*plain(**options), *mounts)
+    vars(docker_image)["docker_cmd"] = docker.docker_cmd
+
+
 def run(call: Call, paths: list[str]) -> int:
+    if call.runtime.language in ("docker", "docker_image"):
+        _mount_what_the_checkout_borrows()
     status, output = languages[call.runtime.language].run_hook(
         Prefix(os.path.abspath(call.runtime.prefix)),
         call.entry,

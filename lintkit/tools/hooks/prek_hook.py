@@ -10,7 +10,6 @@ from lintkit.checkout.workspace import Workspace
 from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.model.reach import Reach
 from lintkit.processes.process import Finished
-from lintkit.tools.command.meaning import meaning
 from lintkit.tools.command.program import Program
 from lintkit.tools.contract import Output
 from lintkit.tools.hooks.hook import Hook
@@ -38,6 +37,7 @@ class PrekHook(HookTool):
         return Preset(
             lists_all=False,
             reach=Reach.ANYTHING if name in LOOKING_AROUND else Reach.FILE,
+            asks_only_git=name != "check-symlinks",
             rewrites=name in FIXERS,
             may_empty_files=True,
             files_per_start=1000,
@@ -77,7 +77,7 @@ class PrekHook(HookTool):
         command = [word for word in self.program.command if word not in self._names]
         root = snapshot.repo.root
         done = self._context.processes.run(command, b"", self._how.timeout, root, variables)
-        return meaning(self.name, self._how, _without_heading(done), workspace, paths)
+        return self.read(_without_heading(done), workspace, paths)
 
     def call(
         self, checkout: Checkout, command: Sequence[str], paths: Sequence[str], stdin: bytes

@@ -1,6 +1,5 @@
 """The small hooks that most configs have, which lintkit knows well enough to spare them work."""
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -11,7 +10,6 @@ from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.model.edits import split_lines
 from lintkit.model.findings import Message
 from lintkit.model.paths import folders_above
-from lintkit.tools.command.program import Program
 from lintkit.tools.contract import Batch, Inputs, Output, Release, Workspace
 from lintkit.tools.hooks import store
 from lintkit.tools.hooks.hook import Hook
@@ -32,12 +30,8 @@ class StockHook(HookTool):
     def _find_preset(self, snapshot: Snapshot) -> Preset | None:
         return stock_preset(self._hook.command, self._hook.release)
 
-    def find_program(self) -> Program:
-        program = super().find_program()
-        if self._hook.command[0] == "detect-aws-credentials":  # it compares files with ~/.aws
-            home = {"HOME": os.path.expanduser("~")}
-            return program._replace(variables={**program.variables, **home})
-        return program
+    def is_isolated(self) -> bool:
+        return self._hook.runtime is not None  # so its world is known before it is installed
 
     def release(self) -> Release:
         hook = self._hook

@@ -112,6 +112,8 @@ class Preset(Struct, frozen=True, kw_only=True):
     harmless_plug_ins: Words = ()
     #: Suffixes of the other files that it looks into.
     reads: Words = ()
+    #: Beyond its files it looks only at git, so it needs no submodule and nothing that is ignored.
+    asks_only_git: bool = False
     #: It tells first-party imports by which folders and Python modules exist.
     finds_modules: bool = False
     #: The name and text of a config file that ends its search upwards, which `.git` does not.

@@ -16,7 +16,7 @@ _CHECKS = Preset(files_per_start=200)
 _FIXES = replace(_CHECKS, rewrites=True, may_empty_files=True)
 _PARSES = Preset(files_per_start=20)
 # They ask git, or look at other files than those that they are given.
-_LOOKS_AROUND = Preset(reach=Reach.ANYTHING, files_per_start=1000)
+_LOOKS_AROUND = Preset(reach=Reach.ANYTHING, asks_only_git=True, files_per_start=1000)
 
 #: They stop at a file's first fault, and say "line N".
 PARSERS = ("check-ast", "check-json", "check-toml", "check-xml", "check-yaml")
@@ -33,7 +33,7 @@ STOCK_HOOKS = {
     "check-json": _CHECKS,
     "check-merge-conflict": _LOOKS_AROUND,
     "check-shebang-scripts-are-executable": _LOOKS_AROUND,
-    "check-symlinks": _LOOKS_AROUND,
+    "check-symlinks": replace(_LOOKS_AROUND, asks_only_git=False),
     "check-toml": _CHECKS,
     "check-vcs-permalinks": _CHECKS,
     "check-xml": _CHECKS,
