@@ -140,7 +140,7 @@ def test_meta_hooks_see_the_whole_tree(repo):
     meta = {"repo": "meta", "hooks": [{"id": "check-hooks-apply"}]}
     repo.commit(config(meta, NO_BAD))
     assert "no-bad does not apply" in repo.lintkit("check", "--all").out
-    repo.commit({"a.txt": ""})
+    repo.commit({"a.txt": "", "pyproject.toml": "[project]\n"})
     assert repo.check("--all").status == 0
 
 

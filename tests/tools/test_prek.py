@@ -198,6 +198,14 @@ def test_a_new_env_is_a_change_of_settings(repo):
     assert repo.check().places == [("a.txt", 1)]
 
 
+def test_env_holds_while_a_hook_is_installed(repo, tmp_path):
+    (tmp_path / "constraints.txt").write_text("six<0\n")
+    env = {"UV_CONSTRAINT": str(tmp_path / "constraints.txt")}
+    repo.commit(config(local("a", "true", "python", additional_dependencies=["six"], env=env)))
+    done = repo.check("--all", env={"PRE_COMMIT_HOME": str(tmp_path / "store")})
+    assert "six<0" in done.json["errors"][0]["message"]
+
+
 def test_pass_filenames_limits_the_files_of_one_call(repo, tmp_path):
     log = tmp_path / "log"
     hook = local("two", f"echo $# >> {log}", shell="sh", files="txt", pass_filenames=2)
@@ -294,7 +302,7 @@ def test_meta_hooks_read_a_config_that_only_prek_can(repo):
     meta = {"repo": "meta", "hooks": [{"id": "check-hooks-apply"}]}
     repo.commit(EMPTY | below("sub", config(meta, builtin("check-json"))) | {"a.json": "{}"})
     assert "check-json does not apply" in repo.lintkit("check", "--all").out
-    repo.commit({"sub/a.json": "{}"})
+    repo.commit({"sub/a.json": "{}", "sub/pyproject.toml": "[project]\n"})
     assert repo.check("--all").status == 0
 
 

@@ -21,6 +21,7 @@ from pre_commit.store import Store
 from pre_commit.yaml import yaml_load
 
 from lintkit.config.hook_file import HookFile
+from lintkit.model.hook_files import HOOK_FILE
 from lintkit.tools.hooks.clones import Source
 from lintkit.tools.hooks.declared import (
     PREK_KEYS,
@@ -148,7 +149,10 @@ class Resolver:
             raise ValueError(f"a {repo.repo} hook takes no `entry`, `shell` or `language`")
         module = f"pre_commit.meta_hooks.{name.replace('-', '_')}"
         entry = name if repo.repo == "builtin" else shlex.join([sys.executable, "-m", module])
-        return {"name": name, "entry": entry, "language": "system"} | hooks[name]
+        keys = {"name": name, "entry": entry, "language": "system"} | hooks[name]
+        # pre-commit's meta hooks would take a pyproject.toml for a config.
+        is_narrower = "files" in keys and not self._needs_prek
+        return keys | {"files": {"glob": HOOK_FILE}} if is_narrower else keys
 
     def _clone(self, repo: DeclaredRepo, dependencies: tuple[str, ...] = ()) -> str:
         return str(self._store.clone(self._url(repo), repo.rev, dependencies))
@@ -234,9 +238,8 @@ class Resolver:
             request = version.request if isinstance(version, Toolchain) else version
             if request != "default":
                 # To prek, `system` means any Python that is there. pre-commit has no such name.
-                return (
-                    "default" if (declared.language, request) == ("python", "system") else request
-                )
+                is_any = declared.language == "python" and request == "system"
+                return "default" if is_any else request
         return "default"
 
     def _expanded(self, word: str, home: str) -> str:

@@ -50,8 +50,11 @@ def install(context: Context, hook: Hook) -> Environment:
         if environment := _kept_environment(context, runtime):
             return environment
         # Two environments in one clone would build its package in the same folder.
-        with context.once(("building in", runtime.prefix), threading.Lock):
-            environment = _build(context, hook, runtime)
+        with (
+            context.once(("building in", runtime.prefix), threading.Lock),
+            _with_env(context, hook) as own,
+        ):
+            environment = _build(own, hook, runtime)
         _keep(_answer_file(context, runtime), environment, marks_of(environment))
         return environment
 
@@ -66,6 +69,13 @@ def is_installed(context: Context, hook: Hook) -> bool:
 def _kept_environment(context: Context, runtime: Runtime) -> Environment | None:
     return context.once(
         ("kept", runtime), lambda: _recall(_answer_file(context, runtime), Environment)
+    )
+
+
+def _with_env(context: Context, hook: Hook) -> contextlib.AbstractContextManager[Context]:
+    """Adds the hook's `env`, which may name the index that its packages must come from."""
+    return (
+        Context(context.environ | dict(hook.env)) if hook.env else contextlib.nullcontext(context)
     )
 
 
