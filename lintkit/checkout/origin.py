@@ -8,7 +8,7 @@ from typing import Literal
 
 from lintkit.checkout import environments
 from lintkit.checkout.ignored import Ignored
-from lintkit.git.filters import Filters
+from lintkit.git.filters import Filters, filter_names
 from lintkit.git.private import GitState
 from lintkit.git.repository import GitError
 from lintkit.git.snapshot import Snapshot
@@ -38,7 +38,9 @@ class Origin:
 
     @functools.cached_property
     def filters(self) -> Filters:
-        return Filters(self.git, {*self.snapshot.files, *self._changed})
+        return Filters(
+            self.git, filter_names(self.snapshot, {*self.snapshot.files, *self._changed})
+        )
 
     @functools.cached_property
     def environments(self) -> dict[str, str]:

@@ -114,8 +114,8 @@ def _redirecting(variables: Mapping[str, str], checkout: Checkout) -> dict[str, 
 
 def in_checkout(name: str, checkout: Checkout) -> str:
     """Gives the checkout's name for a file or environment of the developer's, or else `name`."""
-    if not os.path.isabs(name):
-        return name
+    if not os.path.isabs(name) or "site-packages" in name.split(os.sep):
+        return name  # an overlay only leads to the developer's packages
     places = {**checkout.surroundings.overlays, checkout.origin.repo.root: checkout.root}
     folder, last = os.path.split(name)
     # An environment's `python` is a link out of it.

@@ -1,12 +1,12 @@
 """Files that git stores through a filter, as LFS and git-crypt have it do."""
 
 import os
-import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from lintkit.git.attributes import attributes, converted
 from lintkit.git.private import GitState
+from lintkit.git.snapshot import Snapshot
 
 _LFS_POINTER = re.compile(
     rb"version https://git-lfs\.github\.com/spec/v1\noid sha256:([0-9a-f]{64})\n"
@@ -14,18 +14,28 @@ _LFS_POINTER = re.compile(
 _LARGEST_POINTER = 1024
 
 
+def filter_names(snapshot: Snapshot, paths: Collection[str]) -> dict[str, str]:
+    """Gives the name of the filter for each of `paths` that has one."""
+    repo = snapshot.repo
+    # Most repositories have none, and are spared the question about each of their files.
+    names = [repo.on_disk(path) for path in snapshot.files if path.endswith(".gitattributes")]
+    names.append(os.path.join(repo.common_folder, "info", "attributes"))
+    may_have = paths and any(b"filter=" in _read(name) for name in names)
+    return attributes(repo, paths, "filter") if may_have else {}
+
+
 class Filters:
     """Knows which files have a working form that may differ from what git stores."""
 
-    def __init__(self, git: GitState, paths: Collection[str]) -> None:
+    def __init__(self, git: GitState, names: Mapping[str, str]) -> None:
+        """`names` are those of the files' filters."""
         self._git = git
         self._repo = git.repo
-        drivers = self._drivers() if self._may_apply(paths) else {}
-        given = attributes(self._repo, paths, "filter") if drivers else {}
+        drivers = self._drivers() if names else {}
         #: By path, a text that changes when the same blob would get another working form.
         self.stamps = {
             path: drivers[name] + ("?" if self._is_not_fetched(path) else "")
-            for path, name in given.items()
+            for path, name in names.items()
             if name in drivers
         }
         #: The same for all files together.
@@ -37,15 +47,8 @@ class Filters:
             return converted(self._repo, path, stored, to_stored=False)
         # git-lfs itself would download a missing file into the developer's repository.
         name = pointer[1].decode()
-        store = os.path.join(self._git.common_folder, self._git.settings.get("lfs.storage", "lfs"))
+        store = os.path.join(self._repo.common_folder, self._git.settings.get("lfs.storage", "lfs"))
         return _read(os.path.join(store, "objects", name[:2], name[2:4], name)) or stored
-
-    def _may_apply(self, paths: Collection[str]) -> bool:
-        """Spares most repositories the question to git about each of their files."""
-        found = (path for path in paths if path.endswith(".gitattributes"))
-        names = [self._repo.on_disk(one) for one in found if posixpath.basename(one)[0] == "."]
-        names.append(os.path.join(self._git.common_folder, "info", "attributes"))
-        return any(b"filter=" in _read(name) for name in names)
 
     def _drivers(self) -> dict[str, str]:
         return {

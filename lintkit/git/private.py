@@ -87,11 +87,6 @@ class GitState:
         return repr((branch_of(self.refs.get("HEAD", "")), self.merge_state, self.shown_settings))
 
     @functools.cached_property
-    def common_folder(self) -> str:
-        """What linked worktrees share."""
-        return os.path.join(self.repo.git_dir, _read(self.repo.git_dir, "commondir").strip())
-
-    @functools.cached_property
     def sparse(self) -> set[str]:
         """The paths that a sparse checkout leaves out."""
         if not os.path.exists(os.path.join(self.repo.git_dir, "info", "sparse-checkout")):
@@ -133,7 +128,7 @@ class PrivateGit:
             "info/attributes": _ATTRIBUTES,
             "info/exclude": _TOOL_CACHES + "".join(escaped).replace("\\/", "/"),
         }
-        objects = os.path.join(origin.common_folder, "objects")
+        objects = os.path.join(origin.repo.common_folder, "objects")
         own = {"HEAD": "ref: refs/heads/none\n", "objects/info/alternates": f"{objects}\n"}
         _write_git_folder(self._folder, self._common | own)
 
@@ -165,7 +160,7 @@ class PrivateGit:
     def check_out(self, origin: GitState, commit: str) -> dict[str, str]:
         """Fills an empty folder with a commit, and gives that commit's submodules."""
         self.prepare(origin)
-        shallow = _read(origin.common_folder, "shallow")
+        shallow = _read(origin.repo.common_folder, "shallow")
         _write_git_folder(
             self._folder, {"HEAD": f"{commit}\n"} | ({"shallow": shallow} if shallow else {})
         )
@@ -212,9 +207,9 @@ class PrivateGit:
         refs.pop(branch or "", None)
         if branch and head:
             refs[branch] = head
-        own_excludes = _read(origin.common_folder, "info", "exclude")
+        own_excludes = _read(origin.repo.common_folder, "info", "exclude")
         copied = {
-            "shallow": _read(origin.common_folder, "shallow"),
+            "shallow": _read(origin.repo.common_folder, "shallow"),
             "info/sparse-checkout": _read(origin.repo.git_dir, "info", "sparse-checkout"),
         }
         files = (

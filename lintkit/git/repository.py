@@ -141,6 +141,15 @@ class Repository:
             merged = []
         return [head, *merged] if head else []
 
+    @functools.cached_property
+    def common_folder(self) -> str:
+        """Gives the part of `git_dir` that linked worktrees share."""
+        try:
+            with open(os.path.join(self.git_dir, "commondir"), "rb") as file:
+                return os.path.join(self.git_dir, os.fsdecode(file.read()).strip())
+        except FileNotFoundError:
+            return self.git_dir
+
     def current_branch(self) -> str | None:
         ref = self.ask("symbolic-ref", "--quiet", "HEAD")
         return branch_of(ref) if ref else None

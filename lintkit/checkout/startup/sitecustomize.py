@@ -12,8 +12,13 @@ _CHECKOUT = os.environ.get("LINTKIT_CHECKOUT", "")
 
 
 def _in_checkout(name: str) -> str:
-    """What git does not track, such as a virtual environment, stays where it is."""
+    """Gives the checkout's name for the user's file or folder, if it has that.
+
+    Installed packages stay where they are: an environment of the checkout only leads to them.
+    """
     real = os.path.realpath(name) + os.sep
+    if "site-packages" in real[len(_USER) :].split(os.sep):
+        return name
     if name and real.startswith(_USER + os.sep) and not real.startswith(_CHECKOUT + os.sep):
         moved = os.path.normpath(_CHECKOUT + real[len(_USER) :])
         if os.path.exists(moved):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from lintkit.checkout.tree import Tree
+from lintkit.git.filters import filter_names
 from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.model.edits import split_lines
 from lintkit.model.findings import Message
@@ -70,8 +71,9 @@ class StockHook(HookTool):
         fires = trigger_for(self._hook.command, self._hook.release)
         if fires is None:
             return paths
-        files = tree.listing.files
-        return [path for path in paths if path not in files or fires(tree.content(path))]
+        # The hook reads a filtered file in another form than the tree has.
+        known = set(filter(tree.is_file, paths)) - filter_names(tree.snapshot, paths).keys()
+        return [path for path in paths if path not in known or fires(tree.content(path))]
 
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
         output = super().run(workspace, paths)
