@@ -86,6 +86,8 @@ class Database:
             words = []
         if not words:
             raise SetupError(f"{self.name} has no valid command for {entry.file}. Make it again.")
+        # clang-tidy drops -MD, but with this form it would write the build's dependency file.
+        words = [word for word in words if not word.startswith("-Wp,-M")]
         name = os.path.join(entry.directory, entry.file)
         return Command(entry.directory, name, _with_plain_headers(words, entry.directory))
 
@@ -93,7 +95,9 @@ class Database:
         # Splitting is slow, and the sources of one target differ only after this option.
         shared, option, rest = command.rpartition(" -o ")
         try:
-            return [*self._split(shared), *self._split(option + rest)]
+            is_plain = not re.search(r"""["'\\]""", rest)
+            own = (option + rest).split() if is_plain else self._split(option + rest)
+            return [*self._split(shared), *own]
         except ValueError:
             return self._split(command)
 
@@ -171,13 +175,15 @@ def _unity_members(name: str) -> list[str]:
 
 def _with_plain_headers(words: list[str], directory: str) -> tuple[str, ...]:
     """Has a precompiled header read as text, since the built one holds the working files."""
+    if "-include" not in words:
+        return tuple(words)
     plain: list[str] = []
     rest = iter(words)
     for word in rest:
         if word == "-include" and plain[-1:] not in (["-Xclang"], ["-Xpreprocessor"]):
             # The driver would take NAME.gch or NAME.pch in its place.
             plain += ["-Xclang", word, "-Xclang", *itertools.islice(rest, 1)]
-        elif not word.startswith("-Wp,-M"):  # it would write the build's own dependency file
+        else:
             plain.append(word)
         match plain[-8:]:
             # CMake names both forms to clang.

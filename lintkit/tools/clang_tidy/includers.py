@@ -6,9 +6,10 @@ One that does not read the file after all is then answered from the cache.
 
 import collections
 import functools
+import itertools
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from lintkit.tools.clang_tidy.database import Command, path_in
 from lintkit.tools.clang_tidy.file_kinds import is_source
@@ -49,12 +50,13 @@ class Includers:
         for path in {*overlay.tree.paths(), *gone}:
             self._by_last_part[path.rpartition("/")[2].lower()].append(path)
         folders = {
-            os.path.join(command.directory, folder)
-            for command in {command for commands in sources.values() for command in commands}
+            (command.directory, folder)
+            for commands in sources.values()
+            for command in commands
             for folder in _values(_FOLDER_OPTION, (*command.words, *common_words))
         }
         self._folders_with = collections.defaultdict(list)
-        for folder in folders:
+        for folder in itertools.starmap(os.path.join, folders):
             for entry in overlay.entries(folder):
                 self._folders_with[entry].append(folder)
         self._searched = functools.cache(self._search)
@@ -63,7 +65,7 @@ class Includers:
         self._computing: set[str] = set()
         for path, commands in sources.items():
             for command in commands:
-                forced = _values(_FILE_OPTION, (*command.words, *common_words))
+                forced = set(_values(_FILE_OPTION, (*command.words, *common_words)))
                 self._link(self._name(path), command.directory, forced)
         self._follow([*self._sources, *self._includers])
 
@@ -89,11 +91,10 @@ class Includers:
                 if is_own and _computes_a_name(text):
                     self._computing.add(name)
 
-    def _link(self, includer: str, folder: str, names: Iterable[str]) -> set[str]:
+    def _link(self, includer: str, folder: str, names: Collection[str]) -> set[str]:
         """Records that `includer` may read these names from `folder`, and gives their files."""
-        files = set()
+        files = set(self._overlay.find(folder, IncludedNames(names)))
         for name in names:
-            files.add(os.path.normpath(os.path.join(folder, name)))  # it may have been deleted
             files.update(self._searched(name))
         files.update(list(map(self._overlay.real, files)))
         for file in files:
