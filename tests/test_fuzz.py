@@ -98,7 +98,7 @@ def test_a_style_or_ignore_list_is_read_or_refused_by_name(repo, name):
             for tool in build_tools(shared_context(), config, Files(repository, {name: text})):
                 for path in ("sub/a.py", "gen/b.cc"):
                     assert (path in tool.scope) == (not tool.scope.why_not(path))
-                    assert tool.settings(path)
+                    assert tool.settings.of(path)
         except LintkitError as error:
             assert error.path == name
 
@@ -111,7 +111,7 @@ def test_a_style_or_ignore_list_is_read_or_refused_by_name(repo, name):
 def test_the_edits_between_any_two_texts_lead_from_one_to_the_other(language, text):
     for before, after in zip(damaged(text, 1, 150), damaged(text, 2, 150), strict=True):
         lines = split_lines(before)
-        edits = anchored(lines, own_edits(lines, split_lines(after), language))
+        edits = anchored(lines, own_edits(lines, split_lines(after), language).edits)
         assert apply(lines, edits) == after
         assert bool(list(hunks(lines, edits))) == (before != after)
 

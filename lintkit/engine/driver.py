@@ -49,6 +49,8 @@ class Driver:
         self._calls = calls
         self._given = {tool: set(paths) for tool, paths in calls.items()}
         self._tree = tree
+        #: The fixed texts so far. A tool that looks beyond a file is shown those of the others.
+        self.fixed: Mapping[str, bytes] = {}
         #: The files whose fixes depend on git's attributes.
         self.asked_git: set[str] = set()
 
@@ -125,6 +127,8 @@ class Driver:
             return answers
         given = self.files_for(tool, asked := sorted(places))
         if base is None:
+            if not tool.traits.is_by_file:
+                texts |= {path: text for path, text in self.fixed.items() if path not in places}
             output = self._outputs.of({tool: given}, self._tree.with_texts(texts))[tool]
         else:
             others = earlier_paths(base, tool, given) if given is not asked else ()

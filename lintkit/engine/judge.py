@@ -35,7 +35,7 @@ class Judge:
         self._tree = Tree(selection.snapshot, head)
         #: The bases whose problems are old.
         self._bases = () if selection.whole_files else bases
-        self._keep_to = None if bases else selection.paths
+        self._keep_to = None if bases or selection.paths is None else set(selection.paths)
         self._exclude = Patterns(config.exclude)
         #: The files that fix-its edit, which need not be those that their linter was given.
         self._with_fix_its: Plan = {}
@@ -72,12 +72,7 @@ class Judge:
     def _narrow(self, tool: Tool, output: Output) -> None:
         """Leaves out the files that the config excludes, or that were not asked about."""
         paths = {*output.rewritten, *(message.path for message in output.messages)} - {""}
-        wanted = {
-            path
-            for path in within(paths, self._keep_to)
-            if not self._exclude.matches(path)
-            and not is_left_alone(path, tool, self._result.selection)
-        }
+        wanted = {path for path in paths if self._is_wanted(tool, path)}
         output.rewritten = {path: text for path, text in output.rewritten.items() if path in wanted}
         output.messages = [
             one
@@ -85,12 +80,19 @@ class Judge:
             if one.path in wanted or not one.path or one.kind != "problem"
         ]
 
+    def _is_wanted(self, tool: Tool, path: str) -> bool:
+        is_excluded = self._exclude.matches(path) or not within([path], self._keep_to)
+        return not is_excluded and not is_left_alone(path, tool, self._result.selection)
+
+    def _may_edit(self, tool: Tool, path: str) -> bool:
+        return self._is_wanted(tool, path) and self._is_text(path)
+
     def _forgive(self, plan: Plan, found: Mapping[Tool, Output]) -> None:
         from lintkit.engine.messages import Forgiver  # a clean change has no use for it
 
         forgiver = Forgiver(self._outputs, found, plan, self._tree)
         forgiver.forgive(self._bases, warns_of_tightening=self._config.tightening == "warn")
-        self._result.notes += dict.fromkeys(forgiver.notes)
+        self._result.notes += forgiver.notes
         for tool in found:
             self._result.old += findings_of(tool, forgiver.old(tool))
 
@@ -138,7 +140,9 @@ class Judge:
             one: paths for tool, paths in plan.items() for one in self._writers(tool, screened)
         }
         calls |= self._with_fix_its
-        settler = Settler(self._outputs, calls, self._tree, self._bases, screened.unseen)
+        settler = Settler(
+            self._outputs, calls, self._tree, self._bases, screened.unseen, self._may_edit
+        )
         for path in [path for path in rewriters if not self._is_text(path)]:
             tool = rewriters.pop(path)[0]
             if self._tree.entry(path):

@@ -59,9 +59,9 @@ class Forgiver:
                 self._keep_verdict(tool, bases)
             elif tool in failed and tool not in self._failed_before and not self._found[tool].fails:
                 self._keep_failing(tool)
-        for base in bases:
-            for tool in filter(base.may_differ, self._open()):
-                self._weigh_tightening(base, tool, warns_of_tightening)
+        for tool in self._open():
+            if base_with_others := next((one for one in bases if one.may_differ(tool)), None):
+                self._weigh_tightening(base_with_others, tool, warns_of_tightening)
 
     def old(self, tool: Tool) -> list[Message]:
         """Lists the problems of `tool` that were forgiven."""
@@ -233,10 +233,14 @@ class Forgiver:
             key = (
                 tool.name if re.fullmatch(r"[\w-]+", tool.name, re.ASCII) else json.dumps(tool.name)
             )
-            self.notes.append(
-                f"{tool.name} fails for lines that this change did not touch. lintkit does not "
-                "know its output, so it gives the hook's own verdict. To let old problems pass, "
-                f'add to lintkit.toml:\n[pre-commit.hooks.{key}]\nold-problems = "pass"'
+            self.notes.extend(
+                (
+                    f"{tool.name} fails for lines that this change did not touch. lintkit does not "
+                    "know its output, so it gives the hook's own verdict. To let old problems pass, "
+                    "add to lintkit.toml:",
+                    f"[pre-commit.hooks.{key}]",
+                    'old-problems = "pass"',
+                )
             )
 
     def _keep_failing(self, tool: Tool) -> None:

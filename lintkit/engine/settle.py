@@ -3,7 +3,7 @@
 import collections
 import contextlib
 import functools
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from lintkit.engine.across_files import tied_paths
 from lintkit.engine.base import Base
 from lintkit.engine.driver import Driver, Job, Version
 from lintkit.engine.on_base import earlier_paths, outputs_on
-from lintkit.engine.outputs import Outputs
+from lintkit.engine.outputs import MOST_PASSES, Outputs
 from lintkit.engine.passes import Passes
 from lintkit.engine.result import Fix, PlainCommand
 from lintkit.model.check import File, Source
@@ -39,16 +39,19 @@ class Settler:
         tree: Tree,
         bases: Sequence[Base],
         unseen: Mapping[Tool, Collection[str]],
+        may_edit: Callable[[Tool, str], bool],
     ) -> None:
         """`calls` has every tool that may rewrite a file, in the config's order.
 
-        `unseen` has the files that a formatter has seen only excerpts of.
+        `unseen` has the files that a formatter has seen only excerpts of. `may_edit` tells
+        whether a tool's edits to a file are wanted.
         """
         self._outputs = outputs
         self._calls = calls
         self._tree = tree
         self._bases = bases
         self._unseen = unseen
+        self._may_edit = may_edit
         self._driver = Driver(outputs, calls, tree)
         self._active: dict[str, set[Tool]] = collections.defaultdict(set)
 
@@ -58,9 +61,13 @@ class Settler:
             self._active[path].update(tools)
         settled: Settled = {}
         todo = sorted(rewriters)
-        while todo:
+        for _ in range(MOST_PASSES):
             settled |= self._settle(todo, self._bases)
-            todo = self._wake(_fixed(todo, settled))
+            before, fixed = self._driver.fixed, _fixed(settled, settled)
+            self._driver.fixed = fixed
+            newly = {path for path, text in fixed.items() if before.get(path) != text}
+            if not (todo := self._wake(newly, fixed)):
+                break
         for path, fix in self._settle(sorted({*self._tied(settled)}), ()).items():
             if isinstance(fix, Fix):
                 fix = replace(fix, takes_in_old=True, whole=True)
@@ -174,22 +181,26 @@ class Settler:
             if all(part in found for part in parts)
         }
 
-    def _wake(self, fixed: Mapping[str, bytes]) -> list[str]:
-        """Finds the files in which a fix gives another tool work, as isort's can give black."""
-        idle = {}
+    def _wake(self, newly: set[str], fixed: Mapping[str, bytes]) -> list[str]:
+        """Finds the files in which the `newly` fixed ones give a tool more to do.
+
+        isort's edits can give black work in the same file, and black's a generator in another.
+        """
+        calls = {}
         for tool, given in self._calls.items():
-            if tool.traits.edits != "none":
-                idle[tool] = [one for one in fixed.keys() & given if tool not in self._tools(one)]
-        calls = {
-            tool: self._driver.files_for(tool, sorted(paths))
-            for tool, paths in idle.items()
-            if paths
-        }
+            if tool.traits.edits == "none" or not (seen := newly.intersection(given)):
+                continue
+            if not tool.traits.is_by_file:
+                calls[tool] = given
+            elif idle := sorted(path for path in seen if tool not in self._tools(path)):
+                calls[tool] = idle
         woken = set()
         for tool, output in self._outputs.of(calls, self._tree.with_texts(fixed)).items():
-            for path in output.rewritten.keys() & idle[tool]:
-                self._active[path].add(tool)
-                woken.add(path)
+            for path in output.rewritten:
+                has_news = tool not in self._tools(path) or not newly <= {path}
+                if has_news and self._may_edit(tool, path):
+                    self._active[path].add(tool)
+                    woken.add(path)
         return sorted(woken)
 
     def _tied(self, settled: Settled) -> Iterator[str]:

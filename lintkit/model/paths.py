@@ -1,7 +1,7 @@
 """Paths from the root of a repository, with forward slashes."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 
 _MOST_NAMED = 5
 
@@ -27,7 +27,7 @@ def within(paths: Iterable[str], named: Collection[str] | None) -> list[str]:
     """The paths that are named, or are in a named folder, in order. None names them all."""
     if named is None:
         return sorted(paths)
-    wanted = set(named)
+    wanted = named if isinstance(named, Set) else set(named)
     return sorted(path for path in paths if not wanted.isdisjoint(folders_above(path)))
 
 

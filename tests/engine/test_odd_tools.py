@@ -6,11 +6,11 @@ import sys
 import pytest
 
 from tests.support import needs, tools
-from tests.support.hooks import config, failed, local, real, write_scripts
+from tests.support.hooks import config, failed, forgiving, local, real, write_scripts
 from tests.support.repo import LINTKIT
 
 GREP = '! grep -Hn BAD "$@"\n'
-FORGIVING = {"lintkit.toml": '[pre-commit.hooks.mine]\nold-problems = "pass"\n'}
+FORGIVING = forgiving("mine")
 
 
 def shell(text, **keys):
@@ -155,8 +155,7 @@ def test_a_hook_that_stops_at_an_old_problem_hides_no_new_one_behind_it(repo):
 
 def test_a_hook_that_fails_for_old_lines_names_the_config_that_forgives_them(repo):
     repo.branch(shell(GREP) | {"a.txt": "BAD\n"}, {"a.txt": "BAD\nfine\n"})
-    [note] = repo.check().json["notes"]
-    repo.write({"lintkit.toml": note.partition("lintkit.toml:")[2]})
+    repo.write({"lintkit.toml": "\n".join(repo.check().json["notes"][1:])})
     assert repo.check().status == 0
 
 

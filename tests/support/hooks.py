@@ -93,3 +93,9 @@ def failed(done):
     """The names of the checks that have a finding, in a JSON report."""
     assert done.json["errors"] == [], done
     return {finding["check"] for finding in done.json["findings"] if finding["level"] == "error"}
+
+
+def forgiving(*names):
+    """The config that lets the old problems of these hooks pass."""
+    tables = (f'[pre-commit.hooks.{name}]\nold-problems = "pass"\n' for name in names)
+    return {"lintkit.toml": "".join(tables)}

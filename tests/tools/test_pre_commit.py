@@ -7,7 +7,15 @@ import shutil
 import pytest
 
 from tests.support import needs
-from tests.support.hooks import HOOK_FILE, config, failed, local, published, write_scripts
+from tests.support.hooks import (
+    HOOK_FILE,
+    config,
+    failed,
+    forgiving,
+    local,
+    published,
+    write_scripts,
+)
 from tests.support.repo import BIN, LINTKIT, Repo
 
 NO_BAD = local("no-bad", "bad", "pygrep", files=r"\.txt$")
@@ -51,7 +59,7 @@ def test_hooks_of_every_language_fail_and_fix_as_under_pre_commit(repo, tmp_path
 @needs.posix
 def test_only_new_faults_fail_in_a_commit_and_on_a_branch(repo):
     write_scripts(repo, SCRIPT)
-    repo.branch(every_language() | FAULTS)
+    repo.branch(every_language() | forgiving("no-var", "no-todo", "no-tab", "own-script") | FAULTS)
     repo.stage({name: f"{text}fine\n" for name, text in FAULTS.items()})
     assert failed(repo.check("--staged")) == set()
     repo.stage(
@@ -106,7 +114,8 @@ def test_always_run_pass_filenames_and_require_serial_hold(repo, tmp_path):
         logging("nameless", pass_filenames=False),
         logging("serial", require_serial=True, files="txt"),
     )
-    repo.branch(hooks, {f"{number}.txt": "text\n" for number in range(40)})
+    repo.branch(hooks)
+    repo.stage({f"{number}.txt": "text\n" for number in range(40)})
     assert repo.check().status == 0
     assert not (tmp_path / "never").exists()
     counts = [(tmp_path / name).read_text() for name in ("always", "nameless", "serial")]
@@ -115,7 +124,7 @@ def test_always_run_pass_filenames_and_require_serial_hold(repo, tmp_path):
 
 def test_a_language_that_builds_its_own_command_is_run_by_pre_commit(repo):
     hook = local("no-bad", "bad", "pygrep", files="txt", args=["--ignore"])  # an abbreviation
-    repo.branch(config(hook) | {"a.txt": "bad\n"}, {"a.txt": "bad\nBAD\n"})
+    repo.branch(config(hook) | {"a.txt": "good\n"}, {"a.txt": "good\nBAD\n"})
     assert repo.check().places == [("a.txt", 2)]
 
 
@@ -125,7 +134,8 @@ def test_a_new_rev_makes_only_its_new_problems_yours(repo, tmp_path):
     source = Repo(entry["repo"].removeprefix("file://")).clone(tmp_path / "source")
     entry["repo"] = source.path.as_uri()
     stricter = source.commit({"no-todo.sh": '#!/bin/sh\n! grep -Hn -e TODO -e XXX "$@"\n'})
-    repo.branch(config(entry) | {"a.txt": "TODO\nXXX\n"}, config(entry | {"rev": stricter}))
+    files = config(entry) | forgiving("no-todo") | {"a.txt": "TODO\nXXX\n"}
+    repo.branch(files, config(entry | {"rev": stricter}))
     assert repo.check().places == [("a.txt", 2)]
 
 

@@ -30,7 +30,8 @@ def test_hooks_that_ask_git_fail_in_a_commit_and_on_a_branch(repo):
     repo.stage({})
     staged = repo.check("--staged")
     repo.commit()
-    assert [len(failed(done)) for done in (unstaged, staged, repo.check())] == [5, 5, 5]
+    # The two hooks that take any file leave untracked ones alone.
+    assert [len(failed(done)) for done in (unstaged, staged, repo.check())] == [3, 5, 5]
     repo.write({"old.bin": b"\0" * 2_000_001})
     assert failed(repo.check("--base", "HEAD")) == set()
 
@@ -96,7 +97,8 @@ def test_an_edit_does_not_explain_another_files_failure(repo):
     ids=lambda value: value["hooks"][0]["id"] if isinstance(value, dict) else "",
 )
 def test_a_complaint_with_no_line_fails_in_the_hooks_own_words(repo, hook, path, text, words):
-    repo.branch(config(hook), {path: text})
+    repo.branch(config(hook))
+    repo.stage({path: text})
     for _ in ("fresh", "from the cache"):
         done = repo.run(LINTKIT, "check")
         assert done.status == 1 and words in done.out and path in done.out
@@ -183,7 +185,7 @@ def test_a_script_that_compares_copies_runs_once_and_sees_an_unstaged_binary(rep
     write_scripts(repo, {"compare": script})
     hook = local("copies", "./compare", "script", pass_filenames=False)
     repo.branch(config(hook) | {"original": b"\0" * 50_000, "copy": b"\0" * 50_000})
-    repo.write({"a": "", "b": ""})
+    repo.stage({"a": "", "b": ""})
     assert repo.check().status == 0 and (tmp_path / "log").read_text() == "ran\n"
     repo.write({"original": b"\0" * 49_999 + b"\1"})
     assert failed(repo.check()) == {"copies"}

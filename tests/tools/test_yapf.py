@@ -132,11 +132,8 @@ def test_yapf_0_30_does_not_read_pyproject_toml(repo):
 def test_the_config_can_choose_the_style(repo, style):
     repo.write({"lintkit.toml": f'{NEW_YAPF}style = "{style}"\n', "a.py": TWO_SPACES})
     repo.write({"tools/style.ini": "[style]\nindent_width = 2\n"})
-    assert repo.check("--all").json == {
-        "findings": [],
-        "errors": [],
-        "checked": {"yapf": 1, "clang-format": 0},
-    }
+    done = repo.check("--all")
+    assert (done.status, done.json["checked"]) == (0, {"yapf": 1, "clang-format": 0})
 
 
 def test_one_folders_style_does_not_leak_into_the_next(repo):

@@ -17,7 +17,7 @@ from lintkit.tools.hooks.hook import Hook, HookConfig
 _PREK_TAGS = {"jsonc": r"(?i:.*\.jsonc)", "just": r"(?i:.*\.just)|\.?justfile(\..*)?"}
 KNOWN_TAGS = identify.ALL_TAGS | _PREK_TAGS.keys()
 _PREK_TAG = re.compile("|".join(f"(?P<{tag}>{names})" for tag, names in _PREK_TAGS.items()))
-_GENERAL_TAGS = identify.TYPE_TAGS | identify.MODE_TAGS | identify.ENCODING_TAGS
+_GENERAL_TAGS = {identify.FILE, identify.NON_EXECUTABLE, identify.TEXT}
 
 
 class FileTypes:
