@@ -235,9 +235,9 @@ class Forgiver:
             )
             self.notes.extend(
                 (
-                    f"{tool.name} fails for lines that this change did not touch. lintkit does not "
-                    "know its output, so it gives the hook's own verdict. To let old problems pass, "
-                    "add to lintkit.toml:",
+                    f"{tool.name} fails for lines that this change did not touch. lintkit does "
+                    "not know its output, so it gives the hook's own verdict. To let old problems "
+                    "pass, add to lintkit.toml:",
                     f"[pre-commit.hooks.{key}]",
                     'old-problems = "pass"',
                 )
