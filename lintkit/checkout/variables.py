@@ -8,6 +8,7 @@ from lintkit.checkout import environments
 from lintkit.checkout.checkout import Checkout
 from lintkit.checkout.world import World
 from lintkit.processes.context import Context
+from lintkit.processes.process import IN_UTF8
 
 # Where installed programs and packages, not settings, are found below the user's home.
 _KEPT_HOMES = {
@@ -18,13 +19,7 @@ _KEPT_HOMES = {
     "RUSTUP_HOME": ".rustup",
     "GOPATH": "go",
 }
-_FIXED = {
-    # So that any bytes pass through a tool written in Python, whatever the locale.
-    "PYTHONUTF8": "1",
-    "PYTHONIOENCODING": "utf-8:surrogateescape",
-    "NO_COLOR": "1",
-    "GIT_OPTIONAL_LOCKS": "0",
-}
+_FIXED = {**IN_UTF8, "NO_COLOR": "1", "GIT_OPTIONAL_LOCKS": "0"}
 # Some tools warn that these contradict NO_COLOR, and others obey them.
 _FORCE_COLOUR = ("FORCE_COLOR", "CLICOLOR_FORCE", "MYPY_FORCE_COLOR", "PY_COLORS")
 # Each lists places for code, or names a project, which may be among the developer's files.

@@ -19,9 +19,8 @@ def check(
 ) -> Result:
     if args.hook_stage and selection.stages:
         selection = selection._replace(stages=(args.hook_stage,))
-    if is_chosen("yapf", args.only, args.skip):
-        head_start(context, selection, config_file.config)
-    # Imported only now, while yapf's worker starts.
+    head_start(context, selection, config_file.config, is_chosen("yapf", args.only, args.skip))
+    # Imported only now, while the tools' interpreters start.
     from lintkit.engine.run import Options, run
     from lintkit.engine.shard import Shard
 

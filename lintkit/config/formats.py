@@ -1,7 +1,6 @@
 """Reads the text formats that settings come in, with errors that name the file."""
 
 import io
-import tomllib
 from typing import Any
 
 from lintkit.model.errors import SetupError
@@ -21,6 +20,8 @@ def text_lines(content: bytes, path: str) -> list[str]:
 
 
 def parse_toml(content: bytes, path: str) -> dict[str, Any]:
+    import tomllib
+
     try:
         return tomllib.loads(decode(content, path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

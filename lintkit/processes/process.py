@@ -15,6 +15,8 @@ from lintkit.processes.fork import Fork
 
 #: Twice the largest file that a formatter is given.
 OUTPUT_LIMIT = 32 * 2**20
+#: With these, any bytes pass through a tool written in Python, whatever the locale.
+IN_UTF8 = {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8:surrogateescape"}
 # Config chooses what runs, and in a pull request anyone can write the config. Git's variables
 # would lead a tool to this repository, and the runner's to files that steer later steps.
 _WITHHELD = re.compile(

@@ -14,13 +14,14 @@ import os
 import re
 import socket
 import subprocess
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any
 
 from lintkit import system
 from lintkit.processes import fork_server
 from lintkit.processes.context import Context
-from lintkit.processes.process import Process
+from lintkit.processes.process import IN_UTF8, Process
 
 _OLDEST_PYTHON = (3, 9)
 _KILLED = -9
@@ -80,8 +81,6 @@ def start(
 ) -> Process:
     """As `Processes.start`, which it falls back on for all but a virtual environment's Python."""
     found = context.once(("python of", *command[:2]), lambda: _python_program(command))
-    # These act while Python starts, so they are the server's too.
-    own = {name: value for name, value in variables.items() if name.startswith(("PYTHON", "L"))}
     fits = (
         sum(map(len, (*command, *variables, *variables.values())))
         < fork_server.LONGEST_REQUEST // 8
@@ -90,7 +89,7 @@ def start(
         python, module = found
         request = {"python": python, "variables": dict(variables), "cwd": cwd}
         with contextlib.suppress(OSError):
-            server = _interpreter_server(context, os.path.realpath(python), own)
+            server = _interpreter_server(context, python, variables)
             if import_ahead and module:
                 launch = functools.partial(server.fork, {**request, "imports": module})
                 key = "warm", module, repr(request)
@@ -102,11 +101,26 @@ def start(
     return context.processes.start(command, cwd, variables, stdin)
 
 
-def _interpreter_server(context: Context, python: str, variables: Mapping[str, str]) -> Server:
-    def launch(stdin: int) -> None:
-        context.processes.start([python, "-S", fork_server.__file__], "/", variables, stdin=stdin)
+def prepare(context: Context) -> None:
+    """Starts the server for lintkit's own Python, which most tools' environments are made from."""
+    if system.HAS_FORK:
+        _interpreter_server(context, sys.executable, context.processes.environ | IN_UTF8)
 
-    return context.once(("warm", python, *variables.items()), lambda: Server(context, launch))
+
+def _interpreter_server(context: Context, python: str, variables: Mapping[str, str]) -> Server:
+    """Gives the server that would run a program as `python` would, if it had `variables`."""
+    command = [os.path.realpath(python), "-S", fork_server.__file__]
+    # These act while Python starts. The user's own packages are looked for only in a fork.
+    own = {
+        name: variables[name]
+        for name in sorted(variables)
+        if name.startswith(("PYTHON", "L")) and name != "PYTHONUSERBASE"
+    }
+
+    def launch(stdin: int) -> None:
+        context.processes.start(command, "/", own, stdin=stdin)
+
+    return context.once(("warm", command[0], *own.items()), lambda: Server(context, launch))
 
 
 def _python_program(command: Sequence[str]) -> tuple[str, str] | None:

@@ -6,9 +6,7 @@ from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
 from lintkit.config.version_files import version_from
 from lintkit.git.snapshot import Snapshot
 from lintkit.processes.context import Context
-from lintkit.tools.clang_format.clang_format import ClangFormat
 from lintkit.tools.contract import Tool
-from lintkit.tools.yapf.yapf import Yapf
 
 # The last two are for a git hook that a runner found in its place, and goes on running.
 _RUNNER_VARIABLES = {"PRE_COMMIT", "PRE_COMMIT_RUNNING_LEGACY", "PREK_RUNNING_LEGACY"}
@@ -53,11 +51,15 @@ def _build(
 ) -> Tool:
     if own.version_from:
         own = replace(own, version=version_from(own.version_from, package_of(name), snapshot))
+    # Each kind of tool is imported only where it is used.
     if name == "yapf":
+        from lintkit.tools.yapf.yapf import Yapf
+
         return Yapf(context, own, config, snapshot)
     if name == "clang-format":
+        from lintkit.tools.clang_format.clang_format import ClangFormat
+
         return ClangFormat(context, own, config, snapshot)
-    # What runs in a checkout is imported only where it is used.
     if name == "clang-tidy" and not own.lint:
         from lintkit.tools.clang_tidy.tool import ClangTidy
 

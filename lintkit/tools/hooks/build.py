@@ -5,12 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from lintkit.config.settings import BUILT_IN_RULES, Config
+from lintkit.config.settings import BUILT_IN_RULES, BUILT_IN_TOOLS, Config
 from lintkit.git.index import Index
 from lintkit.git.snapshot import Snapshot
 from lintkit.processes.context import Context
 from lintkit.tools.contract import Tool
-from lintkit.tools.hooks.built_in import built_in
 from lintkit.tools.hooks.configs import hook_configs
 from lintkit.tools.hooks.file_types import FileTypes, HookScope
 from lintkit.tools.hooks.hook import Hook
@@ -42,7 +41,12 @@ def hook_tools(
             hook = _for_snapshot(hook, snapshot)
             scope = HookScope(hook, described, types, config.exclude, orphans)
             parts = context, name, hook, scope, config, snapshot
-            tool = built_in(*parts) or _kind(hook)(*parts)
+            tool = None
+            if "".join(hook.command[:1]) in BUILT_IN_TOOLS:
+                from lintkit.tools.hooks.built_in import built_in
+
+                tool = built_in(*parts)
+            tool = tool or _kind(hook)(*parts)
             tool.aliases = tuple(names - {name})
             tool.notes = described.warnings
             yield tool

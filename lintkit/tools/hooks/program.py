@@ -5,7 +5,6 @@ import io
 import os
 import posixpath
 import re
-from pathlib import Path
 
 from identify import identify
 
@@ -58,9 +57,10 @@ def _script_file(context: Context, hook: Hook, word: str) -> str:
     """Writes the hook's `entry` to a file if `word` stands for that, and gives the word to use."""
     if not word.startswith(SCRIPT_FILE):
         return word
-    path = Path(context.scratch_folder(), word.replace(SCRIPT_FILE, "entry"))
-    path.write_text(hook.entry, encoding="utf-8")
-    return str(path)
+    path = os.path.join(context.scratch_folder(), word.replace(SCRIPT_FILE, "entry"))
+    with open(path, "w", encoding="utf-8") as file:
+        file.write(hook.entry)
+    return path
 
 
 def _locate(name: str, hook: Hook, search_path: str, snapshot: Snapshot) -> tuple[str, bytes]:
