@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     import sqlite3
 
 T = TypeVar("T")
+#: What the runs of one command share, as the checks before and after a fix do.
+Memory = dict[bytes, object]
 
 #: Past this, the half that was used longest ago is dropped. It holds about 1.5 million verdicts.
 SIZE_LIMIT = 128 * 2**20
@@ -50,10 +52,11 @@ def key_of(*parts: str) -> bytes:
 class Cache:
     """Holds what this run has worked out, and writes the part that lasts when it is closed."""
 
-    def __init__(self, folder: str | None) -> None:
+    def __init__(self, folder: str | None, memory: Memory | None = None) -> None:
         """With no `folder`, nothing is read from the disk or written to it."""
         self._folder = folder
-        self._known: dict[bytes, object] = {}
+        self._memory = {} if memory is None else memory
+        self._known = dict(self._memory)
         self._fresh: dict[bytes, object] = {}
 
     def load(self, keys: Sequence[bytes], kind: type[object]) -> None:
@@ -73,6 +76,10 @@ class Cache:
         self._known[key] = value
         if lasts:
             self._fresh[key] = value
+
+    def pass_on(self, key: bytes) -> None:
+        """Keeps a value that does not last for the next run of the same command."""
+        self._memory[key] = self._known[key]
 
     def close(self) -> None:
         """Writes the new values that last."""

@@ -21,13 +21,15 @@ def check(
         selection = selection._replace(stages=(args.hook_stage,))
     head_start(context, selection, config_file.config, is_chosen("yapf", args.only, args.skip))
     # Imported only now, while the tools' interpreters start.
+    from lintkit.cache import Memory
     from lintkit.engine.run import Options, run
     from lintkit.engine.shard import Shard
 
     shard = args.shard and Shard(*args.shard)
     with progress_bar() as progress:
         options = Options(args.only, args.skip, args.jobs, not args.no_cache, shard, progress)
-        return run(context, selection, config_file, options)
+        memory: Memory = context.once("what this command's runs share", dict)
+        return run(context, selection, config_file, options._replace(memory=memory))
 
 
 def fix(

@@ -82,7 +82,7 @@ class Outputs:
             if traits.reach >= Reach.REPOSITORY:
                 shared += self._origin().state, str(tree.head), time.strftime("%F")
         if traits.reach >= Reach.TREE:
-            shared.append(tree.digest if last else tree.identity)
+            shared.append(tree.digest if last or traits.in_checkout else tree.identity)
         start = key_of(tool.name, *shared).hex()
         if paths and traits.is_by_file:
             keys = {
@@ -117,7 +117,10 @@ class Outputs:
             by_path, last = keys[tool]
             parts = {_ALL: output} if _ALL in by_path else _by_file(tool, output, paths)
             for path in parts.keys() & by_path.keys():
-                self.cache.put(by_path[path], parts[path], last and parts[path].is_complete)
+                key, part = by_path[path], parts[path]
+                self.cache.put(key, part, last and part.is_complete)
+                if not last and tool.traits.in_checkout and not part.fails:
+                    self.cache.pass_on(key)
 
         if any(tool.traits.in_checkout for tool in todo):
             for tool, output in self._run_in_checkouts(todo, tree).items():

@@ -9,7 +9,7 @@ import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from lintkit.cache import Cache
+from lintkit.cache import Cache, Memory
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import BUILT_IN_RULES, BUILT_IN_TOOLS, Config
 from lintkit.config.validate import suggestion
@@ -49,6 +49,7 @@ class Options(NamedTuple):
     cache: bool = True
     shard: Shard | None = None
     progress: Progress | None = None
+    memory: Memory | None = None
 
 
 def run(
@@ -80,7 +81,8 @@ def run(
         plan = share(plan, options.shard, snapshot)
 
     scheduler = Scheduler(context.cores, options.progress)
-    cache = Cache(context.cache_folder if options.cache and context.takes_shortcuts else None)
+    folder = context.cache_folder if options.cache else None
+    cache = Cache(folder, options.memory) if context.takes_shortcuts else Cache(None)
     with contextlib.ExitStack() as stack:
         stack.callback(cache.close)  # also on Ctrl-C, so that the next run goes on from here
         outputs = Outputs(context, scheduler, cache, origin, stack)

@@ -117,6 +117,13 @@ def test_a_message_in_an_excluded_file_hides_no_other_failure(repo):
     assert repo.check("--all").status == repo.check().status == 1
 
 
+def test_a_script_is_not_asked_again_about_the_text_that_a_fix_has_written(repo, tmp_path):
+    script = f"cat a.txt >> {tmp_path}/seen; sed s/BAD/good/ a.txt > new; mv new a.txt"
+    repo.branch(shell(script) | {"a.txt": "old\n"}, {"a.txt": "BAD\n"})
+    assert repo.lintkit("fix").status == 0
+    assert (tmp_path / "seen").read_text().split() == ["BAD", "old", "good"]
+
+
 def test_a_rename_is_fixed_in_every_file_that_needs_it(repo):
     script = "for f in *.txt; do sed s/old_name/new_name/ $f > new && mv new $f; done"
     files = shell(script, pass_filenames=False) | {"a.txt": "def old_name\n", "b.txt": "b\n"}
