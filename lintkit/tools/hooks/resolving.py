@@ -188,6 +188,7 @@ class Resolver:
         dependencies = tuple(declared.additional_dependencies)
         if hook.language == "python" and not dependencies and not declared.shell:
             dependencies = inline_dependencies(self._script(hook, repo))
+            hook = replace(hook, needs_prek=hook.needs_prek or bool(dependencies))
         is_installed = bool(language.ENVIRONMENT_DIR)
         if not is_installed and (dependencies or version != "default"):
             key = "additional_dependencies" if dependencies else "language_version"
