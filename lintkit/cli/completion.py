@@ -24,7 +24,7 @@ def run(context: Context, args: argparse.Namespace) -> int:
 
 
 def _mark_files(parser: argparse.ArgumentParser) -> None:
-    """Here, so that no other command imports shtab."""
+    """Has the shell offer file names. It is done here, so that no other command imports shtab."""
     for action in parser._actions:
         if action.metavar in ("PATH", "FILE"):
             action.complete = shtab.FILE  # type: ignore[attr-defined]

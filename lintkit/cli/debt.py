@@ -58,7 +58,7 @@ def run(context: Context, args: argparse.Namespace) -> int:
 def _history(
     context: Context, selection: Selection, config_file: ConfigFile, args: argparse.Namespace
 ) -> list[Point]:
-    """Each commit is judged by today's config, so that the counts can be compared."""
+    """Counts in earlier commits, each by today's config, so that the counts can be compared."""
     repo = selection.snapshot.repo
     points = []
     for commit, date in spread(repo, args.branch or config_file.config.base, args.history):

@@ -99,7 +99,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def main_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
-    """The parser of `lintkit` itself, and that of each command, still without arguments."""
+    """Makes the parser of `lintkit` itself, and that of each command, still without arguments."""
     parser = argparse.ArgumentParser(
         "lintkit",
         description="A lint and format gate that judges only your change.",

@@ -98,7 +98,7 @@ def _select(repo: Repository, args: argparse.Namespace) -> Selection:
 
 
 def _select_range(repo: Repository, start: str, end: str) -> Selection:
-    """As pre-commit does, takes the names of the files from the range, and their text as staged."""
+    """Takes the names of the files from the range and their text as staged, like pre-commit."""
     if not start or not (commit := repo.commit(end)):
         raise LintkitError(f"{start!r} to {end!r} is not a range of commits in this clone.")
     last = Commit(repo, commit)

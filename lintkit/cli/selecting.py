@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def select(args: argparse.Namespace, proposed: bool = False) -> tuple[Selection, "ConfigFile"]:
-    """With `proposed`, the commit that a CI job is about is judged in place of the work tree."""
+    """Chooses what to judge: with `proposed`, a CI job's own commit in place of the work tree."""
     if in_actions() and not args.staged:
         selection, config_file = _select_in_actions(args, proposed)
     elif os.environ.get("GITLAB_CI") == "true" and not args.staged:
@@ -125,7 +125,7 @@ def _compare(args: argparse.Namespace, snapshot: Snapshot, configured: str | Non
 
 
 def _require_known(paths: tuple[str, ...], selection: Selection) -> None:
-    """A path must exist, or be deleted by the change. And one of them must hold a file."""
+    """Refuses a path that neither exists nor was deleted, and paths that hold no file at all."""
     snapshot = selection.snapshot
     held = {
         folder

@@ -15,7 +15,7 @@ def decode(content: bytes, path: str) -> str:
 
 
 def text_lines(content: bytes, path: str) -> list[str]:
-    """As Python reads a text file, in which LF, CRLF and CR each end a line."""
+    """Splits a file as Python does one of text, where LF, CRLF and CR each end a line."""
     return io.StringIO(decode(content, path), newline=None).readlines()
 
 
@@ -29,7 +29,7 @@ def parse_toml(content: bytes, path: str) -> dict[str, Any]:
 
 
 def tool_table(content: bytes, path: str, name: str) -> dict[str, Any] | None:
-    """`[tool.NAME]` of a pyproject.toml."""
+    """Gives `[tool.NAME]` of a pyproject.toml, if it has that."""
     if name.encode() not in content.replace(b"\0", b""):
         return None  # a fault in a file that is not about this tool is not this tool's problem
     tools = parse_toml(content, path).get("tool")

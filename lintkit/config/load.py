@@ -21,7 +21,7 @@ class ConfigFile(NamedTuple):
 
 
 def load(snapshot: Snapshot, chosen: str | None = None) -> ConfigFile:
-    """The `chosen` file, else the snapshot's own config, else the one on the disk.
+    """Reads the `chosen` file, else the snapshot's own config, else the one on the disk.
 
     The last is for a config that is not committed yet, and for a branch older than the config.
     """
@@ -48,7 +48,7 @@ def _default(snapshot: Snapshot) -> Config:
 
 
 def _refuse_config_below(root: str) -> None:
-    """Someone who runs lintkit beside a config expects it to hold."""
+    """Refuses a config in the current sub-folder, which its user would expect to hold."""
     folder = os.path.realpath(".")
     while folder.startswith(root + os.sep):
         if found := _first(lambda name: _read_file(os.path.join(folder, name))):  # noqa: B023
@@ -62,7 +62,7 @@ def own_config(snapshot: Snapshot) -> ConfigFile | None:
 
 
 def parse(content: bytes, path: str) -> Config | None:
-    """None for a pyproject.toml that has no `[tool.lintkit]`."""
+    """Reads a config, or gives None for a pyproject.toml that has no `[tool.lintkit]`."""
     if not path.endswith("pyproject.toml"):
         return validated(parse_toml(content, path), path)
     table = tool_table(content, path, "lintkit")

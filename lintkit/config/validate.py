@@ -62,7 +62,7 @@ def validated(table: dict[str, Any], path: str) -> Config:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that names the nearest known word."""
+    """Makes a sentence that names the nearest known word."""
     import difflib
 
     return f"Did you mean {difflib.get_close_matches(word.lower(), list(known), 1, 0)[0]!r}?"

@@ -50,7 +50,7 @@ def _any_spelling(package: str) -> str:
 
 
 def _as_setting(version: str, operator: str) -> str:
-    """The setting "1.2" takes the latest 1.2, as `~=1.2.3` and `==1.2.*` do, but `==1.2` not."""
+    """Spells a pin as a `version`, where "1.2" means the latest 1.2, as `~=1.2.3` does."""
     if operator == "~=" or version.endswith("*"):
         return version.rpartition(".")[0]
     return version + ".0" * (2 - version.count("."))

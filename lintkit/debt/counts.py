@@ -17,7 +17,7 @@ _NO_FILE = "(no file)"
 
 
 class Point(NamedTuple):
-    """The count in one commit of the base."""
+    """Holds the count in one commit of the base."""
 
     commit: str
     date: str
@@ -87,7 +87,7 @@ class Debt(NamedTuple):
 
 
 def first_rows(counts: Counts, most: int) -> list[tuple[str, int]]:
-    """At most `most` rows with the same total: the last may stand for several."""
+    """Gives at most `most` rows with the same total, so the last may stand for several."""
     rows = list(counts.items())
     if len(rows) <= most:
         return rows
@@ -123,6 +123,6 @@ def kind_of(finding: Finding) -> str:
 
 
 def _folder(path: str, top: str) -> str:
-    """The folder just below `top` that holds `path`; `top` itself for its own files."""
+    """Names the folder just below `top` that holds `path`, or `top` for its own files."""
     below = posixpath.dirname(path).removeprefix(top).lstrip("/").partition("/")[0]
     return f"{posixpath.normpath(posixpath.join(top, below))}/"

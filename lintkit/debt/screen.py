@@ -69,7 +69,7 @@ def _chart(title: str, rows: Sequence[tuple[str, int]], width: int, block: str) 
 
 
 def _shortened(label: str, width: int) -> str:
-    """The end of a path tells more than its start."""
+    """Cuts the start off a long label, since the end of a path tells more."""
     if cell_len(label) <= width:
         return label
     while cell_len(label) > width - 3:

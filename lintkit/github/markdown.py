@@ -36,7 +36,7 @@ def fits_a_fence(text: str) -> bool:
 
 
 def fenced(text: str, language: str = "text") -> str:
-    """A code block. `text` is empty or ends its last line."""
+    """Makes a code block of `text`, which is empty or ends its last line."""
     text = _LONG_RUN.sub(lambda run: r"\x60" * len(run[0]), text)
     fence = "`" * max((len(run) + 1 for run in re.findall("```+", text)), default=3)
     return f"{fence}{language}\n{text}{fence}"
@@ -47,7 +47,7 @@ def command_block(introduction: str, command: str) -> str:
 
 
 def document(head: Sequence[str], report: Report, foot: Sequence[str], size: int) -> str:
-    """The report's problems between two lists of paragraphs, in at most `size` bytes."""
+    """Puts the report's problems between two lists of paragraphs, in at most `size` bytes."""
     room = size - _ROOM_FOR_LEFT_OUT - sum(len(part.encode()) + 2 for part in (*head, *foot))
     left_out = report.left_out + len(report.remarks) + sum(len(fix.edits) for fix in report.fixes)
     body = []
@@ -70,7 +70,7 @@ def diff(text: bytes, edits: Sequence[Edit]) -> str:
 
 
 def _blocks(report: Report) -> Iterator[tuple[str, int]]:
-    """Each block, and how many findings it shows."""
+    """Gives each block, with the number of findings that it shows."""
     for remark in report.remarks:
         numbers = (remark.line, remark.column) if remark.line else ()
         place = remark.path + "".join(f":{number}" for number in numbers if number)

@@ -27,7 +27,7 @@ _LONGEST_MESSAGE = 2000
 
 
 class FileFix(Struct, frozen=True):
-    """One file as it was judged, and the edits that `lintkit fix` makes to it."""
+    """Holds one file as it was judged, and the edits that `lintkit fix` makes to it."""
 
     name: bytes  # a path need not be UTF-8
     blob: str  # empty for a file that the fix creates
@@ -53,7 +53,7 @@ class FileFix(Struct, frozen=True):
 
 
 class Remark(Struct, frozen=True):
-    """A finding that has no fix, or something that was not judged."""
+    """Holds a finding that has no fix, or something that was not judged."""
 
     level: Literal["error", "warning", "not judged"]
     check: str
@@ -109,12 +109,12 @@ def of_result(result: Result, audience: Audience) -> Report:
 
 
 def of_error(message: str) -> Report:
-    """The report of a run that could not start."""
+    """Makes the report of a run that could not start."""
     return Report("error", remarks=[_remark("not judged", "lintkit", "", 0, message)])
 
 
 def explain(finding: Finding, result: Result, audience: Audience) -> str:
-    """A finding's message, with its link and its remedy."""
+    """Gives a finding's message, with its link and its remedy."""
     lines = [finding.message]
     if finding.link:
         lines.append(f"See {finding.link}")

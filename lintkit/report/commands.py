@@ -16,7 +16,7 @@ _MOST_PLAIN_FILES = 20
 
 
 class Audience(NamedTuple):
-    """Who will paste the commands, and where."""
+    """Says who will read a report and paste its commands, and where."""
 
     #: How they start lintkit.
     program: tuple[str, ...] = ("lintkit",)
@@ -31,7 +31,7 @@ class Audience(NamedTuple):
 
 
 def own_program(trust_path: bool = True) -> tuple[str, ...]:
-    """How to start this very lintkit. A hook cannot trust PATH, which is not the user's."""
+    """Says how to start this very lintkit. A hook cannot trust PATH, which is not the user's."""
     script = system.find_program("lintkit", os.path.dirname(sys.executable))
     if os.path.basename(sys.argv[0]).removesuffix(system.PROGRAM_SUFFIX) == "lintkit":
         script = system.find_program(os.path.abspath(sys.argv[0])) or script
@@ -41,7 +41,7 @@ def own_program(trust_path: bool = True) -> tuple[str, ...]:
 
 
 def _shortest(program: str) -> str:
-    """Its bare name, if PATH leads to the same program."""
+    """Gives the program's bare name, if PATH leads to the same program."""
     name = os.path.basename(program).removesuffix(system.PROGRAM_SUFFIX)
     on_path = system.find_program(name)
     return name if on_path and os.path.samefile(on_path, program) else program.replace(os.sep, "/")
@@ -59,7 +59,7 @@ def fix_command(result: Result, audience: Audience) -> str:
 
 
 def plain_commands(result: Result, audience: Audience) -> list[tuple[str, str]]:
-    """(command, tool and version) for people without lintkit, where it is known to equal `fix`."""
+    """Lists the formatters' own commands that are known to equal `fix`, each with its tool."""
     if not audience.in_other_clone and not isinstance(result.selection.snapshot, WorkTree):
         return []  # what was judged may not be what is on the disk
     groups: dict[PlainCommand, list[str]] = {}

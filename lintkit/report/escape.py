@@ -12,7 +12,7 @@ _UNSAFE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2
 
 
 def visible(text: str | bytes) -> str:
-    """One line of text, with each unsafe character written as its escape."""
+    """Gives one line of text, with each unsafe character written as its escape."""
     if isinstance(text, bytes):
         text = text.decode(errors="surrogateescape")
     return text if text.isprintable() else re.sub(_UNSAFE, _escape, text)
@@ -30,12 +30,12 @@ def _escape(character: re.Match[str]) -> str:
 
 
 def shell_command(words: Iterable[str]) -> str:
-    """A command to paste into a shell of this system."""
+    """Quotes a command, to be pasted into a shell of this system."""
     return " ".join(map(windows_word if system.IS_WINDOWS else _posix_word, words))
 
 
 def windows_word(word: str) -> str:
-    """Quoted for cmd, PowerShell and Git Bash at once, as there is no telling which it will be."""
+    """Quotes a word for cmd, PowerShell and Git Bash at once, as any of them may get it."""
     if re.fullmatch(r"[\w./:=+-]+", word) and not re.match(r"-[^-].*[.:]", word):
         return word
     expands = re.compile('[$`!"\u201c-\u201e]')  # between double quotes, in one of the three
@@ -47,7 +47,7 @@ def windows_word(word: str) -> str:
 
 
 def _posix_word(word: str) -> str:
-    """A word that cannot be shown as it is uses the `$'…'` quoting of bash."""
+    """Quotes a word. One that cannot be shown as it is gets the `$'…'` quoting of bash."""
     if visible(word) == word and "\t" not in word:
         return shlex.quote(word)
     plain = set(range(32, 127)) - set(b"\\'")

@@ -12,7 +12,7 @@ from lintkit.model.findings import LINE_NUMBER_IN_MESSAGE, Finding
 
 
 def path_of(finding: Finding) -> str:
-    """For formats that need a path even where a finding is about no file."""
+    """Gives a path even to a finding that is about no file, for the formats that need one."""
     return finding.path or ("PULL_REQUEST" if finding.check == "pull-request" else ".")
 
 
@@ -43,7 +43,7 @@ def _digest(*parts: object) -> str:
 
 
 def _source(lines: Sequence[bytes], finding: Finding) -> bytes:
-    """The finding's text less its white space. Blank lines go by the code that follows them."""
+    """Gives the finding's text less its white space. Blank lines go by the code after them."""
     if not finding.line:
         return b""
     own = b"".join(lines[finding.line - 1 : finding.end_line])

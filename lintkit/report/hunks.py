@@ -35,7 +35,7 @@ def _range(start: int, count: int) -> str:
 
 
 def _least(lines: Sequence[bytes], edits: Sequence[Edit]) -> list[Edit]:
-    """The same change, less the lines that it leaves alone, with adjacent edits joined."""
+    """Trims the edits to the lines that they change, and joins those that are adjacent."""
     spans: list[tuple[int, int, list[bytes]]] = []
     for edit in edits:
         old, new = lines[edit.start : edit.end], split_lines(edit.text)

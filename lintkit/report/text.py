@@ -83,7 +83,7 @@ def _each_tool(result: Result) -> Iterator[Row]:
 
 
 def diff_rows(text: bytes, findings: Sequence[Finding]) -> Iterator[Row]:
-    """One formatter's findings in one file, as the hunks of a unified diff."""
+    """Lays out the edits among one file's findings as the hunks of a unified diff."""
     for hunk in hunks(split_lines(text), edits_of(findings)):
         yield "@", hunk.header
         # A carriage return is shown only where it can be the difference.

@@ -30,7 +30,7 @@ def coverage_advice(config: Config, tools: Sequence[Tool], paths: Collection[str
 
 
 def uncovered_languages(tools: Sequence[Tool], paths: Collection[str]) -> Iterator[tuple[str, int]]:
-    """Each language of which no file is covered, and how many it has."""
+    """Lists each language of which no file is covered, with its number of files."""
     tools = [tool for tool in tools if tool.scope.is_choosy()]
     for language, suffixes in _LANGUAGES.items():
         sources = [path for path in paths if path.lower().endswith(suffixes)]
@@ -39,7 +39,7 @@ def uncovered_languages(tools: Sequence[Tool], paths: Collection[str]) -> Iterat
 
 
 def _idle_patterns(config: Config, paths: Collection[str], allow_spares: bool) -> Iterator[str]:
-    """`forbid` and the pins are left out: they are meant to match nothing."""
+    """Names the patterns that match no file, but not `forbid` or pins, which are meant not to."""
     lists = {"exclude": config.exclude}
     tables: dict[str, ToolSettings | BidiSettings | Rule] = {"bidi": config.bidi}
     tables |= {f"tools.{name}": tool for name, tool in config.tools.items() if tool.enabled}
@@ -57,7 +57,7 @@ def _idle_patterns(config: Config, paths: Collection[str], allow_spares: bool) -
 
 
 def _uncovered_sources(tools: Sequence[Tool], paths: Collection[str]) -> Iterator[str]:
-    """Python and C++ files that no tool takes, although none was told to leave them out."""
+    """Names the Python and C++ files that no tool takes, and no exclusion names."""
     by_suffix = collections.defaultdict(list)
     for path in sorted(paths):
         if path.lower().endswith(_SOURCE_SUFFIXES) and not any(_decides(t, path) for t in tools):

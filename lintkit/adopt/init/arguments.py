@@ -71,7 +71,7 @@ def carry_options(draft: Draft, tool: str, words: Sequence[str], origin: str) ->
 def carry_preset_options(
     draft: Draft, tool: str, words: Sequence[str], origin: str, folder: str, snapshot: Snapshot
 ) -> list[str]:
-    """As `carry_options`. Any word that names no file of the repository is part of an option."""
+    """Does as `carry_options`. A word that names no file of the repository is an option's."""
     paths, options = [], []
     words = re.sub(r"(--(?:output-)?format)\0", r"\1=", "\0".join(words)).split("\0")
     for before, word in zip(["", *words], words, strict=False):
@@ -100,7 +100,7 @@ def _is_path(word: str, snapshot: Snapshot) -> bool:
 
 
 def _from_root(word: str, folder: str, snapshot: Snapshot) -> str:
-    """An option's value that names a file in `folder`, such as `--config=setup.cfg`."""
+    """Makes an option such as `--config=setup.cfg`, given in `folder`, work at the root."""
     option, equals, value = word.rpartition("=")
     path = posixpath.normpath(posixpath.join(folder, value))
     return option + equals + path if folder and path in snapshot.files else word

@@ -48,7 +48,7 @@ class Draft:
             )
 
     def extend(self, tool: str, key: str, patterns: list[str], origin: str) -> None:
-        """As `offer`, but what one file says in several places adds up."""
+        """Does as `offer`, but adds up what one file says in several places."""
         if key == "include" and tool in self._covering_all:
             return
         first = self.tables.get(tool, {}).get(key)
@@ -58,7 +58,7 @@ class Draft:
             self.offer(tool, key, list(dict.fromkeys(patterns)), origin)
 
     def cover_all(self, tool: str) -> None:
-        """A run on the whole tree makes any narrower `include` wrong."""
+        """Drops any `include`, which a run on the whole tree shows to be too narrow."""
         self._covering_all.add(tool)
         self.tables[tool].pop("include", None)
 

@@ -28,7 +28,7 @@ def named(words: Sequence[str], folder: str, suffixes: Sequence[str]) -> Files |
 
 
 def listed(command: Sequence[str], folder: str) -> Files | None:
-    """What `find` or `git ls-files` prints. None if this is not understood in full."""
+    """Works out what `find` or `git ls-files` prints, or None if that is not certain."""
     if command[0] == "find":
         return _found(command[1:], folder)
     if list(command[:2]) != ["git", "ls-files"]:

@@ -52,7 +52,7 @@ def carry_own_settings(
 
 
 def _sections(tool: str, folder: str, snapshot: Snapshot) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each file in `folder` with settings for the tool, and those settings."""
+    """Lists each file in `folder` that has settings for the tool, with those settings."""
     for name in PRESETS[tool].config_files if tool in (*_CONFIG_OPTIONS, *_EXCLUSIONS) else ():
         path = posixpath.join(folder, name.lstrip("/"))
         if not (content := snapshot.read(path)):
@@ -68,7 +68,7 @@ def _sections(tool: str, folder: str, snapshot: Snapshot) -> Iterator[tuple[str,
 
 
 def _pattern(name: str, folder: str) -> str:
-    """flake8 takes a name with a slash from its settings' folder, and another at any depth."""
+    """Translates an exclusion of flake8: with a slash it starts at `folder`, else anywhere."""
     if "/" not in name.rstrip("/"):
         return name
     return "/" + posixpath.normpath(posixpath.join(folder, name)).replace("*/", "**/")

@@ -40,7 +40,7 @@ def run_in(pipeline: Pipeline) -> Run | None:
 
 
 def suffixes_of(tool: str) -> tuple[str, ...]:
-    """Of the files that the tool takes from a folder."""
+    """Lists the endings of the files that the tool takes from a folder."""
     if tool in BUILT_IN_TOOLS:
         return (".py",) if tool == "yapf" else ()
     return tuple(pattern.rpartition("*")[2] for pattern in PRESETS[tool].include)

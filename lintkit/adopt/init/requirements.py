@@ -21,7 +21,7 @@ _FILES = Patterns(
 
 
 def required_versions(package: str, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
-    """(version, file) for each pin of `package`, those at the root first."""
+    """Lists each pinned version of `package` with its file, those at the root first."""
     for path in sorted(_FILES.select(snapshot.files), key=lambda path: path.count("/")):
         text = (snapshot.read(path) or b"").decode(errors="replace")
         for version in pinned_versions(package, text):

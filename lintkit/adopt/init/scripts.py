@@ -24,7 +24,7 @@ _HARMLESS = re.compile(r"lintkit|pre.commit|prek")
 
 
 class Script(NamedTuple):
-    """Where some commands stand."""
+    """Says where some commands stand."""
 
     origin: str
     variables: Mapping[str, str]
@@ -59,7 +59,7 @@ class ScriptReader:
                 self._draft.leave(script.origin, f"the step `{_shown(pipeline)}`")
 
     def _program_of(self, command: list[str], folder: str) -> str | None:
-        """The file of the repository that `command` runs, if it runs one."""
+        """Finds the file of the repository that `command` runs, if it runs one."""
         interprets = re.fullmatch(r"bash|sh|source|\.|python[\d.]*|node", command[0])
         words = command[1:] if interprets else command[:1]
         name = next((word for word in words if not word.startswith("-")), "")

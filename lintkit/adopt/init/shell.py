@@ -12,7 +12,7 @@ _LEADING = ("if", "then", "else", "do", "!", "sudo", "time", "exec", "export", "
 
 
 def pipelines(script: str, variables: Mapping[str, str]) -> Iterator[Pipeline]:
-    """Each pipeline as its commands' words. A variable that is not known keeps its `$`."""
+    """Splits a script into pipelines of words. A variable that is not known keeps its `$`."""
     known = dict(variables)
     for line in re.sub(r"\\\n|(?<=\|)[ \t]*\n", " ", script.replace("\r\n", "\n")).split("\n"):
         line = _VARIABLE.sub(lambda found: known.get(found[found.lastindex or 0], found[0]), line)
@@ -36,7 +36,7 @@ def _split(words: list[str], marks: tuple[str, ...]) -> list[list[str]]:
 
 
 def _bare(words: list[str], known: dict[str, str]) -> list[str]:
-    """The command less what precedes the program. Assignments go into `known`."""
+    """Drops what precedes a command's program, and puts its assignments into `known`."""
     for index, word in enumerate(words):
         if assignment := _ASSIGNMENT.fullmatch(word):
             if re.search("[$`(]", assignment[2]):

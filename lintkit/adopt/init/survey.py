@@ -66,7 +66,7 @@ def survey(context: Context, snapshot: Snapshot) -> Draft:
 
 
 def _name_lintrunner_linters(draft: Draft, snapshot: Snapshot) -> None:
-    """They are likely to be all that the project runs, so they lead what was left out."""
+    """Leads what was left out with lintrunner's linters, which may be all that a project runs."""
     try:
         table = parse_toml(snapshot.read(_LINTRUNNER) or b"", _LINTRUNNER)
         linters = msgspec.convert(table.get("linter", []), list[_Linter])
@@ -102,7 +102,7 @@ def _name_unread_files(draft: Draft, snapshot: Snapshot) -> None:
 
 
 def _add_configured_tools(draft: Draft, reader: ScriptReader, snapshot: Snapshot) -> None:
-    """A tool that the project pins or has a style for is in use, even if no script runs it."""
+    """Adds the tools that the project pins or has a style for, even if no script runs them."""
     pinned = {tool for tool, _, _ in reader.installed}
     pinned.update(tool for tool in PACKAGES if any(required_versions(PACKAGES[tool], snapshot)))
     pinned.update(tool for tool in BUILT_IN_TOOLS if _has_style(tool, snapshot))

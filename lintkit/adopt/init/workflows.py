@@ -26,7 +26,7 @@ class _Step(Struct, rename="kebab"):
 
 
 class _Scope(Struct):
-    """A job, or the whole workflow."""
+    """Stands for a job, or for the whole workflow."""
 
     env: Any = None
     defaults: dict[str, dict[str, Any]] = {}

@@ -56,7 +56,7 @@ def annotation(
 
 
 def _spread(result: Result, level: str) -> list[Finding]:
-    """The first finding of each check, then of each file, before any file's second."""
+    """Puts the first finding of each check first, then that of each file, and then the rest."""
     seen: collections.Counter[object] = collections.Counter()
 
     def turn(finding: Finding) -> tuple[bool, int]:

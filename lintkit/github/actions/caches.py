@@ -14,7 +14,7 @@ SOURCE = Path(__file__).resolve().parents[3]
 
 
 def environment() -> Path:
-    """lintkit's own. Named after all that goes into it, so that the name can be its key."""
+    """Names lintkit's own environment after all that goes into it, so the name is its key."""
     temp = os.environ["RUNNER_TEMP"]
     host = temp, sys.executable, sys.version, platform.machine(), platform.libc_ver()
     sources = SOURCE / "pyproject.toml", *sorted(SOURCE.glob("lintkit/**/*.*"))
@@ -23,7 +23,7 @@ def environment() -> Path:
 
 
 def folder() -> Path:
-    """lintkit's cache folder."""
+    """Gives lintkit's cache folder."""
     return Path(os.environ["RUNNER_TEMP"], "lintkit-cache")
 
 
@@ -39,7 +39,7 @@ def hook_patterns() -> str:
 
 
 def hooks_key(checkout: str, name: str) -> str:
-    """The start of the key of the hooks' environments. Empty if the repository has no hooks."""
+    """Gives the start of the key of the hooks' environments, or "" if there are no hooks."""
     # The dependencies that finding the configs takes are not installed yet, so this takes more.
     patterns = [f":(glob)**/{one}" for one in HOOK_FILE_NAMES]
     command = "git", "-C", checkout or ".", "ls-files", "-z", "-co", "--exclude-standard"
@@ -55,14 +55,14 @@ def hooks_key(checkout: str, name: str) -> str:
 
 
 def installed_hooks() -> str:
-    """The end of that key. A cache cannot be changed, so one that has grown needs a new key."""
+    """Gives the end of that key. A cache cannot change, so one that has grown needs a new key."""
     clones, environments = _store().glob("repo*"), _store().glob("repo*/*/.install_state*")
     found = [*clones, *environments, *folder().glob("hooks")]
     return _digest(sorted(found)) if found else ""
 
 
 def _store() -> Path:
-    """Where pre-commit keeps environments, on every system."""
+    """Finds where pre-commit keeps environments, on every system."""
     cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return Path(os.environ.get("PRE_COMMIT_HOME") or os.path.join(cache, "pre-commit")).resolve()
 

@@ -15,7 +15,7 @@ Ref = Annotated[str, Meta(pattern=r"\A[^\x00-\x20:*]+\Z")]
 
 
 class Project(Struct):
-    """A repository on GitHub."""
+    """Stands for a repository on GitHub."""
 
     full_name: str = ""
     default_branch: Ref | None = None

@@ -16,7 +16,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def check_arguments(words: Sequence[str]) -> list[str]:
-    """The arguments of `lintkit check` that stand for those of `pre-commit run`."""
+    """Translates the arguments of `pre-commit run` into those of `lintkit check`."""
     parser = _Parser(add_help=False)
     parser.add_argument("hook", nargs="?")
     parser.add_argument("--files", nargs="*", default=[])

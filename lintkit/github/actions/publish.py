@@ -40,7 +40,7 @@ def publish_error(message: str) -> None:
 
 
 def _set_outputs(handed: report.Report, count: int, files: dict[str, bytes]) -> None:
-    """Each file that has content is an output. They lie outside the work tree."""
+    """Writes the files that have content outside the work tree, and makes each an output."""
     if not os.environ.get("GITHUB_OUTPUT"):
         return
     outputs: dict[str, object] = {"verdict": handed.verdict, "count": count}

@@ -32,7 +32,7 @@ def git_credentials(overriding: bool = False) -> dict[str, str]:
 
 
 def command(name: str, message: str, **properties: object) -> str:
-    """A line that the runner acts on. Properties that are empty or 0 are left out."""
+    """Makes a line that the runner acts on. Properties that are empty or 0 are left out."""
     listed = ",".join(
         f"{key}={str(value).translate(_PROPERTY_ESCAPES)}"
         for key, value in properties.items()
@@ -42,13 +42,13 @@ def command(name: str, message: str, **properties: object) -> str:
 
 
 def pause() -> tuple[str, str]:
-    """Two lines between which the runner takes nothing for a command."""
+    """Makes two lines between which the runner takes nothing for a command."""
     word = secrets.token_hex(16)
     return command("stop-commands", word), command(word, "")
 
 
 def defused(text: str) -> str:
-    """`text` with no command in it: no `::` that starts a line, and no `##[` anywhere."""
+    """Breaks up any command in `text`: a `::` that starts a line, and `##[` anywhere."""
     return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1\\x3a", text).replace("##[", r"#\x23[")
 
 
@@ -59,7 +59,7 @@ def set_outputs(outputs: Mapping[str, object]) -> None:
 
 
 def summary_room() -> int:
-    """How many more bytes the step's summary takes."""
+    """Tells how many more bytes the step's summary takes."""
     path = os.environ.get("GITHUB_STEP_SUMMARY", "")
     return _SUMMARY_LIMIT - (os.path.getsize(path) if os.path.exists(path) else 0)
 

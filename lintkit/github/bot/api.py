@@ -50,7 +50,7 @@ class _QueryAnswer(msgspec.Struct):
 
 
 class Api:
-    """A path is within the workflow's repository, unless it starts with a slash.
+    """Calls GitHub. A path is within the workflow's repository, unless it starts with a slash.
 
     `needs` names the permission that a request takes, for the message if it is refused.
     """
@@ -91,7 +91,7 @@ class Api:
     def post(
         self, path: str, body: object, needs: str, landed: Callable[[], object] | None = None
     ) -> None:
-        """A POST that seems to fail may have worked, so `landed` is asked before it is repeated."""
+        """Posts once. What seems to fail may have worked, so it asks `landed` before a repeat."""
         try:
             self._request("POST", self._url(path, {}), needs, body, landed)
         except _Landed:
@@ -200,7 +200,7 @@ def _pool(root: str) -> urllib3.PoolManager:
 
 
 def _delay(response: urllib3.BaseHTTPResponse, attempt: int) -> float | None:
-    """How long to wait before trying again. None if that would not help."""
+    """Tells how long to wait before trying again, or None if that would not help."""
     if response.status >= 500:
         return float(2**attempt)
     headers = response.headers

@@ -64,7 +64,7 @@ class Autofix:
         return f"pushed {commit[:10]} to {branch}, which fixes {plural(len(texts), 'file')}{rest}"
 
     def _head(self) -> Commit:
-        """A `workflow_run` job needs no checkout, and a fork's files are never checked out."""
+        """Gives the head commit without checking it out, as a fork's files must never be."""
         head, env = self._pull.head, runner.git_credentials()
         if isinstance(self._event.subject, WorkflowRun) and head.repo:
             url = f"{runner.variable('GITHUB_SERVER_URL')}/{head.repo.full_name}"

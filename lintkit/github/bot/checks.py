@@ -48,14 +48,14 @@ class CheckRun(Struct, rename="camel", tag_field="__typename", tag="CheckRun"):
 
     @property
     def identity(self) -> tuple[str, _Node]:
-        """The same for each run of one job. Two workflows may both have a job `test`."""
+        """Tells one job from another, as two workflows may both have a job `test`."""
         suite = self.check_suite
         source = suite.workflow_run.workflow if suite.workflow_run else suite.app
         return self.name, source or _Node(suite.id)
 
 
 class Status(Struct, rename="camel", tag_field="__typename", tag="StatusContext"):
-    """The latest of its context."""
+    """Holds the latest status of its context."""
 
     context: str
     state: str
@@ -89,7 +89,7 @@ class _Answer(Struct):
 
 
 def checks_of(api: Api, commits: Iterable[str]) -> dict[str, list[Check]]:
-    """A commit that GitHub cannot find is left out."""
+    """Lists the checks of each commit. One that GitHub cannot find is left out."""
     found: dict[str, list[Check]] = {}
     pages: list[tuple[str, str | None]] = [(commit, None) for commit in commits]
     while pages:

@@ -34,7 +34,7 @@ _MODULE_LINE = re.compile(rb'(export[ \t]+)?(import|module)\b[ \t]*[\w<":;]')
 
 
 def cpp_tokens(text: bytes) -> list[object] | None:
-    """Equal for two texts only if they differ by white space between tokens or within comments.
+    """Splits C++ so that only white space, between tokens or in comments, makes no difference.
 
     None if that cannot be told.
     """
@@ -74,7 +74,7 @@ def cpp_tokens(text: bytes) -> list[object] | None:
 
 
 def _header_name(line: list[bytes], source: bytes, at: int) -> re.Match[bytes] | None:
-    """Within one, spaces count, and there are no comments or escapes."""
+    """Reads a header's name, in which spaces count and there are no comments or escapes."""
     included = len(line) == 2 and line[0] in _HASHES and line[1] in _INCLUDES
     imported = line in ([b"import"], [b"export", b"import"])
     asked_for = len(line) > 1 and line[-2] in _QUESTIONS and line[-1] == b"("

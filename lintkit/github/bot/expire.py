@@ -63,7 +63,7 @@ def expire(api: Api, event: Event, policy: Policy) -> Iterator[str]:
 
 
 def _commits(api: Api, event: Event) -> dict[str, str]:
-    """Those to look at, and what people call each."""
+    """Lists the commits to look at, with what people call each."""
     if isinstance(event.subject, MergeGroup):
         return {event.subject.head_sha: "the merge queue"}
     if isinstance(event.subject, PullRequest | WorkflowRun):
@@ -74,7 +74,7 @@ def _commits(api: Api, event: Event) -> dict[str, str]:
 
 
 def _update(checks: Sequence[Check], policy: Policy) -> _Update | None:
-    """None if the commit has the right status already."""
+    """Gives the status that a commit should have, or None if it has that already."""
     now = datetime.datetime.now(datetime.UTC)
     statuses = {one.context.lower(): one for one in checks if isinstance(one, Status)}
     own = statuses.pop(CONTEXT, None)

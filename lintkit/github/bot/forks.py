@@ -21,7 +21,7 @@ def require_consent(api: Api, pull: PullRequest) -> None:
 
 
 def objections(api: Api, pull: PullRequest, head: Commit, report: Report) -> dict[str, str]:
-    """Why each file that must stay as it is must do so."""
+    """Gives the reason for each file whose fix must not be pushed."""
     if report.commit != head.id:
         raise Refused("the report is not of the pull request's head")
     changed = changed_files(api, pull)

@@ -15,7 +15,7 @@ class NothingToDo(Exception):
 
 
 class ChangedFile(Struct):
-    """A file in a pull request's diff."""
+    """Stands for a file in a pull request's diff."""
 
     filename: str
     sha: str | None = None
@@ -23,7 +23,7 @@ class ChangedFile(Struct):
 
 
 def changed_files(api: Api, pull: PullRequest) -> dict[str, ChangedFile] | None:
-    """By path. None if the diff is too large for GitHub to list."""
+    """Lists the files by path, or gives None if the diff is too large for GitHub to list."""
     try:
         listed = api.items(f"pulls/{pull.number}/files", list[ChangedFile], READ)
     except ApiError as error:
@@ -34,7 +34,7 @@ def changed_files(api: Api, pull: PullRequest) -> dict[str, ChangedFile] | None:
 
 
 def open_pulls(api: Api, event: Event) -> list[PullRequest]:
-    """The open pull requests, as they now stand, whose head is still the event's commit."""
+    """Lists the open pull requests, as they now stand, whose head is still the event's commit."""
     match event.subject:
         case PullRequest(number=number, head=head):
             sha, found = head.sha, [api.get(f"pulls/{number}", PullRequest, READ)]

@@ -32,7 +32,7 @@ def merge_base(tip: str, head: str) -> str | None:
 
 
 def description(event: Event, live: bool) -> str | None:
-    """The pull request's description. A re-run repeats the old event, so `live` asks GitHub."""
+    """Gives the description. A re-run repeats the old event, so `live` asks GitHub for it."""
     pull = event.subject
     if not isinstance(pull, PullRequest):
         return None

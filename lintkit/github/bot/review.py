@@ -71,7 +71,7 @@ class Review:
         return f"{plural(new, 'new suggestion')}; {outcome}"
 
     def _choose(self, report: Report) -> dict[tuple[bytes, Edit], Suggestion]:
-        """The same for the same report, whatever is posted already, so a re-run adds nothing."""
+        """Picks the suggestions by the report alone, so that a re-run adds none."""
         if not report.fixes:
             return {}
         changed = changed_files(self._api, self._pull) or {}
@@ -120,7 +120,7 @@ class Review:
         return "updated the comment"
 
     def _own(self, path: str, mark: str) -> list[tuple[_Comment, str]]:
-        """This token's comments that start with `mark`, and their text after it."""
+        """Lists this token's comments that start with `mark`, with their text after it."""
         found = []
         for comment in self._api.items(path, list[_Comment], READ):
             body = (comment.body or "").replace("\r\n", "\n")
@@ -133,7 +133,7 @@ class Review:
 
     @functools.cached_property
     def _login(self) -> str | None:
-        """None for the token of a workflow or an app, which may not ask."""
+        """Names the token's user, or gives None for a workflow or an app, which may not ask."""
         try:
             return self._api.get("/user", _User, "").login
         except Forbidden:

@@ -47,7 +47,7 @@ def suggest(fix: FileFix, changed: ChangedFile) -> Iterator[tuple[Edit, Suggesti
 
 
 def _forms(edit: Edit, lines: list[bytes], taken: set[int]) -> Iterator[Edit]:
-    """Blank lines alone look like an empty suggestion, which deletes, so they take a neighbour."""
+    """Lists ways to suggest an edit. Blank lines alone would delete, so they take a neighbour."""
     if edit.text.strip() or not edit.text:
         yield edit
         return
@@ -58,7 +58,7 @@ def _forms(edit: Edit, lines: list[bytes], taken: set[int]) -> Iterator[Edit]:
 
 
 def _is_plain(content: bytes) -> bool:
-    """Markdown cannot say which encoding, line ends or byte order mark is meant."""
+    """Tells whether Markdown can carry the text: it has no encoding, line ends or BOM to name."""
     text = content.decode(errors="surrogateescape")
     whole_lines = not text or text.endswith("\n")
     shown_as_is = visible_lines(text) == text and "\ufeff" not in text

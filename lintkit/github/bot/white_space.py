@@ -13,7 +13,7 @@ from lintkit.github.bot.cpp_tokens import cpp_tokens
 
 
 def objection(path: str, before: bytes, after: bytes) -> str | None:
-    """Why the change from `before` to `after` is more than white space. None if it is not."""
+    """Says why the change from `before` to `after` is more than white space, if it is."""
     suffix = os.path.splitext(path)[1].lower()
     if suffix in (".py", ".pyi"):
         return _in_python(before, after)
@@ -42,7 +42,7 @@ def _in_cpp(before: bytes, after: bytes) -> str | None:
 
 
 def _printed(text: bytes) -> bytes:
-    """A carriage return that stands alone stays: it ends a line for Python, but not in a diff."""
+    """Drops white space, but not a lone carriage return: Python ends a line there, a diff not."""
     return text.replace(b"\r\n", b"\n").translate(None, b" \t\n")
 
 
