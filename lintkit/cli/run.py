@@ -51,7 +51,7 @@ def run(context: Context, args: argparse.Namespace) -> int:
     if args.hook_stage in RUNNER_STAGES:
         return _hand_over(context, selection, config_file, args)
     found = judging.check(context, selection, config_file, args)
-    result = judging.fix_found(context, found, config_file, args, staging=False)
+    result = judging.fix_found(context, _as_pre_commit_fixes(found), config_file, args, False)
     if result.fixed:
         if args.show_diff_on_failure:
             output.show_fixes(found, result.fixed)
@@ -61,6 +61,20 @@ def run(context: Context, args: argparse.Namespace) -> int:
         result = replace(found, failures=list(dict.fromkeys(found.failures + result.failures)))
     output.show(result, args, judging.audience(args))
     return result.exit_status
+
+
+def _as_pre_commit_fixes(found: Result) -> Result:
+    """Has every fix written, as it was asked for, and only the judged files looked at again."""
+    fixes = {path: replace(fix, whole=False) for path, fix in found.fixes.items()}
+    selection = found.selection
+    if fixes and selection.bases and selection.paths is None:
+        selection = selection._replace(paths=_changed(selection))
+    return replace(found, fixes=fixes, selection=selection)
+
+
+def _changed(selection: Selection) -> tuple[str, ...]:
+    changes = (Change(base, selection.snapshot).touched for base in selection.bases)
+    return tuple(sorted(set.union(*changes)))
 
 
 def _hand_over(
@@ -101,10 +115,8 @@ def _select_range(repo: Repository, start: str, end: str) -> Selection:
     """Takes the names of the files from the range and their text as staged, like pre-commit."""
     if not start or not (commit := repo.commit(end)):
         raise LintkitError(f"{start!r} to {end!r} is not a range of commits in this clone.")
-    last = Commit(repo, commit)
-    selection = hook_runner.commit_range(last, start)
-    paths = set.union(*(Change(base, last).touched for base in selection.bases))
-    return selection._replace(snapshot=Index(repo), paths=tuple(sorted(paths)))
+    selection = hook_runner.commit_range(Commit(repo, commit), start)
+    return selection._replace(snapshot=Index(repo), paths=_changed(selection))
 
 
 def _with_hooks(config_file: ConfigFile, snapshot: Snapshot, chosen: str | None) -> ConfigFile:

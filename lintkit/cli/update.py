@@ -9,6 +9,7 @@ from lintkit.cli import options, output
 from lintkit.config.load import load
 from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
+from lintkit.github.actions.runner import defused
 from lintkit.processes.context import Context
 from lintkit.update import formats
 from lintkit.update.outcomes import Update, find_pins
@@ -43,7 +44,8 @@ def run(context: Context, args: argparse.Namespace) -> int:
         if own.version_from and not args.only
     ]
     if args.format == "markdown":
-        output.write(formats.as_markdown(outcomes, notes, args.dry_run).encode())
+        # It may be on its way to the log of a job, and it quotes what tools printed.
+        output.write(defused(formats.as_markdown(outcomes, notes, args.dry_run)).encode())
     else:
         with output.commands_paused(options.in_actions()):
             output.write(formats.as_text(outcomes, notes, args.dry_run))

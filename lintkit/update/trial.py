@@ -9,6 +9,7 @@ from lintkit.debt.counts import kind_of
 from lintkit.engine.result import Result
 from lintkit.engine.run import Options, run
 from lintkit.git.repository import Repository
+from lintkit.git.snapshot import Snapshot
 from lintkit.git.unsaved import Rewritten
 from lintkit.model.errors import SetupError
 from lintkit.model.findings import Finding
@@ -17,6 +18,8 @@ from lintkit.processes.context import Context
 from lintkit.report.progress import progress_bar
 from lintkit.report.text import describe_failure
 from lintkit.selection import compare
+from lintkit.tools.hooks import store
+from lintkit.tools.hooks.configs import all_hooks, hook_configs
 from lintkit.tools.registry import build_tools
 
 #: The bytes that some files of the work tree would have.
@@ -49,17 +52,9 @@ def try_release(
 
     Raises `SetupError` if the newer release cannot be installed, or judges less than the older.
     """
-    snapshot = Rewritten(repo, new, named=new)
-    tools = [
-        tool
-        for tool in build_tools(context, load(snapshot).config, snapshot, STAGES, tuple(names))
-        if not {tool.name, *tool.aliases}.isdisjoint(names)
-    ]
-    if not tools:
-        return Trial([], {}, "None of its hooks judges files here, so it was not tried.")
-    for tool in tools:
-        tool.release()  # this installs it, also if no file needs it yet
-    names = [tool.name for tool in tools]
+    names = _install(context, Rewritten(repo, new, named=new), names)
+    if not names:
+        return Trial([], {}, "None of its hooks judges files here, so none was run.")
     after = _judge(context, repo, new, names)
     before = _judge(context, repo, old, names)
     known = {(one.check, one.path) for one in before.failures if after.checked.get(one.check)}
@@ -76,6 +71,22 @@ def try_release(
     note = "The older release could not judge every file, so some old problems may count as new."
     is_partial = len(before.failures) > len(after.failures)
     return Trial(_grouped(brought, has, left), dict(gone.most_common()), note if is_partial else "")
+
+
+def _install(context: Context, snapshot: Snapshot, names: Sequence[str]) -> list[str]:
+    """Installs the named tools and hooks, needed yet or not. Gives those that judge files."""
+    config = load(snapshot).config
+    hooks = all_hooks(hook_configs(context, config, snapshot)) if config.pre_commit else []
+    for hook in (hook for hook in hooks if not hook.selectors.isdisjoint(names)):
+        if hook.error:
+            raise SetupError(hook.error)
+        if hook.runtime:
+            store.install(context, hook)
+    tools = build_tools(context, config, snapshot, STAGES, tuple(names))
+    tools = [tool for tool in tools if not {tool.name, *tool.aliases}.isdisjoint(names)]
+    for tool in tools:
+        tool.release()
+    return [tool.name for tool in tools]
 
 
 def _judge(context: Context, repo: Repository, files: Files, names: Sequence[str]) -> Result:

@@ -88,6 +88,11 @@ def test_a_lock_file_gives_the_version_of_a_tool_that_is_run(repo):
     assert "black" not in written["tools"]
 
 
+def test_a_tool_that_is_pinned_only_because_another_needs_it_gets_no_table(repo):
+    written, _ = init(repo, {"requirements.txt": "flake8==7.5.0\npyflakes==3.4.0\nnumpy==2.0.0\n"})
+    assert [name for name, table in written["tools"].items() if "version" in table] == ["flake8"]
+
+
 LINTRUNNER = {
     ".lintrunner.toml": "".join(
         f"[[linter]]\ncode = '{code}'\ncommand = ['python', '-m', 'lintrunner_adapters']\n"

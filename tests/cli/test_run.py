@@ -39,18 +39,15 @@ def state(repo):
     "arguments",
     [
         "",
-        "no-todo",
         "--all-files",
         "--all shout",
-        "--files clean.txt deleted.txt",
-        "--files untracked.txt old.txt",
+        "--files untracked.txt old.txt deleted.txt",
         "--files deleted.txt",
         "--from-ref HEAD~1 --to-ref HEAD",
         "--from-ref HEAD~2 --to-ref HEAD~1",
         "by-hand --hook-stage manual -a",
         "subject --hook-stage commit-msg --commit-msg-filename clean.txt",
         "subject --hook-stage commit-msg --commit-msg-filename old.txt",
-        "--config ci/other.yaml",
         "-c ci/other.yaml -a --color never --verbose --fail-fast",
     ],
 )
@@ -65,6 +62,11 @@ def test_it_fails_until_the_fixes_are_staged(project):
     statuses = [project.lintkit("run").status, project.lintkit("run").status]
     project.git("add", "staged.txt")
     assert [*statuses, project.lintkit("run").status] == [1, 1, 0]
+
+
+def test_what_is_not_staged_is_not_reported_after_a_fix(project):
+    project.write({"clean.txt": "TODO\n"})
+    assert "clean.txt" not in project.lintkit("run").out
 
 
 def test_files_are_named_from_the_current_folder(project):

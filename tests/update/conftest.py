@@ -32,9 +32,11 @@ class Hooks:
         self.repo = Repo.create(path)
         self.url = path.as_uri()
 
-    def release(self, tag, age, pattern="old", hook="words"):
+    def release(self, tag, age, pattern="old", hook="words", **keys):
         manifest = {"id": hook, "name": hook, "language": "pygrep", "entry": pattern}
-        self.repo.stage({".pre-commit-hooks.yaml": json.dumps([manifest | {"files": "txt$"}])})
+        self.repo.stage(
+            {".pre-commit-hooks.yaml": json.dumps([manifest | {"files": "txt$"} | keys])}
+        )
         date = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), days_ago(age))
         self.repo.git("commit", "--quiet", "--allow-empty", "-m", tag, env=date)
         self.repo.git("tag", tag)

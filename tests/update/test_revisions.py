@@ -1,11 +1,16 @@
 """`lintkit update` on the configs of pre-commit and prek."""
 
+import os
+import shutil
+
 import pytest
 from markdown_it import MarkdownIt
 
 from tests.support import needs
 from tests.support.hooks import HOOK_FILE
+from tests.support.repo import LINTKIT
 
+RUNNERS = ("pre-commit", "prek")
 YAML = """\
 # Ours.
 repos:
@@ -129,6 +134,38 @@ def test_a_release_that_does_not_run_is_left_out_with_the_reason(repo, hooks):
     done = repo.lintkit("update")
     assert done.status == 0 and "Left out" in done.out and "`words` is not present" in done.out
     assert has(repo, hooks, "v1.0")
+
+
+def test_a_hook_for_messages_is_left_out_if_it_cannot_be_installed(repo, hooks):
+    hooks.release("v1.0", age=30, stages=["commit-msg"])
+    hooks.release("v2.0", age=20, stages=["commit-msg"], language="python")  # but it is no package
+    adopt(repo, hooks)
+    assert "Left out" in repo.lintkit("update", "--dry-run").out
+
+
+@needs.posix
+def test_a_clone_needs_neither_runner_from_install_to_update(repo, hooks, tmp_path):
+    hooks.release("v1.0", age=30)
+    hooks.release("v1.1", age=20)
+    subject = "-   repo: local\n    hooks: [{id: wip, name: wip, language: pygrep, entry: WIP, "
+    subject += "stages: [commit-msg]}]\ndefault_stages: [pre-commit, pre-push]\n"
+    subject += "default_install_hook_types: [pre-commit, pre-push, commit-msg]\n"
+    repo.commit({HOOK_FILE: YAML.format(url=hooks.url, rev="v1.0") + subject})
+    clone = repo.clone(tmp_path / "clone")
+    folders = os.environ["PATH"].split(os.pathsep)
+    kept = [one for one in folders if not any(shutil.which(name, path=one) for name in RUNNERS)]
+    steps = [
+        ((LINTKIT, "install"), 0),
+        (("git", "commit", "-m", "WIP"), 1),
+        (("git", "commit", "-m", "Add a.txt"), 0),
+        (("git", "push", "origin", "HEAD:topic"), 0),
+        ((LINTKIT, "update"), 0),
+    ]
+    clone.stage({"a.txt": "fine\n"})
+    for command, status in steps:
+        done = clone.run(*command, env={"PATH": os.pathsep.join(kept)})
+        assert done.status == status, done
+    assert "rev: v1.1" in clone.read(HOOK_FILE)
 
 
 def test_a_repository_that_is_out_of_reach_is_exit_2_and_the_others_move(repo, hooks, tmp_path):

@@ -85,7 +85,7 @@ def test_a_real_bump_has_the_numbers_of_the_bare_tool(repo, tmp_path):
     tables = '[tool.lintkit.tools]\nruff.version = "{0}"\nruff-format = {{ version = "{0}" }}\n'
     source = 'import os\n\n__all__ = ["b", "a"]\na = int(len(""))\nb: None | int = 1\n'
     source += "\n\ndef f(pair):\n    x, y = pair\n    return x\n"
-    repo.commit({"pyproject.toml": settings + tables.format(old), "a.py": source})
+    repo.commit({"pyproject.toml": settings + tables.format("0.4"), "a.py": source})
     (tmp_path / "newest.txt").write_text(f"ruff<={new}")
 
     def bare(version, *options):
@@ -97,6 +97,7 @@ def test_a_real_bump_has_the_numbers_of_the_bare_tool(repo, tmp_path):
     brought = bare(new) - bare(old)
     mended = brought - bare(new, "--fix")
     rows = [line.split() for line in done.out.split("\n") if line.startswith("  ruff RUF")]
+    assert repo.read("pyproject.toml") == settings + tables.format(new.rpartition(".")[0])
     assert mended and mended != brought
     assert {code: (int(count), int(fixable)) for _, code, count, fixable, *_ in rows} == {
         code: (brought[code], mended[code]) for code in brought
