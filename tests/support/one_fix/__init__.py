@@ -1,0 +1,1 @@
+"""Generates changes to files that were never formatted, and judges every way of fixing them."""
