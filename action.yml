@@ -30,7 +30,7 @@ inputs:
     description: Where the repository is checked out.
     default: .
   python:
-    description: A Python 3.11 or newer, with pip, to run lintkit on. By default the action gets its own.
+    description: A Python 3.15 or newer, with pip, to run lintkit on. By default the action gets its own.
     default: ""
   cache:
     description: Keep lintkit, the pinned tools, pre-commit's hooks and the results between runs.
@@ -60,7 +60,7 @@ runs:
       if: inputs.python == ''
       uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
       with:
-        python-version: "3.13"
+        python-version: "3.15"
         update-environment: false
 
     - id: plan

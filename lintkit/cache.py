@@ -8,16 +8,12 @@ import threading
 import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeVar, cast
+lazy import sqlite3
 
 import msgspec
 
-if TYPE_CHECKING:
-    import sqlite3
-
-T = TypeVar("T")
 #: What the runs of one command share, as the checks before and after a fix do.
-Memory = dict[bytes, object]
+type Memory = dict[bytes, object]
 
 #: Past this, the half that was used longest ago is dropped. It holds about 1.5 million verdicts.
 SIZE_LIMIT = 128 * 2**20
@@ -67,9 +63,10 @@ class Cache:
             found = load(self._folder, list(wanted), kind)
             self._known.update((wanted[key], value) for key, value in found.items())
 
-    def get(self, key: bytes, kind: type[T]) -> T | None:
+    def get[T](self, key: bytes, kind: type[T]) -> T | None:
         """Gives the value that was loaded or put under `key`. Nobody may change it."""
-        return cast("T | None", self._known.get(key))
+        value = self._known.get(key)
+        return value if isinstance(value, kind) else None
 
     def put(self, key: bytes, value: object, lasts: bool) -> None:
         """Keeps `value` for this run, and if it `lasts`, for later ones."""
@@ -108,7 +105,7 @@ def database_path(folder: str) -> str:
     return os.path.join(folder, "verdicts.sqlite3")
 
 
-def load(folder: str, keys: Sequence[bytes], kind: type[T]) -> dict[bytes, T]:
+def load[T](folder: str, keys: Sequence[bytes], kind: type[T]) -> dict[bytes, T]:
     found = {}
     decode = functools.cache(msgspec.msgpack.Decoder(kind).decode)
     today = int(time.time()) // _DAY
@@ -145,7 +142,7 @@ def store(folder: str, verdicts: Mapping[bytes, object]) -> None:
             )
 
 
-def _size(database: "sqlite3.Connection") -> int:
+def _size(database: sqlite3.Connection) -> int:
     pages, free, page_size = (
         database.execute(f"PRAGMA {name}").fetchone()[0]
         for name in ("page_count", "freelist_count", "page_size")
@@ -153,9 +150,7 @@ def _size(database: "sqlite3.Connection") -> int:
     return int((pages - free) * page_size)
 
 
-def _connect(folder: str) -> "sqlite3.Connection":
-    import sqlite3
-
+def _connect(folder: str) -> sqlite3.Connection:
     os.makedirs(folder, exist_ok=True)
     database = sqlite3.connect(database_path(folder), timeout=1)
     database.execute("PRAGMA synchronous = OFF")
@@ -165,8 +160,6 @@ def _connect(folder: str) -> "sqlite3.Connection":
 
 @contextlib.contextmanager
 def _tolerating_faults(folder: str) -> Iterator[None]:
-    import sqlite3
-
     try:
         yield
     except (OSError, sqlite3.Error, UnicodeDecodeError) as error:

@@ -97,7 +97,7 @@ def can_fork() -> bool:
     return HAS_FORK and threading.active_count() == 1
 
 
-def start_group(command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
+def start_group(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
     """As `Popen`, in such a way that `kill_group` reaches its children too."""
     if sys.platform == "win32":
         from lintkit.windows import JobProcess, batch_line
@@ -138,7 +138,7 @@ def try_lock(file: IO[bytes]) -> bool:
             import fcntl
 
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
+    except BlockingIOError, PermissionError:
         return False
     return True
 
@@ -231,7 +231,7 @@ def remove(name: str) -> None:
         return
     try:
         os.remove(name)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         pass
     except OSError as error:
         _insist(os.remove, name, error)

@@ -10,17 +10,13 @@ jobs:
   tests:
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
           cache: pip
       - run: .ci/run
         env:
@@ -32,34 +28,14 @@ jobs:
       fail-fast: false
       matrix:
         system: [macos-latest, windows-latest]
-    env:
-      PYTHONUTF8: "1" # for the files that the tests themselves read
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
           cache: pip
       - run: pip install ".[test]"
       - run: pytest
         shell: bash # on Windows, it has sh, sed and grep on PATH
-  lowest-versions:
-    runs-on: ubuntu-latest
-    timeout-minutes: 30
-    steps:
-      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
-        with:
-          persist-credentials: false
-      - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
-        with:
-          python-version: "3.11"
-      # A newer virtualenv, which pre-commit needs, would lift filelock and platformdirs.
-      - run: |
-          pip install uv
-          python -m venv --without-pip "$RUNNER_TEMP/env"
-          uv pip install --python "$RUNNER_TEMP/env" --resolution lowest-direct \
-            --editable ".[test]" virtualenv==20.35.4
-          echo "$RUNNER_TEMP/env/bin" >> "$GITHUB_PATH"
-      - run: pytest

@@ -9,7 +9,9 @@ import collections
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 
-Pair = tuple[int, int]
+lazy from rapidfuzz.distance import Levenshtein
+
+type Pair = tuple[int, int]
 
 
 def line_map(lines: Sequence[bytes], earlier: Sequence[bytes]) -> dict[int, int]:
@@ -84,8 +86,6 @@ def _repeated_pairs(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
     in_b = [j for j, item in enumerate(b) if item in number]
     if len(number) <= 1 or [a[i] for i in in_a] == [b[j] for j in in_b]:
         return list(zip(in_a, in_b, strict=False))
-    from rapidfuzz.distance import Levenshtein
-
     steps = Levenshtein.opcodes([number[a[i]] for i in in_a], [number[b[j]] for j in in_b])
     return [
         (in_a[block.a + n], in_b[block.b + n])

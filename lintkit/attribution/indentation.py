@@ -32,7 +32,7 @@ class Indent(Struct):
     has: bytes
     wanted: bytes  # by the formatter
     held: bytes  # what it is held to
-    header: "Indent | None" = None  # the piece that opens its block
+    header: Indent | None = None  # the piece that opens its block
 
     @property
     def block(self) -> tuple[int, bytes]:
@@ -55,7 +55,7 @@ class Indentation:
             has = leading_space(pieces[index].text)
             self.indents.append(Indent(index, has, wanted, wanted, header))
 
-    def learn(self, base: "Indentation", line_map: Mapping[int, int]) -> None:
+    def learn(self, base: Indentation, line_map: Mapping[int, int]) -> None:
         """Notes the habits of `base`: those of each piece's old neighbours, or of its block."""
         habits = base._habits()
         at_line = {base._line(indent): indent for indent in base.indents}

@@ -42,7 +42,7 @@ class _Rewrite(NamedTuple):
     after: Sequence[bytes]
 
 
-_Features = Callable[[bytes], Iterable[Hashable]]
+type _Features = Callable[[bytes], Iterable[Hashable]]
 
 
 def brackets(pieces: Sequence[Piece]) -> Iterator[Pair]:

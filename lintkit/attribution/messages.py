@@ -29,7 +29,7 @@ _LAYOUT = b" \t\r\n\f\\'\"(),"
 # Past this many alike in one file, comparing each with each would take too long.
 _MOST_TWINS = 500
 
-_Place = tuple[int | None, ...]
+type _Place = tuple[int | None, ...]
 
 
 class OldMessages:

@@ -96,7 +96,7 @@ def _cuts(a: Sequence[bytes], b: Sequence[bytes]) -> list[Pair]:
             cuts.append((i, j))
     finer = [(0, 0)]
     for (i, j), (x, y) in itertools.pairwise([*cuts, end]):
-        if x - i == y - j > 1 and all(map(_is_respelt, a[i:x], b[j:y])):
+        if x - i == y - j > 1 and all(map(_is_respelt, a[i:x], b[j:y], strict=False)):
             finer += zip(range(i + 1, x), range(j + 1, y), strict=True)
         finer.append((x, y))
     return finer

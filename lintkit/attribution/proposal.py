@@ -9,6 +9,7 @@ from lintkit.attribution.earlier import Earlier
 from lintkit.attribution.languages.language import Language
 from lintkit.model.edits import Edit, apply, split_lines
 from lintkit.model.errors import Refusal
+lazy from lintkit.attribution.guard.guard import Guard
 
 
 class Damage(Refusal):
@@ -30,8 +31,6 @@ def propose(
     own = own_edits(lines, formatted, language, earlier)
     if not (edits := own.edits):
         return own
-    from lintkit.attribution.guard.guard import Guard  # a clean check needs none of its parsers
-
     whole = b"".join(formatted)
     guard = Guard(lines, whole, language.name, keeps_meaning)
     if guard.accepts(edits):

@@ -89,7 +89,7 @@ class Checkout:
         tree = tree.with_bulky(needed)
         try:
             self._move(tree, needed)
-        except (OSError, GitError):
+        except OSError, GitError:
             self._move(tree, needed)  # from nothing, as the state is gone
         self._is_in_use = True
 
@@ -352,7 +352,7 @@ def _take_state(home: str) -> _State | None:
             packed = file.read()
         os.remove(name)
         return msgspec.msgpack.decode(packed, type=_State)
-    except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
+    except FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError:
         return None
 
 

@@ -18,7 +18,7 @@ from lintkit import system
 from lintkit.checkout.environments import SITES, matching
 
 #: Gives the checkout's name for a name among the developer's files, and any other as it is.
-Redirect = Callable[[str], str]
+type Redirect = Callable[[str], str]
 
 _LARGEST_SCRIPT = 2**16
 _LONGEST_SHEBANG = 127
@@ -140,7 +140,7 @@ def installed_from(metadata: str) -> str | None:
         told = msgspec.json.decode(
             _read(os.path.join(metadata, "direct_url.json")), type=_DirectUrl
         )
-    except (FileNotFoundError, msgspec.DecodeError):
+    except FileNotFoundError, msgspec.DecodeError:
         return None
     url = urllib.parse.urlsplit(told.url)
     # On Windows, a slash comes before the drive.

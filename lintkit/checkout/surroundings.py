@@ -19,6 +19,8 @@ from lintkit.checkout.tree import Tree
 from lintkit.checkout.world import World
 from lintkit.model.paths import folders_above
 from lintkit.processes.context import Context
+lazy from lintkit.checkout import overlay, uv_builds
+lazy from lintkit.checkout.uv_builds import vouch_for
 
 #: A larger file is a link. Only compiled libraries are, and a linker replaces them, not writes.
 _LARGEST_COPY = 16 * 2**20
@@ -152,16 +154,12 @@ class Surroundings:
                 kept.overlays.pop(path, None)
                 kept.overlays[path] = Overlay(source, now, self._make_overlay(source, name))
                 kept.environments[path] = environments.stamp_of(name)
-        for path, overlay in kept.overlays.items():
-            for record, project in overlay.builds.items():
-                from lintkit.checkout.uv_builds import vouch_for
-
+        for path, made in kept.overlays.items():
+            for record, project in made.builds.items():
                 vouch_for(os.path.join(self._folder.name(path), record), self._folder.name(project))
 
     def _make_overlay(self, source: str, name: str) -> dict[str, str]:
         """Makes it anew, and gives its `Overlay.builds`."""
-        from lintkit.checkout import overlay, uv_builds
-
         system.remove(name)
         if environments.kind_of(source) is environments.NODE:
             overlay.overlay_node_modules(source, name)

@@ -31,7 +31,7 @@ class Tree:
 
     def with_texts(
         self, texts: Mapping[str, bytes | None], executables: Iterable[str] = ()
-    ) -> "Tree":
+    ) -> Tree:
         """Gives the same tree with other texts in some files."""
         if not texts:
             return self
@@ -42,7 +42,7 @@ class Tree:
         tree._unsaved_ids = self._unsaved_ids
         return tree
 
-    def with_bulky(self, paths: Iterable[str]) -> "Tree":
+    def with_bulky(self, paths: Iterable[str]) -> Tree:
         """Gives the same tree, with a `listing` that has these files even if they are bulky."""
         wanted = self.snapshot.bulky.keys() & paths
         if not wanted:

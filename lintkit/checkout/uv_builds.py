@@ -9,6 +9,7 @@ import contextlib
 import glob
 import os
 from typing import Any
+lazy import tomllib
 
 import msgspec
 
@@ -60,8 +61,6 @@ def _has_compiled(record: str) -> bool:
 
 
 def _key_files(project: str) -> list[str]:
-    import tomllib
-
     with open(os.path.join(project, "pyproject.toml"), "rb") as file:
         settings = tomllib.load(file).get("tool", {}).get("uv", {})
     keys: list[Any] = settings.get("cache-keys", _BUILD_FILES)
@@ -72,7 +71,7 @@ def _key_files(project: str) -> list[str]:
     ]
 
 
-def _last_change(project: str, patterns: "list[str] | tuple[str, ...]") -> int:
+def _last_change(project: str, patterns: list[str] | tuple[str, ...]) -> int:
     paths = (path for one in patterns for path in glob.glob(one, root_dir=project, recursive=True))
     names = filter(os.path.isfile, (os.path.join(project, path) for path in paths))
     found = [os.stat(name) for name in names]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Mapping
+lazy import site
 
 from lintkit.checkout import environments
 from lintkit.checkout.checkout import Checkout
@@ -66,8 +67,6 @@ def tool_variables(
 
 
 def _with_empty_home(context: Context, variables: dict[str, str]) -> dict[str, str]:
-    import site
-
     kept = {name: os.path.expanduser(f"~/{folder}") for name, folder in _KEPT_HOMES.items()}
     kept["PYTHONUSERBASE"] = site.getuserbase()
     home = context.once("home", context.scratch_folder)

@@ -13,6 +13,6 @@ class Workspace(NamedTuple):
     """Holds the files that a tool is given. They are on the disk only if it needs a checkout."""
 
     tree: Tree
-    checkout: "Checkout | None" = None
+    checkout: Checkout | None = None
     #: For a tool that learns only by running what decides its output.
     cache: Cache | None = None

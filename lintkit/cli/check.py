@@ -4,6 +4,7 @@ import argparse
 
 from lintkit.cli import options, output, selecting
 from lintkit.processes.context import Context
+lazy from lintkit.cli import judging
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,8 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(context: Context, args: argparse.Namespace) -> int:
     selection, loaded = selecting.select(args, proposed=True)
-    from lintkit.cli import judging
-
     result = judging.check(context, selection, loaded, args)
     output.show(result, args, judging.audience(args))
     return result.exit_status

@@ -4,6 +4,7 @@ import argparse
 
 from lintkit.cli import check, judging, output, selecting
 from lintkit.processes.context import Context
+lazy from lintkit.cli import fix_stdin
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,8 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(context: Context, args: argparse.Namespace) -> int:
     if "-" in args.paths or args.stdin_filename is not None:
-        from lintkit.cli import fix_stdin
-
         return fix_stdin.run(context, args)
     result = judging.fix(context, *selecting.select(args), args)
     output.show(result, args, judging.audience(args))

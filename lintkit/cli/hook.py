@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-from typing import TYPE_CHECKING
 
 from lintkit.cli import options, output, selecting
 from lintkit.git.base import in_ci
@@ -14,10 +13,15 @@ from lintkit.git.snapshot import Commit
 from lintkit.model.stages import GIT_HOOKS, RUNNER_STAGES
 from lintkit.processes.context import Context
 from lintkit.selection import compare
-
-if TYPE_CHECKING:
-    from lintkit.config.load import ConfigFile
-    from lintkit.engine.result import Result
+lazy from lintkit.cli import fix_commit, judging
+lazy from lintkit.config.load import ConfigFile, load
+lazy from lintkit.engine.result import Result
+lazy from lintkit.git.push import updates
+lazy from lintkit.hooks import advice
+lazy from lintkit.hooks.runners import run_git_hook
+lazy from lintkit.selection import hook_runner
+lazy from lintkit.selection.pushed import pushed
+lazy from lintkit.tools.hooks.configs import all_hooks, hook_configs
 
 # Each hook starts git before it imports the rest of lintkit, so that both get ready at once.
 
@@ -50,35 +54,25 @@ def run(context: Context, args: argparse.Namespace) -> int:
 
 def _hand_over(context: Context, args: argparse.Namespace) -> int:
     index = Index(Repository())
-    from lintkit.config.load import load
-    from lintkit.hooks.runners import run_git_hook
-
     return run_git_hook(context, load(index).config, index, args.hook, args.rest)
 
 
 def _commit(context: Context, args: argparse.Namespace) -> int:
     index = Index(Repository())
     selection = selecting.refine(compare.staged(index), args)
-    from lintkit.cli import judging
-    from lintkit.config.load import load
-
     config_file = load(index, args.config)
     result = judging.check(context, selection, config_file, args)
     if result.fixes and (
         fixes_commits(index.repo) or _stages_its_fixes(context, result, config_file)
     ):
-        from lintkit.cli import fix_commit
-
         result = fix_commit.fix(context, result, config_file, args)
     return _report(result, args)
 
 
-def _stages_its_fixes(context: Context, result: "Result", config_file: "ConfigFile") -> bool:
+def _stages_its_fixes(context: Context, result: Result, config_file: ConfigFile) -> bool:
     """Tells whether every edit is that of a hook with prek's `stage_fixed`."""
     if not config_file.config.pre_commit:
         return False
-    from lintkit.tools.hooks.configs import all_hooks, hook_configs
-
     hooks = all_hooks(hook_configs(context, config_file.config, result.selection.snapshot))
     staging = {hook.label for hook in hooks if hook.stage_fixed}
     return all(staging.issuperset(names) for fix in result.fixes.values() for names in fix.authors)
@@ -96,9 +90,6 @@ def _merge(context: Context, args: argparse.Namespace) -> int:
         base_name="every parent of the merge",
         stages=("pre-merge-commit",),
     )
-    from lintkit.cli import judging
-    from lintkit.config.load import load
-
     config_file = load(index, args.config)
     return _report(
         judging.check(context, selecting.refine(selection, args), config_file, args), args
@@ -107,11 +98,6 @@ def _merge(context: Context, args: argparse.Namespace) -> int:
 
 def _push(context: Context, args: argparse.Namespace) -> int:
     repo = Repository()
-    from lintkit.cli import judging
-    from lintkit.config.load import load
-    from lintkit.git.push import updates
-    from lintkit.selection.pushed import pushed
-
     status = 0
     # Many tags of one commit need one verdict.
     listed = updates(repo, os.fsdecode(sys.stdin.buffer.read()))
@@ -124,15 +110,10 @@ def _push(context: Context, args: argparse.Namespace) -> int:
 
 
 def _under_runner(context: Context, args: argparse.Namespace) -> int:
-    from lintkit.selection import hook_runner
-
     names = [os.path.abspath(name) for name in args.names]
     repo = hook_runner.open_repository()
     paths = tuple(map(repo.path_of, names))
     snapshot = hook_runner.snapshot_for(repo, paths)
-    from lintkit.cli import judging
-    from lintkit.config.load import load
-
     config_file = load(snapshot, args.config)
     selection = selecting.refine(
         hook_runner.selection_for(snapshot, paths, config_file.config.base), args
@@ -151,11 +132,8 @@ def _under_runner(context: Context, args: argparse.Namespace) -> int:
 
 
 def _report(
-    result: "Result", args: argparse.Namespace, quiet: bool = False, in_hook: bool = True
+    result: Result, args: argparse.Namespace, quiet: bool = False, in_hook: bool = True
 ) -> int:
-    from lintkit.cli import judging
-    from lintkit.hooks import advice
-
     if result.findings or result.failures or result.fixed or not (quiet or result.unchanged):
         folder = advice.folder_of_user(result.selection.snapshot.repo)
         audience = judging.audience(args, in_hook)._replace(folder=folder)

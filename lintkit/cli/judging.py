@@ -12,6 +12,10 @@ from lintkit.processes.context import Context
 from lintkit.report.commands import Audience, own_program
 from lintkit.report.progress import progress_bar
 from lintkit.selection.selection import Selection, is_chosen
+lazy from lintkit.cache import Memory
+lazy from lintkit.engine.fixing import write_fixes
+lazy from lintkit.engine.run import Options, run
+lazy from lintkit.engine.shard import Shard
 
 
 def check(
@@ -21,10 +25,6 @@ def check(
         selection = selection._replace(stages=(args.hook_stage,))
     head_start(context, selection, config_file.config, is_chosen("yapf", args.only, args.skip))
     # Imported only now, while the tools' interpreters start.
-    from lintkit.cache import Memory
-    from lintkit.engine.run import Options, run
-    from lintkit.engine.shard import Shard
-
     shard = args.shard and Shard(*args.shard)
     with progress_bar() as progress:
         options = Options(args.only, args.skip, args.jobs, not args.no_cache, shard, progress)
@@ -55,8 +55,6 @@ def fix_found(
 
     A hook turns `staging` off.
     """
-    from lintkit.engine.fixing import write_fixes
-
     selection = result.selection
     if not result.fixes:
         return result

@@ -13,6 +13,7 @@ from lintkit.git.repository import Repository
 from lintkit.git.work_tree import WorkTree
 from lintkit.processes.context import Context
 from lintkit.selection import compare
+lazy from lintkit.editor.server import serve
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,8 +30,6 @@ def run(context: Context, args: argparse.Namespace) -> int:
     if args.trust is not None:
         _answer(args.trust)
         return 0
-    from lintkit.editor.server import serve
-
     gc.freeze()
     gc.enable()  # unlike the other commands, this one lasts
     # The protocol gets the output to itself: a stray print would break it.

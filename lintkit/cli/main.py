@@ -8,10 +8,13 @@ import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
+lazy import tempfile
+lazy import traceback
 
 from lintkit import __version__
 from lintkit.model.errors import LintkitError, SetupError
 from lintkit.processes.context import Context
+lazy from lintkit.cli.output import show_error
 
 #: Each has a module in this package with `add_arguments(parser)` and `run(context, args)`.
 COMMANDS = {
@@ -72,8 +75,6 @@ def _guarded(context: Context, argv: Sequence[str]) -> int:
         message = str(error)
     except Exception as error:
         message = f"a bug in lintkit {__version__}: {error!r}. {_save_traceback()}"
-    from lintkit.cli.output import show_error
-
     show_error(message, getattr(args, "format", None))
     return 2
 
@@ -111,9 +112,6 @@ def main_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentP
 
 
 def _save_traceback() -> str:
-    import tempfile
-    import traceback
-
     try:
         with tempfile.NamedTemporaryFile(
             "w", prefix="lintkit-", suffix=".log", delete=False

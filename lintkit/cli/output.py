@@ -7,20 +7,22 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from lintkit import system
 from lintkit.cli.options import in_actions
 from lintkit.report.escape import visible, visible_lines
+lazy from lintkit.engine.result import Result
+lazy from lintkit.github.actions import annotations
+lazy from lintkit.github.actions.annotations import annotation
+lazy from lintkit.github.actions.publish import publish, publish_error
+lazy from lintkit.github.actions.runner import defused, pause
+lazy from lintkit.report import json, text
+lazy from lintkit.report.commands import Audience
+lazy from lintkit.report.text import diff_rows
 
-if TYPE_CHECKING:
-    from lintkit.engine.result import Result
-    from lintkit.report.commands import Audience
 
-
-def show(result: "Result", args: argparse.Namespace, audience: "Audience") -> None:
-    from lintkit.report import text
-
+def show(result: Result, args: argparse.Namespace, audience: Audience) -> None:
     if _is_github(args.format):
         _show_on_github(result, args, audience._replace(program=("lintkit",), in_other_clone=True))
         return
@@ -47,10 +49,8 @@ def show(result: "Result", args: argparse.Namespace, audience: "Audience") -> No
         complain(f"lintkit: the patch leaves out {text.plural(rest, 'finding')}")
 
 
-def show_fixes(result: "Result", paths: Iterable[str]) -> None:
+def show_fixes(result: Result, paths: Iterable[str]) -> None:
     """Prints the diffs of the files that were fixed, from the result that had the fixes."""
-    from lintkit.report.text import diff_rows
-
     with commands_paused(in_actions()):
         for path in paths:
             findings = [one for one in result.findings if one.path == path]
@@ -61,13 +61,8 @@ def show_fixes(result: "Result", paths: Iterable[str]) -> None:
 def show_error(message: str, report_format: str | None) -> None:
     complain(f"lintkit: error: {visible_lines(message, '    ')}")
     if report_format == "json":
-        from lintkit.report import json
-
         write_json(json.render_error(message))
     elif _is_github(report_format):
-        from lintkit.github.actions.annotations import annotation
-        from lintkit.github.actions.publish import publish_error
-
         with contextlib.suppress(OSError):
             write(annotation("error", message))
             publish_error(message)
@@ -77,11 +72,7 @@ def _is_github(report_format: str | None) -> bool:
     return report_format == "github" or (report_format is None and in_actions())
 
 
-def _show_on_github(result: "Result", args: argparse.Namespace, audience: "Audience") -> None:
-    from lintkit.github.actions import annotations
-    from lintkit.github.actions.publish import publish
-    from lintkit.report import text
-
+def _show_on_github(result: Result, args: argparse.Namespace, audience: Audience) -> None:
     with commands_paused(True):
         write(text.render(result, audience, wants_colour(args.color)))
     write("".join(annotations.render(result, audience)).encode(errors="backslashreplace"))
@@ -94,8 +85,6 @@ def commands_paused(wanted: bool) -> Iterator[None]:
     if not wanted:
         yield
         return
-    from lintkit.github.actions.runner import pause
-
     stop, resume = pause()
     write(stop)
     try:
@@ -111,8 +100,6 @@ def write_json(report: bytes) -> None:
 
 def complain(message: str) -> None:
     if in_actions():
-        from lintkit.github.actions.runner import defused
-
         message = defused(message)
     with contextlib.suppress(OSError):
         sys.stderr.flush()

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-from typing import TYPE_CHECKING
 
 from lintkit.cli.options import in_actions
 from lintkit.git.base import branch_name, in_ci, look_up
@@ -14,13 +13,16 @@ from lintkit.model.errors import LintkitError
 from lintkit.model.paths import folders_above, within
 from lintkit.selection import compare
 from lintkit.selection.selection import DEFAULT_BRANCH, Selection, is_chosen
+lazy from lintkit.config.formats import decode
+lazy from lintkit.config.load import ConfigFile, load
+lazy from lintkit.github.actions import event, runner
+lazy from lintkit.github.actions.trigger import require_unprivileged, trigger_of
+lazy from lintkit.github.bot import questions
+lazy from lintkit.selection import ci, gitlab
+lazy from lintkit.selection.trigger import Trigger
 
-if TYPE_CHECKING:
-    from lintkit.config.load import ConfigFile
-    from lintkit.selection.trigger import Trigger
 
-
-def select(args: argparse.Namespace, proposed: bool = False) -> tuple[Selection, "ConfigFile"]:
+def select(args: argparse.Namespace, proposed: bool = False) -> tuple[Selection, ConfigFile]:
     """Chooses what to judge: with `proposed`, a CI job's own commit in place of the work tree."""
     if in_actions() and not args.staged:
         selection, config_file = _select_in_actions(args, proposed)
@@ -31,11 +33,7 @@ def select(args: argparse.Namespace, proposed: bool = False) -> tuple[Selection,
     return refine(selection, args), config_file
 
 
-def _select_in_actions(args: argparse.Namespace, proposed: bool) -> tuple[Selection, "ConfigFile"]:
-    from lintkit.github.actions import event, runner
-    from lintkit.github.actions.trigger import require_unprivileged, trigger_of
-    from lintkit.github.bot import questions
-
+def _select_in_actions(args: argparse.Namespace, proposed: bool) -> tuple[Selection, ConfigFile]:
     started_by = event.load()
     if proposed and not _chooses_files(args):
         require_unprivileged(started_by)
@@ -48,9 +46,7 @@ def _select_in_actions(args: argparse.Namespace, proposed: bool) -> tuple[Select
     return selection._replace(pull_request_body=body), config_file
 
 
-def _select_in_gitlab(args: argparse.Namespace, proposed: bool) -> tuple[Selection, "ConfigFile"]:
-    from lintkit.selection import gitlab
-
+def _select_in_gitlab(args: argparse.Namespace, proposed: bool) -> tuple[Selection, ConfigFile]:
     repo = Repository()
     if trigger := gitlab.trigger(repo):
         return _select_in_ci(args, repo, trigger, proposed)
@@ -58,11 +54,8 @@ def _select_in_gitlab(args: argparse.Namespace, proposed: bool) -> tuple[Selecti
 
 
 def _select_in_ci(
-    args: argparse.Namespace, repo: Repository, trigger: "Trigger", proposed: bool
-) -> tuple[Selection, "ConfigFile"]:
-    from lintkit.config.load import load
-    from lintkit.selection import ci
-
+    args: argparse.Namespace, repo: Repository, trigger: Trigger, proposed: bool
+) -> tuple[Selection, ConfigFile]:
     if _chooses_files(args):
         if args.base:
             ci.refresh(repo, args.base)
@@ -78,14 +71,10 @@ def _chooses_files(args: argparse.Namespace) -> bool:
     return bool(args.paths or args.all or args.base is not None)
 
 
-def _select_by_options(
-    args: argparse.Namespace, repo: Repository
-) -> tuple[Selection, "ConfigFile"]:
+def _select_by_options(args: argparse.Namespace, repo: Repository) -> tuple[Selection, ConfigFile]:
     paths = tuple(dict.fromkeys(repo.path_of(name) for name in args.paths))
     snapshot = Index(repo) if args.staged else WorkTree(repo, paths)
     # Imported only now, so that git lists the files meanwhile.
-    from lintkit.config.load import load
-
     config_file = load(snapshot, args.config)
     selection = _compare(args, snapshot, config_file.config.base)
     if paths:
@@ -99,8 +88,6 @@ def refine(selection: Selection, args: argparse.Namespace) -> Selection:
     if args.target:
         selection = selection._replace(target=branch_name(args.target))
     if args.pr_body:
-        from lintkit.config.formats import decode
-
         with open(args.pr_body, "rb") as file:
             selection = selection._replace(pull_request_body=decode(file.read(), args.pr_body))
     return selection._replace(whole_files=args.whole_files)

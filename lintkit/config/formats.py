@@ -2,6 +2,8 @@
 
 import io
 from typing import Any
+lazy import configparser
+lazy import tomllib
 
 from lintkit.model.errors import SetupError
 
@@ -20,8 +22,6 @@ def text_lines(content: bytes, path: str) -> list[str]:
 
 
 def parse_toml(content: bytes, path: str) -> dict[str, Any]:
-    import tomllib
-
     try:
         return tomllib.loads(decode(content, path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -40,8 +40,6 @@ def tool_table(content: bytes, path: str, name: str) -> dict[str, Any] | None:
 
 
 def parse_ini(content: bytes, path: str) -> dict[str, dict[str, str]]:
-    import configparser
-
     parser = configparser.ConfigParser(interpolation=None)
     try:
         parser.read_file(text_lines(content, path), path)

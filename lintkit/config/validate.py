@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
+lazy import difflib
 
 import msgspec
 from msgspec import inspect
+lazy import regex
 
 from lintkit.config.preset_names import FORMATTER_PRESETS, HOOK_PRESET_NAMES, PRESET_NAMES
 from lintkit.config.settings import (
@@ -63,8 +65,6 @@ def validated(table: dict[str, Any], path: str) -> Config:
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """Makes a sentence that names the nearest known word."""
-    import difflib
-
     return f"Did you mean {difflib.get_close_matches(word.lower(), list(known), 1, 0)[0]!r}?"
 
 
@@ -163,8 +163,6 @@ def _rule_fault(name: str, rule: AnyRule) -> str | None:
             return f"rules.{name} needs `require` or `min-message-length`, or any call passes."
         expressions = {"name": rule.name, "require": rule.require}
     for key, expression in expressions.items():
-        import regex
-
         try:
             regex.compile(expression or "")
         except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:

@@ -12,7 +12,7 @@ from lintkit.model.findings import Failure, Finding
 from lintkit.report.text import plural
 
 #: By name, the largest first.
-Counts = dict[str, int]
+type Counts = dict[str, int]
 _NO_FILE = "(no file)"
 
 

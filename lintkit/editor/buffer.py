@@ -20,6 +20,7 @@ from lintkit.rules.build import build_rules
 from lintkit.selection.selection import Selection, is_chosen
 from lintkit.tools.contract import Tool
 from lintkit.tools.registry import build_tools
+lazy from lintkit.rules.cpp_calls import Source
 
 
 class Judgement(NamedTuple):
@@ -144,7 +145,5 @@ def _has_open_bracket(snapshot: Unsaved, bases: tuple[Snapshot, ...]) -> bool:
 
 
 def _unpaired(text: bytes) -> list[int]:
-    from lintkit.rules.cpp_calls import Source
-
     count = collections.Counter(Source(text.decode(errors="replace")).bare)
     return [count[opening] - count[closing] for opening, closing in ("()", "[]", "{}")]

@@ -8,7 +8,7 @@ import gc
 import posixpath
 import threading
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lintkit.config.load import ConfigFile, load
 from lintkit.config.settings import TOOL_CONFIGS
@@ -30,7 +30,6 @@ from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Tool
 from lintkit.tools.registry import build_tools
 
-T = TypeVar("T")
 #: Other tools do not wait for one that has taken longer than this.
 _QUICK_SECONDS = 1
 
@@ -155,7 +154,7 @@ class Clone:
         is_trusted = all(answers.get(one.digest) for one in needed)
         return selection, config_file if is_trusted else without_commands(config_file)
 
-    def _attempt(
+    def _attempt[T](
         self, work: Callable[[Context, Repository], T], instead: Callable[[Failure], T]
     ) -> T:
         """Does `work`, and again if its tools were stopped under it. A fault goes to `instead`."""

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Coroutine, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
@@ -21,7 +21,6 @@ from lintkit.editor.document import Document
 from lintkit.editor.question import ask_for_trust
 from lintkit.editor.trust import Commands
 
-T = TypeVar("T")
 _POLL_SECONDS = 1
 #: How long the quick tools' marks wait for the others, so that most edits need one update.
 _WAIT_SECONDS = 0.5
@@ -201,5 +200,5 @@ def _file_name(uri: str) -> str:
     return os.path.realpath(name) if name else ""
 
 
-async def _on(thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+async def _on[T](thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(thread.submit(work))

@@ -14,8 +14,9 @@ from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.model.check import Source
 from lintkit.model.errors import LintkitError
 from lintkit.tools.contract import Tool
+lazy from lintkit.engine.moved import kind_of, moves_in
 
-BuildTools = Callable[[Config, Snapshot], list[Tool]]
+type BuildTools = Callable[[Config, Snapshot], list[Tool]]
 
 
 class Base:
@@ -58,8 +59,6 @@ class Base:
 
     def sources(self, tool: Tool, path: str) -> list[Source]:
         """Lists the files here that `tool` covered and that lines of `path` were moved from."""
-        from lintkit.engine.moved import kind_of, moves_in  # a clean run has no use for it
-
         if tool.traits.forgives == "nothing":
             return []
         kind = kind_of(path)

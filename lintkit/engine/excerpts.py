@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,9 +15,7 @@ from lintkit.model.errors import LintkitError, Refusal, Unfinished
 from lintkit.model.findings import Message
 from lintkit.tools.contract import Batch, Batching, Calls, Inputs, Output, Tool
 from lintkit.tools.excerpts.excerpts import Excerpts
-
-if TYPE_CHECKING:
-    from lintkit.checkout.world import World
+lazy from lintkit.checkout.world import World
 
 
 class Screened(NamedTuple):
@@ -54,7 +52,7 @@ def run_screened(outputs: Outputs, calls: Calls, tree: Tree, bases: Sequence[Bas
     return found
 
 
-def _screen(tool: Tool, paths: Sequence[str], base: Base) -> "Screen | None":
+def _screen(tool: Tool, paths: Sequence[str], base: Base) -> Screen | None:
     with contextlib.suppress(LintkitError):  # the tool's own run will report that
         if tool.traits.forgives != "nothing" and (excerpts := tool.excerpts(paths)):
             screen = Screen(tool, excerpts, base)
@@ -109,5 +107,5 @@ class Screen(Tool):
             return self.tool.batches(tree, paths, cores)
         return [Batch([path], 1) for path in paths]
 
-    def world(self) -> "World":
+    def world(self) -> World:
         return self.tool.world()

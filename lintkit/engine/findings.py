@@ -11,6 +11,7 @@ from lintkit.model.edits import split_lines
 from lintkit.model.errors import Refusal
 from lintkit.model.findings import Failure, Finding, Message
 from lintkit.tools.contract import FixIts, Tool
+lazy from lintkit.engine.passes import language_for
 
 _LONGEST_MESSAGE = 20_000
 _CONFLICT = rb"(?m)^<{7}(?: .*)?\r?\n(?s:.*?)^={7}\r?\n(?s:.*?)^>{7}"
@@ -56,8 +57,6 @@ def findings_of_fix(
     path: str, fix: Fix, tools: Mapping[str, Tool], said: Sequence[Finding]
 ) -> Iterator[Finding]:
     """Makes a finding of each edit. `said` are the file's messages, which a linter's edit mends."""
-    from lintkit.engine.passes import language_for
-
     lines = split_lines(fix.before or b"")
     for edit, authors in zip(fix.edits, fix.authors, strict=True):
         own = [tools[name] for name in authors]

@@ -17,7 +17,7 @@ from lintkit.model.findings import Failure
 from lintkit.selection.selection import Selection
 
 #: Runs the checks that gave the result, on another selection.
-Recheck = Callable[[Selection], Result]
+type Recheck = Callable[[Selection], Result]
 
 
 class Written(NamedTuple):

@@ -6,6 +6,9 @@ A wrong guess costs only one idle process, on a core that nothing else needs yet
 from lintkit.config.settings import BUILT_IN_TOOLS, Config
 from lintkit.processes.context import Context
 from lintkit.selection.selection import Selection
+lazy from lintkit.processes import warm
+lazy from lintkit.processes.packages import find_package
+lazy from lintkit.tools.yapf.pool import pool_for
 
 
 def head_start(context: Context, selection: Selection, config: Config, with_yapf: bool) -> None:
@@ -19,8 +22,6 @@ def head_start(context: Context, selection: Selection, config: Config, with_yapf
         name not in BUILT_IN_TOOLS and not (own.lint or own.format) for name, own in tables.items()
     )
     if context.cores > 1 and (has_presets or (config.pre_commit and selection.stages)):
-        from lintkit.processes import warm
-
         warm.prepare(context)
 
 
@@ -32,8 +33,5 @@ def _changes_python(selection: Selection) -> bool:
 
 
 def _start_yapf(context: Context, version: str | None) -> None:
-    from lintkit.processes.packages import find_package
-    from lintkit.tools.yapf.pool import pool_for
-
     if yapf := find_package(context, "yapf", version):
         pool_for(context, yapf.folder)

@@ -19,6 +19,8 @@ from lintkit.model.findings import Finding
 from lintkit.model.paths import some_of, within
 from lintkit.model.patterns import Patterns
 from lintkit.tools.contract import FixIts, Output, Tool
+lazy from lintkit.engine.messages import Forgiver
+lazy from lintkit.engine.settle import Settler
 
 
 class Judge:
@@ -88,8 +90,6 @@ class Judge:
         return self._is_wanted(tool, path) and self._is_text(path)
 
     def _forgive(self, plan: Plan, found: Mapping[Tool, Output]) -> None:
-        from lintkit.engine.messages import Forgiver  # a clean change has no use for it
-
         forgiver = Forgiver(self._outputs, found, plan, self._tree)
         forgiver.forgive(self._bases, warns_of_tightening=self._config.tightening == "warn")
         self._result.notes += forgiver.notes
@@ -134,8 +134,6 @@ class Judge:
                 rewriters[path].append(tool)
         if not rewriters:
             return
-        from lintkit.engine.settle import Settler  # a clean change has no use for it
-
         calls = {
             one: paths for tool, paths in plan.items() for one in self._writers(tool, screened)
         }

@@ -5,7 +5,7 @@ import contextlib
 import functools
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,11 +21,10 @@ from lintkit.model.findings import Message
 from lintkit.model.reach import Reach
 from lintkit.processes.context import Context
 from lintkit.tools.contract import Batching, Calls, Output, Tool
-
-# A run with only yapf, clang-format and rules has no use for a checkout.
-if TYPE_CHECKING:
-    from lintkit.checkout.origin import Origin, Side
-    from lintkit.engine.writes import SharedCheckout
+lazy from lintkit.attribution.positions import origins
+lazy from lintkit.checkout.origin import Origin, Side
+lazy from lintkit.checkout.store import borrow
+lazy from lintkit.engine.writes import SharedCheckout
 
 #: A real clang-format case takes 6 passes to stop changing.
 MOST_PASSES = 10
@@ -49,7 +48,7 @@ class Outputs:
         context: Context,
         scheduler: Scheduler,
         cache: Cache,
-        origin: Callable[[], "Origin"],
+        origin: Callable[[], Origin],
         stack: contextlib.ExitStack,
     ) -> None:
         """`stack` gives the checkouts back."""
@@ -174,10 +173,7 @@ class Outputs:
             outputs |= self._checkout_for(next(iter(group)), tree).run(group, tree)
         return outputs
 
-    def _checkout_for(self, tool: Tool, tree: Tree) -> "SharedCheckout":
-        from lintkit.checkout.store import borrow
-        from lintkit.engine.writes import SharedCheckout
-
+    def _checkout_for(self, tool: Tool, tree: Tree) -> SharedCheckout:
         origin, world, side = self._origin(), tool.world(), _side(tree)
         if (world.links, side) not in self._checkouts:
             self._checkouts[world.links, side] = SharedCheckout(
@@ -214,7 +210,7 @@ class Outputs:
         output.error = output.error or result.error
 
 
-def _side(tree: Tree) -> "Side":
+def _side(tree: Tree) -> Side:
     return "base" if tree.is_base else "change"
 
 
@@ -233,7 +229,6 @@ def _placed_before(
     messages: Sequence[Message], rewritten: Mapping[str, bytes], tree: Tree
 ) -> list[Message]:
     """Moves messages about rewritten files to the lines that those have in `tree`."""
-    from lintkit.attribution.positions import origins
 
     @functools.cache
     def lines_of(path: str) -> list[int]:

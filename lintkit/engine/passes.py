@@ -10,7 +10,7 @@ tools can give them the texts of many files in one call.
 
 import functools
 from collections.abc import Callable, Generator, Sequence, Set
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lintkit.attribution.align import line_map
 from lintkit.attribution.differences import Proposal
@@ -43,8 +43,7 @@ class Request(NamedTuple):
     base: int | None = None
 
 
-T = TypeVar("T")
-Asking = Generator[Request, bytes, T]
+type Asking[T] = Generator[Request, bytes, T]
 
 
 class Passes:

@@ -10,7 +10,7 @@ from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Compiler, Tool
 
 #: The files of each tool that has something to do. That may be none, for a hook that always runs.
-Plan = dict[Tool, list[str]]
+type Plan = dict[Tool, list[str]]
 
 
 class Planner:

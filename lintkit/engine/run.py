@@ -7,7 +7,7 @@ is old) and `settle` (the fixes).
 import contextlib
 import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lintkit.cache import Cache, Memory
 from lintkit.config.load import ConfigFile
@@ -33,9 +33,7 @@ from lintkit.rules.build import build_rules
 from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Batching, Tool
 from lintkit.tools.registry import build_tools
-
-if TYPE_CHECKING:
-    from lintkit.checkout.origin import Origin
+lazy from lintkit.checkout.origin import Origin
 
 Check = Tool | TreeCheck
 
@@ -98,9 +96,7 @@ def run(
     return result
 
 
-def _origin(snapshot: Snapshot, bases: Sequence[Base]) -> "Origin":
-    from lintkit.checkout.origin import Origin
-
+def _origin(snapshot: Snapshot, bases: Sequence[Base]) -> Origin:
     return Origin(snapshot, {path for base in bases for path in base.change.touched})
 
 

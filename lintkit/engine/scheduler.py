@@ -7,11 +7,8 @@ import collections
 import functools
 import threading
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
-T = TypeVar("T")
-R = TypeVar("R")
-Progress = Callable[[int, int], None]
+type Progress = Callable[[int, int], None]
 _TICK = 0.1
 
 
@@ -34,7 +31,7 @@ class Scheduler:
         """Adds the time of one call to its tool's."""
         self.seconds[tool] += seconds
 
-    def each(self, items: Sequence[T], work: Callable[[T], None]) -> None:
+    def each[T](self, items: Sequence[T], work: Callable[[T], None]) -> None:
         """Starts the items in order, each when a core is free, and waits for them all."""
         if self._has_a_core():
             for item in items:
@@ -58,7 +55,7 @@ class Scheduler:
         if waiting:
             raise KeyboardInterrupt  # another thread has the cause
 
-    def map(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    def map[T, R](self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """Works on all items at once. That takes no core, but for what it passes to `each`."""
         if len(items) < 2 or self._has_a_core():
             return list(map(work, items))

@@ -26,7 +26,7 @@ from lintkit.tools.contract import Calls, Tool
 from lintkit.tools.excerpts.excerpts import Excerpts
 from lintkit.tools.formatter import Formatter
 
-Settled = dict[str, Fix | Failure]
+type Settled = dict[str, Fix | Failure]
 
 
 class Settler:

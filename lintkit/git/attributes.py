@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+lazy import tempfile
 
 from lintkit.git.repository import GitError, Repository
 from lintkit.model.errors import Refusal
@@ -29,8 +30,6 @@ def converted(repo: Repository, path: str, content: bytes, to_stored: bool) -> b
 
     git does that only for an object, which is therefore made outside the repository.
     """
-    import tempfile
-
     as_path = f"--path={path}"
     store = "-c", "core.safecrlf=false", "hash-object", "-w", "--stdin"
     as_stored = "-c", "core.autocrlf=false", "-c", "core.eol=lf"

@@ -8,13 +8,10 @@ import contextlib
 import functools
 from collections.abc import Callable
 from posixpath import basename
-from typing import TYPE_CHECKING
 
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import Refusal
-
-if TYPE_CHECKING:
-    from lintkit.git.renames import Renames
+lazy from lintkit.git.renames import Renames
 
 
 class Change:
@@ -74,7 +71,5 @@ class Change:
         return {path: old for old, path in heirs.items()}
 
     @functools.cached_property
-    def _renames(self) -> "Renames":
-        from lintkit.git.renames import Renames
-
+    def _renames(self) -> Renames:
         return Renames(self.base, self.snapshot, self.deleted)

@@ -26,7 +26,7 @@ def blob_id(content: bytes, hash_name: str) -> str:
 
 
 class Objects:
-    def __init__(self, start: Callable[[], "subprocess.Popen[bytes]"]) -> None:
+    def __init__(self, start: Callable[[], subprocess.Popen[bytes]]) -> None:
         self._start = start
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
@@ -39,7 +39,7 @@ class Objects:
                 self._process = self._start()
             try:
                 return _exchange(self._process, name, limit)
-            except (EOFError, BrokenPipeError):
+            except EOFError, BrokenPipeError:
                 reason = os.fsdecode(self._process.communicate()[1]).strip()
                 self._process = None
                 raise LintkitError(f"git cannot read {name}: {reason}") from None
@@ -51,7 +51,7 @@ class Objects:
                 self._process = None
 
 
-def _exchange(process: "subprocess.Popen[bytes]", name: str, limit: int) -> Object | None:
+def _exchange(process: subprocess.Popen[bytes], name: str, limit: int) -> Object | None:
     assert process.stdin and process.stdout
     process.stdin.write(os.fsencode(name) + b"\n")
     process.stdin.flush()

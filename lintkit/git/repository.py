@@ -10,6 +10,7 @@ from lintkit import system
 from lintkit.git.objects import Objects
 from lintkit.model.errors import LintkitError
 from lintkit.model.paths import folded, folders_above
+lazy from lintkit.git.workspace import trust
 
 # Hooks get these relative to where they start, and lintkit runs git from the root.
 _PATH_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
@@ -80,8 +81,6 @@ class Repository:
         try:
             return Call(command, folder, self._env).output()
         except GitError:
-            from lintkit.git.workspace import trust
-
             self._env |= trust(folder)
             return Call(command, folder, self._env).output()
 

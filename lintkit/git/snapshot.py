@@ -25,7 +25,7 @@ class Listing(NamedTuple):
     executables: set[str]
 
     @classmethod
-    def of(cls, entries: Iterable[tuple[str, str, str]] = ()) -> "Listing":
+    def of(cls, entries: Iterable[tuple[str, str, str]] = ()) -> Listing:
         """From (mode, id, path)."""
         files: dict[str, str] = {}
         listing = cls(files, {}, {}, set())

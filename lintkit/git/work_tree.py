@@ -225,7 +225,7 @@ class WorkTree(Snapshot):
 def _status(name: str) -> os.stat_result | None:
     try:
         return os.lstat(name)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
 
 

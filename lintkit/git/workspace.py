@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+lazy import tempfile
 
 _WORKSPACES = {"GITHUB_ACTIONS": "GITHUB_WORKSPACE", "GITLAB_CI": "CI_PROJECT_DIR"}
 
@@ -17,8 +18,6 @@ def trust(folder: str) -> dict[str, str]:
     trusted = [one for one in (here, *here.parents) if any(map(one.is_relative_to, workspaces))]
     if not trusted:
         return {}
-    import tempfile
-
     # Before 2.38, as in Ubuntu 22.04, git reads `safe.directory` from no variable or option.
     lines = ["[include]", *(f"path = {_quoted(path)}" for path in _global_configs())]
     lines += ["[safe]", *(f"directory = {_quoted(path)}" for path in trusted)]

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+lazy import unicodedata
 
 _MOST_NAMED = 5
 
@@ -18,8 +19,6 @@ def folded(path: str) -> str:
     """The same for all the spellings that a disk which ignores case takes for one."""
     if path.isascii():
         return path.lower()
-    import unicodedata
-
     return unicodedata.normalize("NFC", path).lower()
 
 

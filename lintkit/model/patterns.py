@@ -3,12 +3,10 @@
 import functools
 import re
 from collections.abc import Callable, Collection, Iterable
-from typing import TYPE_CHECKING
+
+lazy from pathspec import GitIgnoreSpec
 
 from lintkit.model.errors import LintkitError
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 # Names with `*` in them, and `**` between names.
 _PLAIN = r"/?((\*\*/)?(\*?[\w.+-]|\*(?![^/]))+(/|$))+"
@@ -19,9 +17,7 @@ class Patterns:
         self.lines = tuple(lines)
 
     @functools.cached_property
-    def _spec(self) -> "GitIgnoreSpec":
-        from pathspec import GitIgnoreSpec
-
+    def _spec(self) -> GitIgnoreSpec:
         try:
             return GitIgnoreSpec.from_lines(self.lines, backend="simple")
         except (ValueError, re.error) as error:

@@ -5,14 +5,15 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Hashable, Mapping
-from typing import Any, Self, TypeVar
+from typing import Any, Self
+lazy import tempfile
+
+lazy import platformdirs
 
 from lintkit import system
 from lintkit.model.errors import SetupError
 from lintkit.processes.process import Processes
 from lintkit.system import core_count
-
-T = TypeVar("T")
 
 
 class Context:
@@ -41,20 +42,16 @@ class Context:
     def cache_folder(self) -> str:
         if chosen := self.environ.get("LINTKIT_CACHE_DIR"):
             return os.path.abspath(os.path.expanduser(chosen))
-        import platformdirs
-
         return platformdirs.user_cache_dir("lintkit", appauthor=False)
 
     def scratch_folder(self) -> str:
         """A new, empty folder outside the repository, removed by `close`."""
-        import tempfile
-
         with self._lock:
             if self._scratch is None:
                 self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="lintkit-"))
             return tempfile.mkdtemp(dir=self._scratch)
 
-    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+    def once[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gave the first time that any thread asked for `key`, or the same error."""
         with self._lock:
             lock = self._locks.setdefault(key, threading.Lock())

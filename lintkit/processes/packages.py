@@ -7,9 +7,12 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
+lazy import filelock
+
 from lintkit import system
 from lintkit.model.errors import SetupError
 from lintkit.processes.context import Context
+lazy from lintkit.processes.install import install_packages
 
 
 class Package(NamedTuple):
@@ -102,9 +105,6 @@ def _installed(home: str) -> Environment | None:
 
 def _install(context: Context, requirements: Sequence[str], home: str) -> Environment:
     """Installs into `home`, unless another run does so first."""
-    import filelock
-
-    from lintkit.processes.install import install_packages
 
     def install_into(home: str) -> Environment:
         site = os.path.relpath(install_packages(context, requirements, home), home)

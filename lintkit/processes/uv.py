@@ -108,7 +108,7 @@ def _carry_connection(settings: Mapping[str, str], variables: dict[str, str]) ->
     if "timeout" in settings:
         try:
             variables["UV_HTTP_TIMEOUT"] = str(math.ceil(float(settings["timeout"])))
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             raise SetupError("pip's setting `timeout` must be a number of seconds.") from None
 
 

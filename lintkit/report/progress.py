@@ -5,6 +5,9 @@ import sys
 import time
 from collections.abc import Iterator
 
+lazy import rich.console
+lazy import rich.progress
+
 from lintkit.engine.scheduler import Progress
 
 _DELAY = 1.0
@@ -29,9 +32,6 @@ def progress_bar() -> Iterator[Progress | None]:
 
 
 def _show(stack: contextlib.ExitStack) -> Progress:
-    import rich.console
-    import rich.progress
-
     bar = rich.progress.Progress(console=rich.console.Console(stderr=True), transient=True)
     task = stack.enter_context(bar).add_task("Judging")
     return lambda done, total: bar.update(task, completed=done, total=total)

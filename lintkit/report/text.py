@@ -22,7 +22,7 @@ _COLOURS = {
     "passed": "1;32",
 }
 #: A row of a report: one of `_COLOURS` or "", and text that is safe to print.
-Row = tuple[str, str]
+type Row = tuple[str, str]
 
 
 def render(result: Result, audience: Audience, colour: bool = False) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+lazy import unicodedata
 
 from lintkit.config.settings import Config
 from lintkit.model.findings import Message
@@ -26,8 +27,6 @@ class Bidi(TextRule):
         return super().messages(path, content)
 
     def problems(self, text: str) -> Iterator[Problem]:
-        import unicodedata
-
         for rest_of_line in re.finditer(f"{_CONTROLS}.*", text):
             found = dict.fromkeys(re.findall(_CONTROLS, rest_of_line[0]))
             names = ", ".join(f"U+{ord(one):04X} {unicodedata.name(one)}" for one in found)

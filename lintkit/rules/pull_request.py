@@ -3,14 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from lintkit.config.settings import PullRequestSettings, Section
 from lintkit.model.check import Skipped, TreeCheck
 from lintkit.model.findings import Finding
-
-if TYPE_CHECKING:
-    from lintkit.rules.sections import Part
+lazy from lintkit.rules.sections import Part, parts_of
 
 
 class Description(TreeCheck):
@@ -25,8 +22,6 @@ class Description(TreeCheck):
     def judge(self) -> list[Finding]:
         if self._body is None:
             raise Skipped("there is no pull request. To judge a description: --pr-body FILE")
-        from lintkit.rules.sections import parts_of
-
         parts = parts_of(self._body)
         faults = filter(None, (self._fault(section, parts) for section in self._own.sections))
         return [
@@ -34,7 +29,7 @@ class Description(TreeCheck):
             for line, message in faults
         ]
 
-    def _fault(self, section: Section, parts: Sequence["Part"]) -> tuple[int, str] | None:
+    def _fault(self, section: Section, parts: Sequence[Part]) -> tuple[int, str] | None:
         hint = ""
         if section.choices:
             hint = f" Give one or more of: {', '.join(section.choices)}."
@@ -58,7 +53,7 @@ class Description(TreeCheck):
                 return line, f'{subject} has "{shown}", which is not a choice.{hint}'
         return None
 
-    def _with_subsections(self, parts: Sequence["Part"]) -> list[str]:
+    def _with_subsections(self, parts: Sequence[Part]) -> list[str]:
         """The text of the first part, and of the parts below it that are no section themselves."""
         required = {_title(section.heading) for section in self._own.sections}
         lines = list(parts[0].lines)

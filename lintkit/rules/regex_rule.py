@@ -12,7 +12,7 @@ from lintkit.rules.text_rule import Problem, TextRule
 from lintkit.tools.contract import Inputs
 
 #: The seconds that are left for this file.
-TimeLeft = Callable[[], float]
+type TimeLeft = Callable[[], float]
 
 
 class RegexRule(TextRule):

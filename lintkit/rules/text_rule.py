@@ -12,7 +12,7 @@ from lintkit.model.patterns import Scope
 from lintkit.tools.contract import RULE, Inputs, Output, Tool, Workspace
 
 #: Where a problem starts and ends in a text, and what to say of it.
-Problem = tuple[int, int, str]
+type Problem = tuple[int, int, str]
 
 
 class TextRule(Tool):

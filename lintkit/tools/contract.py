@@ -7,7 +7,7 @@ lintkit's own rules all meet this contract.
 import abc
 import enum
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -18,10 +18,8 @@ from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.findings import Level, Message
 from lintkit.model.patterns import Scope
 from lintkit.model.reach import Reach
-
-if TYPE_CHECKING:
-    from lintkit.checkout.world import World
-    from lintkit.tools.excerpts.excerpts import Excerpts
+lazy from lintkit.checkout.world import World
+lazy from lintkit.tools.excerpts.excerpts import Excerpts
 
 
 class Batching(enum.Enum):
@@ -119,7 +117,7 @@ class Output(Struct):
         """Tells whether the tool objected to something, or could not judge it."""
         return not self.is_complete or any(one.level == "error" for one in self.messages)
 
-    def add(self, *others: "Output") -> None:
+    def add(self, *others: Output) -> None:
         """Takes in what other calls of the same tool gave."""
         # Two sources that include one header both bring its messages.
         known = set(self.messages)
@@ -198,7 +196,7 @@ class Tool(abc.ABC):
     traits: Traits
     settings: Settings = Settings()
     #: For a linter, the tool that mends what it finds.
-    fixer: "Tool | None" = None
+    fixer: Tool | None = None
 
     @abc.abstractmethod
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
@@ -215,11 +213,11 @@ class Tool(abc.ABC):
         """Shares `paths` among calls. It may leave out files that it cannot object to."""
         return [Batch([path]) for path in paths]
 
-    def world(self) -> "World":
+    def world(self) -> World:
         """Says what a tool in the checkout gets there besides the files that are judged."""
         raise NotImplementedError(f"{self.name} does not run in the checkout")
 
-    def excerpts(self, paths: Sequence[str]) -> "Excerpts | None":
+    def excerpts(self, paths: Sequence[str]) -> Excerpts | None:
         """Gives a way to format only the changed parts of these files, if it has one."""
         return None
 
@@ -254,4 +252,4 @@ class FixIts(Tool):
 
 
 #: The files that each tool is given. That may be none, for a hook that always runs.
-Calls = Mapping[Tool, Sequence[str]]
+type Calls = Mapping[Tool, Sequence[str]]

@@ -7,6 +7,12 @@ from lintkit.config.version_files import version_from
 from lintkit.git.snapshot import Snapshot
 from lintkit.processes.context import Context
 from lintkit.tools.contract import Tool
+lazy from lintkit.tools.clang_format.clang_format import ClangFormat
+lazy from lintkit.tools.clang_tidy.tool import ClangTidy
+lazy from lintkit.tools.command.configured import ConfiguredTool
+lazy from lintkit.tools.hooks.build import hook_tools
+lazy from lintkit.tools.presets.table import PRESETS
+lazy from lintkit.tools.yapf.yapf import Yapf
 
 # The last two are for a git hook that a runner found in its place, and goes on running.
 _RUNNER_VARIABLES = {"PRE_COMMIT", "PRE_COMMIT_RUNNING_LEGACY", "PREK_RUNNING_LEGACY"}
@@ -26,8 +32,6 @@ def build_tools(
     tools = [_build(context, name, own, config, snapshot) for name, own in config.tables().items()]
     # A hook may be a script that starts lintkit, which must not run the hooks again.
     if config.pre_commit and stages and not is_under_runner(context):
-        from lintkit.tools.hooks.build import hook_tools
-
         tools += hook_tools(context, config, snapshot, stages, only)
     return tools
 
@@ -36,8 +40,6 @@ def package_of(name: str) -> str:
     """Names the package that a built-in tool or a preset is installed from."""
     if name in BUILT_IN_TOOLS:
         return name
-    from lintkit.tools.presets.table import PRESETS
-
     return PRESETS[name].package.partition("[")[0]
 
 
@@ -53,17 +55,9 @@ def _build(
         own = replace(own, version=version_from(own.version_from, package_of(name), snapshot))
     # Each kind of tool is imported only where it is used.
     if name == "yapf":
-        from lintkit.tools.yapf.yapf import Yapf
-
         return Yapf(context, own, config, snapshot)
     if name == "clang-format":
-        from lintkit.tools.clang_format.clang_format import ClangFormat
-
         return ClangFormat(context, own, config, snapshot)
     if name == "clang-tidy" and not own.lint:
-        from lintkit.tools.clang_tidy.tool import ClangTidy
-
         return ClangTidy(context, own, config, snapshot)
-    from lintkit.tools.command.configured import ConfiguredTool
-
     return ConfiguredTool(context, name, own, config, snapshot)

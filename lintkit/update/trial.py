@@ -23,7 +23,7 @@ from lintkit.tools.hooks.configs import all_hooks, hook_configs
 from lintkit.tools.registry import build_tools
 
 #: The bytes that some files of the work tree would have.
-Files = Mapping[str, bytes]
+type Files = Mapping[str, bytes]
 
 
 class NewProblems(NamedTuple):

@@ -235,23 +235,32 @@ def test_tools_that_agree_on_their_second_run_settle(repo):
 NEWEST = "try:\n    pass\nexcept (OSError, KeyError):\n    pass\n"
 
 
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {"pyproject.toml": '[project]\nrequires-python = ">=3.14"\n'},
-        {"ruff.toml": 'target-version = "py314"\n'},
-    ],
-    ids=["requires-python", "target-version"],
-)
-def test_a_project_may_need_a_newer_python_than_lintkit_runs_on(repo, settings):
+def test_ruff_may_write_the_newest_syntax(repo):
+    settings = {"pyproject.toml": '[project]\nrequires-python = ">=3.14"\n'}
     repo.branch(fixers.config(RUFF_FORMAT) | settings, {"a.py": NEWEST})
     assert repo.lintkit("fix").status == 0
     assert repo.read("a.py") == NEWEST.replace("(", "").replace(")", "")
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"pyproject.toml": '[project]\nrequires-python = ">=3.99"\n'},
+        {"ruff.toml": 'target-version = "py399"\n'},
+    ],
+    ids=["requires-python", "target-version"],
+)
+def test_a_project_may_need_a_newer_python_than_lintkit_runs_on(repo, settings):
+    table = tools.script(kind="format", words=["{path}"], more="in-place = true", include="a.py")
+    future = {"ci/mine.py": tools.replacing("(OSError, KeyError)", "OSError ?? KeyError")}
+    repo.branch(tools.config(table) | future | settings, {"a.py": NEWEST})
+    assert repo.lintkit("fix").status == 0
+    assert "OSError ?? KeyError" in repo.read("a.py")
+
+
 def test_broken_syntax_is_refused_if_the_project_also_runs_on_lintkits_python(repo):
     table = tools.script(kind="format", words=["{path}"], more="in-place = true", include="a.py")
-    versions = json.dumps(["py310", "py314"])
+    versions = json.dumps(["py310", "py399"])
     settings = f'[project]\nrequires-python = ">=3.10"\n[tool.black]\ntarget-version = {versions}\n'
     files = {"ci/mine.py": tools.replacing("pass", "pass if"), "pyproject.toml": settings}
     repo.branch(tools.config(table) | files, {"a.py": NEWEST})

@@ -77,11 +77,11 @@ def overview(context: Context, snapshot: WorkTree, config_file: ConfigFile) -> D
     if config.pre_commit:
         configs = hook_configs(context, config, snapshot)
         _describe_other_stages(found, configs, snapshot)
-        names = {tool.name for tool in tools}.union(*(one.selectors for one in all_hooks(configs)))
+        known = {tool.name for tool in tools}.union(*(one.selectors for one in all_hooks(configs)))
         found.advice += [
             f"[pre-commit.hooks.{name}] has no effect, as no hook has that id or alias."
             for name in config.pre_commit.hooks
-            if name not in {*names, *config.pre_commit.skip}
+            if name not in {*known, *config.pre_commit.skip}
         ]
     found.facts.append(("cache", _cache_state(context.cache_folder)))
     with found.examining("paths"):

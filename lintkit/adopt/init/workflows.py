@@ -31,7 +31,7 @@ class _Scope(Struct):
     env: Any = None
     defaults: dict[str, dict[str, Any]] = {}
     steps: list[_Step] = []
-    jobs: "dict[str, _Scope]" = {}
+    jobs: dict[str, _Scope] = {}
 
     @property
     def folder(self) -> str:

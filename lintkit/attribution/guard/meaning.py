@@ -7,6 +7,8 @@ import tomllib
 from collections.abc import Callable
 from typing import Any
 
+lazy import yaml
+
 from lintkit.attribution.languages.python import UNPARSABLE, parse
 
 
@@ -74,8 +76,6 @@ def _toml(text: bytes) -> object:
 
 
 def _yaml(text: bytes) -> object:
-    import yaml
-
     def tagged(loader: Any, tag: str, node: yaml.Node) -> object:
         """Keeps an application's own tag, such as `!Ref`, as part of the data."""
         return tag, getattr(loader, f"construct_{node.id}")(node)  # type: ignore[attr-defined]

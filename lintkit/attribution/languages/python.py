@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from lintkit.attribution.languages.language import WHITE_SPACE, Language, Unit
 
-# `catch_warnings` changes global state, and so does `ast.parse` in Python 3.11.
+# `catch_warnings` changes global state.
 _parsing = threading.Lock()
 _LAYOUT = (tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER)
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -38,7 +38,7 @@ class Python(Language):
         """Makes a unit of each logical line, and of each comment that stands alone."""
         try:
             return _logical_lines(lines)
-        except (tokenize.TokenError, SyntaxError):
+        except tokenize.TokenError, SyntaxError:
             return [Unit(0, len(lines))]
 
     def tokens(self, text: bytes) -> bytes:
@@ -67,7 +67,7 @@ def _as_code(found: re.Match[bytes]) -> bytes:
 
 def _logical_lines(lines: Sequence[bytes]) -> list[Unit]:
     # Only ASCII decides where a line ends, so any other byte can pass as a letter. So does NUL,
-    # which crashes the tokenizer of Python 3.13.0.
+    # which the tokenizer refuses.
     letters = b"x" + bytes(range(1, 128)).replace(b"\r", b" ") + b"x" * 128
     source = (
         line.removeprefix(BOM_UTF8).rstrip(b"\r\n").translate(letters).decode() + "\n"

@@ -96,7 +96,7 @@ def _read(text: bytes) -> _Module:
 
 def _imports(statement: bytes) -> Iterator[_Import]:
     try:
-        body = parse(statement).body if re.match(rb"(import|from)\b", statement) else []
+        body = parse(statement).body if re.match(rb"(lazy\s+)?(import|from)\b", statement) else []
     except UNPARSABLE:
         return
     if len(body) == 1 and isinstance(node := body[0], ast.Import | ast.ImportFrom):

@@ -10,7 +10,7 @@ from lintkit.git.snapshot import Snapshot
 from lintkit.model.paths import folders_above
 
 _SETTINGS = {"pyproject.toml", "setup.cfg", "ruff.toml", ".ruff.toml", *TOOL_CONFIGS}
-# As in `requires-python = ">=3.14"`, `target-version = ["py313", "py314"]` and `--py314-plus`.
+# As in `requires-python = ">=3.16"`, `target-version = ["py315", "py316"]` and `--py316-plus`.
 _OLDEST = (
     rb"""(?:requires-python|python_requires)\s*=[^\n#]*?(?:>=?|[~=]=)\s*3\.(\d+)"""
     rb"""|target-version\W+py3(\d+)|--py3(\d+)-plus"""

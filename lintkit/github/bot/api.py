@@ -6,7 +6,6 @@ import time
 import urllib.parse
 import urllib.request
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 import msgspec
 import urllib3
@@ -15,7 +14,6 @@ from lintkit import __version__
 from lintkit.github.actions import runner
 from lintkit.model.errors import LintkitError
 
-_T = TypeVar("_T")
 _ATTEMPTS = 6
 _NEXT_PAGE = re.compile(r'<([^>]*)>\s*;\s*rel="next"')
 
@@ -74,10 +72,10 @@ class Api:
             "X-GitHub-Api-Version": "2022-11-28",
         }
 
-    def get(self, path: str, kind: type[_T], needs: str, **query: str) -> _T:
+    def get[T](self, path: str, kind: type[T], needs: str, **query: str) -> T:
         return _decoded(self._request("GET", self._url(path, query), needs), kind)
 
-    def pages(self, path: str, kind: type[_T], needs: str, **query: str) -> Iterator[_T]:
+    def pages[T](self, path: str, kind: type[T], needs: str, **query: str) -> Iterator[T]:
         url: str | None = self._url(path, {**query, "per_page": "100"})
         while url:
             response = self._request("GET", url, needs)
@@ -85,7 +83,7 @@ class Api:
             link = _NEXT_PAGE.search(response.headers.get("link", ""))
             url = urllib.parse.urljoin(url, link[1]) if link else None
 
-    def items(self, path: str, kind: type[list[_T]], needs: str, **query: str) -> list[_T]:
+    def items[T](self, path: str, kind: type[list[T]], needs: str, **query: str) -> list[T]:
         return [item for page in self.pages(path, kind, needs, **query) for item in page]
 
     def post(
@@ -100,7 +98,7 @@ class Api:
     def patch(self, path: str, body: object, needs: str) -> None:
         self._request("PATCH", self._url(path, {}), needs, body)
 
-    def query(self, text: str, kind: type[_T], needs: str, dispensable: str) -> _T:
+    def query[T](self, text: str, kind: type[T], needs: str, dispensable: str) -> T:
         """Asks GraphQL, which has a rate limit of its own, and answers 200 also when it refuses.
 
         If it withholds a field named `dispensable`, that is null and the rest of the answer holds.
@@ -219,7 +217,7 @@ def _rate_limit_delay(response: urllib3.BaseHTTPResponse, attempt: int) -> float
     return float(60 * 2**attempt)
 
 
-def _decoded(response: urllib3.BaseHTTPResponse, kind: type[_T]) -> _T:
+def _decoded[T](response: urllib3.BaseHTTPResponse, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(response.data, type=kind)
     except msgspec.DecodeError as error:

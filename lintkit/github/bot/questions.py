@@ -2,7 +2,6 @@
 
 import os
 import sys
-from typing import TypeVar
 
 from msgspec import Struct
 
@@ -10,8 +9,8 @@ from lintkit.github.actions import runner
 from lintkit.github.actions.event import Event, PullRequest, Sha
 from lintkit.model.errors import LintkitError
 from lintkit.report.escape import visible
+lazy from lintkit.github.bot.api import Api
 
-_T = TypeVar("_T")
 # A check has other ways to its verdict, so it does not sit out a rate limit.
 _PATIENCE = 3
 
@@ -48,7 +47,5 @@ def description(event: Event, live: bool) -> str | None:
     return pull.body or ""
 
 
-def _ask(path: str, kind: type[_T], needs: str, **query: str) -> _T:
-    from lintkit.github.bot.api import Api
-
+def _ask[T](path: str, kind: type[T], needs: str, **query: str) -> T:
     return Api(_PATIENCE).get(path, kind, needs, **query)

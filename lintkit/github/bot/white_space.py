@@ -29,7 +29,7 @@ def _in_python(before: bytes, after: bytes) -> str | None:
         return "the fix changes its #! line"
     try:
         same = ast.dump(parse(before)) == ast.dump(parse(after))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return "its syntax tree cannot be read"
     return None if same else "the fix changes its syntax tree"
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
+lazy import yaml
 
 from lintkit.model.errors import Refusal
 from lintkit.tools.clang_tidy.overlay import Overlay
@@ -52,7 +53,6 @@ class Diagnostic(Struct, frozen=True, array_like=True):
 
 def read_exported(content: bytes, directory: str, overlay: Overlay) -> list[Diagnostic]:
     """Reads the diagnostics of a compiler that ran in `directory`."""
-    import yaml  # a run that the cache answers has no use for it
 
     @functools.cache
     def line_starts(file: str) -> list[int]:

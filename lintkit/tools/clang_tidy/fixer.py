@@ -7,7 +7,7 @@ from lintkit.model.findings import Message
 from lintkit.model.reach import Reach
 from lintkit.tools.contract import FixIts, Inputs, Output, Tool, Traits, Workspace
 
-Mend = Callable[[Tree, Sequence[Message], Callable[[str], bool]], dict[str, bytes]]
+type Mend = Callable[[Tree, Sequence[Message], Callable[[str], bool]], dict[str, bytes]]
 
 
 class Fixer(FixIts):

@@ -59,7 +59,7 @@ class Overlay:
                     return file.read()
         return None
 
-    def find(self, folder: str, included: "IncludedNames") -> list[str]:
+    def find(self, folder: str, included: IncludedNames) -> list[str]:
         """Lists the files that the compiler would find in `folder` under any of these names."""
         starts = included.keys() & self.entries(folder)
         names = (os.path.join(folder, name) for start in starts for name in included[start])

@@ -38,6 +38,7 @@ from lintkit.tools.contract import Batch, Batching, Inputs, Output, Release, Too
 from lintkit.tools.excerpts.excerpts import Excerpts
 from lintkit.tools.presets.launchers import program_words
 from lintkit.tools.presets.preset import Preset
+lazy from lintkit.tools.excerpts.black import BlackExcerpts, is_ordinary
 
 
 class CommandTool(Tool):
@@ -56,18 +57,14 @@ class CommandTool(Tool):
         self._snapshot = snapshot
         self._how = how
         self._preset = how.preset or Preset()
-        # Python 3.11's cached_property has one lock for all instances, so installs would queue.
-        self._program: Program | None = None
-        self._world: World | None = None
 
     @abc.abstractmethod
     def find_program(self) -> Program:
         """Finds the program, after installing it if need be. Raises `SetupError`."""
 
-    @property
+    @functools.cached_property
     def program(self) -> Program:
-        self._program = self._program or self.find_program()
-        return self._program
+        return self.find_program()
 
     def release(self) -> Release:
         return Release(self.program.version, self.program.origin)
@@ -77,7 +74,11 @@ class CommandTool(Tool):
         return self.program.is_isolated
 
     def world(self) -> World:
-        self._world = self._world or world_of(
+        return self._world
+
+    @functools.cached_property
+    def _world(self) -> World:
+        return world_of(
             self._snapshot,
             self.traits.reach,
             self._extras(),
@@ -86,7 +87,6 @@ class CommandTool(Tool):
             finds_modules=self._preset.finds_modules,
             asks_only_git=self._preset.asks_only_git,
         )
-        return self._world
 
     def _extras(self) -> list[str]:
         """Lists the ignored paths and submodules that the config or the command asks for."""
@@ -125,7 +125,6 @@ class CommandTool(Tool):
             or self._how.cwd
         ):
             return None
-        from lintkit.tools.excerpts.black import BlackExcerpts, is_ordinary
 
         def call(workspace: Workspace, arguments: Sequence[str], stdin: bytes) -> Finished:
             assert workspace.checkout

@@ -22,7 +22,7 @@ from lintkit.model.findings import Level, Message
 from lintkit.tools.presets.preset import Preset
 
 #: Gives the path of a file that a tool names, "" for one outside the tree, or None for no file.
-Locate = Callable[[str], str | None]
+type Locate = Callable[[str], str | None]
 
 _STANDARD_INPUT = ("-", "stdin", "<stdin>", "(stdin)")
 # cpplint can give "None" for a line.

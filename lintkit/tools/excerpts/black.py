@@ -4,7 +4,6 @@ import itertools
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from lintkit.checkout.workspace import Workspace
 from lintkit.config.formats import tool_table
@@ -14,10 +13,10 @@ from lintkit.model.edits import split_lines
 from lintkit.model.paths import folders_above
 from lintkit.processes.process import Finished
 from lintkit.tools.excerpts.excerpts import Excerpts
-
-if TYPE_CHECKING:
-    from lintkit.tools.excerpts.excerpt import Excerpt
-    from lintkit.tools.excerpts.rules import Rules
+lazy from lintkit.tools.excerpts.black_rules import BlackRules
+lazy from lintkit.tools.excerpts.excerpt import Excerpt
+lazy from lintkit.tools.excerpts.rules import Rules
+lazy from lintkit.tools.excerpts.source import is_filler
 
 #: The releases under which excerpts were compared with whole files (benchmarks/excerpts.py).
 EXCERPT_VERSIONS = {
@@ -43,7 +42,7 @@ _ODD_SETTINGS = {"pyi", "ipynb", "skip_source_first_line", "code"}
 _ON_STANDARD_INPUT = ("--force-exclude=(?!)", "--fast", "--quiet")
 
 #: Runs the configured black with these further arguments, and this standard input.
-Call = Callable[[Workspace, Sequence[str], bytes], Finished]
+type Call = Callable[[Workspace, Sequence[str], bytes], Finished]
 
 
 def is_ordinary(
@@ -67,12 +66,10 @@ class BlackExcerpts(Excerpts):
         self._call = call
         self.paths = [path for path in paths if not path.endswith((".pyi", ".ipynb"))]
 
-    def rules(self) -> "Rules":
-        from lintkit.tools.excerpts.black_rules import BlackRules
-
+    def rules(self) -> Rules:
         return BlackRules()
 
-    def is_clean(self, workspace: Workspace, file: File, part: "Excerpt | None") -> bool:
+    def is_clean(self, workspace: Workspace, file: File, part: Excerpt | None) -> bool:
         arguments = *_ON_STANDARD_INPUT, f"--stdin-filename={file.path}", "-"
         done = self._call(workspace, arguments, _spaced(part, file.text) if part else file.text)
         if done.status:
@@ -80,10 +77,8 @@ class BlackExcerpts(Excerpts):
         return part.is_clean(done.stdout) if part else done.stdout == file.text
 
 
-def _spaced(part: "Excerpt", text: bytes) -> bytes:
+def _spaced(part: Excerpt, text: bytes) -> bytes:
     """Puts the file's blank lines around each stand-in, as black formats twice what it changes."""
-    from lintkit.tools.excerpts.source import is_filler
-
     lines = split_lines(text)
     origins = [-1, *part.origins, len(lines)]
     spaced = []

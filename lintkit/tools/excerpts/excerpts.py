@@ -2,15 +2,11 @@
 
 import abc
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from lintkit.checkout.workspace import Workspace
 from lintkit.model.check import File
-
-# Cutting needs Python's parser, which a cached check has no use for.
-if TYPE_CHECKING:
-    from lintkit.tools.excerpts.excerpt import Excerpt
-    from lintkit.tools.excerpts.rules import Rules
+lazy from lintkit.tools.excerpts.excerpt import Excerpt, excerpt
+lazy from lintkit.tools.excerpts.rules import Rules
 
 
 class Excerpts(abc.ABC):
@@ -22,15 +18,13 @@ class Excerpts(abc.ABC):
     gives_edits = False
 
     @abc.abstractmethod
-    def rules(self) -> "Rules":
+    def rules(self) -> Rules:
         """Says what makes the formatter lay out a line by something far from it."""
 
     @abc.abstractmethod
-    def is_clean(self, workspace: Workspace, file: File, part: "Excerpt | None") -> bool:
+    def is_clean(self, workspace: Workspace, file: File, part: Excerpt | None) -> bool:
         """Tells whether the formatter leaves `part` as it is, or the whole file if that is None."""
 
-    def cut(self, text: bytes, base: bytes) -> "Excerpt | None":
+    def cut(self, text: bytes, base: bytes) -> Excerpt | None:
         """Leaves out what the two texts share. Gives None where that is unsafe or saves little."""
-        from lintkit.tools.excerpts.excerpt import excerpt
-
         return excerpt(text, base, self.rules())

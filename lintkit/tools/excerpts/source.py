@@ -9,7 +9,7 @@ from lintkit.attribution.languages.python import parse
 from lintkit.attribution.languages.python_statements import bodies, end_of, start_of, walk
 
 STAND_IN = b"_lintkit_"
-# The last version whose new syntax is known to `newer_syntax`.
+# The parser refuses most newer syntax, so such a file goes whole. `newer_syntax` finds the rest.
 _SYNTAX = (3, 12)
 
 

@@ -16,6 +16,7 @@ from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.hook_tool import BrokenHook, FailHook, HookTool, PygrepHook
 from lintkit.tools.hooks.prek_hook import PrekHook
 from lintkit.tools.hooks.stock_hook import StockHook
+lazy from lintkit.tools.hooks.built_in import built_in
 
 _EVERY_STAGE = ("pre-commit", "pre-push", "manual")
 
@@ -43,8 +44,6 @@ def hook_tools(
             parts = context, name, hook, scope, config, snapshot
             tool = None
             if "".join(hook.command[:1]) in BUILT_IN_TOOLS:
-                from lintkit.tools.hooks.built_in import built_in
-
                 tool = built_in(*parts)
             tool = tool or _kind(hook)(*parts)
             tool.aliases = tuple(names - {name})

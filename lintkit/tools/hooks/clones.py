@@ -9,7 +9,7 @@ from pre_commit.store import Store
 from lintkit.tools.hooks.store_lock import store_lock
 
 #: A URL, a revision and the additional dependencies. pre-commit keeps a clone for each.
-Source = tuple[str, str, tuple[str, ...]]
+type Source = tuple[str, str, tuple[str, ...]]
 _AT_ONCE = 8  # sshd starts to refuse connections at ten
 
 

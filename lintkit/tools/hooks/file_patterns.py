@@ -5,6 +5,8 @@ import functools
 import re
 from collections.abc import Callable, Iterable
 
+lazy import regex
+
 _GLOB_PART = r"(?<![^/{,])\*\*(?:/|(?![^,}]))|\\.|\[[!^]?\]?[^\]]*\]|."
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": ".*", "?": ".", "{": "(?:", "}": ")"}
 
@@ -16,8 +18,6 @@ def searcher(pattern: str) -> Callable[[str], object]:
         with contextlib.suppress(re.error):
             return re.compile(pattern).search
     # prek also takes `[[:digit:]]`, `\p{L}` and `(?<name>...)`. So does this slower import.
-    import regex
-
     try:
         return regex.compile(pattern).search
     except regex.error as error:

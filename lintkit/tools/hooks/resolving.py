@@ -268,6 +268,6 @@ def needs_prek(file: HookFile, document: dict[str, Any]) -> bool:
         return True
     try:
         cfgv.validate(yaml_load(file.content), CONFIG_SCHEMA)  # type: ignore[no-untyped-call]
-    except (cfgv.ValidationError, yaml.YAMLError):
+    except cfgv.ValidationError, yaml.YAMLError:
         return True
     return False

@@ -7,7 +7,6 @@ import os
 import sys
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
 
 import msgspec
 
@@ -15,8 +14,9 @@ from lintkit.config.hook_file import HookFile
 from lintkit.model.errors import SetupError, Unfinished
 from lintkit.processes.context import Context
 from lintkit.tools.hooks.hook import Environment, Hook, HookConfig, Runtime
+lazy from lintkit.tools.hooks.python_environment import python_environment
+lazy from lintkit.tools.hooks.store_lock import store_lock
 
-Answer = TypeVar("Answer", HookConfig, Environment)
 _INTERNALS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "internals.py")
 # Some hooks compile their tool, and one install waits for another's lock on the store.
 _TIMEOUT = 3600
@@ -80,9 +80,6 @@ def _with_env(context: Context, hook: Hook) -> contextlib.AbstractContextManager
 
 
 def _build(context: Context, hook: Hook, runtime: Runtime) -> Environment:
-    from lintkit.tools.hooks.python_environment import python_environment
-    from lintkit.tools.hooks.store_lock import store_lock
-
     if runtime.language == "python":
         return python_environment(context, hook, runtime)
     request, environ = (runtime, hook.id), context.processes.environ
@@ -109,7 +106,7 @@ def _clone_mark(hook: Hook) -> str | None:
     )
 
 
-def _ask(
+def _ask[Answer: (HookConfig, Environment)](
     context: Context,
     question: str,
     request: object,
@@ -146,7 +143,7 @@ def _own_code() -> tuple[object, ...]:
     return sys.executable, sorted(filter(None, own)), theirs
 
 
-def _recall(file: str, shape: type[Answer]) -> Answer | None:
+def _recall[Answer: (HookConfig, Environment)](file: str, shape: type[Answer]) -> Answer | None:
     """A kept answer, unless the store has changed under it, as after `pre-commit clean`."""
     try:
         with open(file, "rb") as kept:
@@ -155,11 +152,13 @@ def _recall(file: str, shape: type[Answer]) -> Answer | None:
             )
         is_current = all(stamp(path) == then for path, then in stamps.items())
         return msgspec.json.decode(answer, type=shape) if is_current else None
-    except (OSError, msgspec.DecodeError):
+    except OSError, msgspec.DecodeError:
         return None
 
 
-def _keep(file: str, answer: Answer, marks: Iterable[str]) -> None:
+def _keep[Answer: (HookConfig, Environment)](
+    file: str, answer: Answer, marks: Iterable[str]
+) -> None:
     """Half a file is no JSON, so a reader that meets one just asks again."""
     with contextlib.suppress(OSError):
         os.makedirs(os.path.dirname(file), exist_ok=True)

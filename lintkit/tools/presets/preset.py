@@ -7,7 +7,7 @@ from msgspec import Struct
 from lintkit.model.reach import Reach
 from lintkit.tools.presets.json_forms import JsonForm
 
-Words = tuple[str, ...]
+type Words = tuple[str, ...]
 
 
 class Mode(Struct, frozen=True):

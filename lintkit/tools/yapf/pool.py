@@ -8,12 +8,14 @@ import threading
 import time
 from collections.abc import Sequence
 from typing import Any
+lazy from concurrent.futures import ThreadPoolExecutor
 
 from lintkit import system
 from lintkit.model.errors import Unfinished
 from lintkit.processes.context import Context
 from lintkit.processes.process import Process, timed_out
 from lintkit.tools.yapf import worker as program
+lazy from lintkit.processes.warm import Server
 
 # A worker never frees what it parsed: about 250 bytes for each byte of source.
 _SOURCE_PER_WORKER = 300_000
@@ -39,8 +41,6 @@ class Pool:
         self._busy: set[int] = set()
         self._server = None
         if system.HAS_FORK:
-            from lintkit.processes.warm import Server
-
             self._server = Server(context, self._launch_server)
 
     def _launch_server(self, stdin: int) -> None:
@@ -61,8 +61,6 @@ class Pool:
 
     def ask_all(self, sources: Sequence[bytes], style: dict[str, str], timeout: float) -> list[Any]:
         """Formats them all at once, as far as there are cores."""
-        from concurrent.futures import ThreadPoolExecutor
-
         threads = ThreadPoolExecutor(self._context.cores)
         try:
             return list(threads.map(lambda source: self.ask(source, style, timeout), sources))
@@ -90,7 +88,7 @@ class Pool:
             marshal.dump((source, style, timeout), worker.stdin)
             worker.stdin.flush()
             answer = marshal.load(worker.stdout)
-        except (EOFError, OSError, ValueError):
+        except EOFError, OSError, ValueError:
             self._context.processes.stop(worker)
             if time.monotonic() - began >= timeout:
                 raise timed_out(timeout) from None

@@ -14,7 +14,7 @@ import os
 import stat
 import sys
 
-Answer = tuple[str, bytes | str, int | None]
+type Answer = tuple[str, bytes | str, int | None]
 _RECURSION_LIMIT = 1000  # Python's own
 _CALLS_IN_YAPF = 5  # on the stack when its command calls FormatFile
 
@@ -39,7 +39,7 @@ def _import_yapf() -> None:
     except ModuleNotFoundError as error:
         if error.name != "lib2to3":
             raise
-        # Python 3.13 removed lib2to3; fissix is the same code under another name.
+        # Python no longer has lib2to3; fissix is the same code under another name.
         for part in (
             "",
             ".pytree",

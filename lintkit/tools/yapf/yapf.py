@@ -3,7 +3,6 @@
 import functools
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from lintkit.checkout.tree import Tree
 from lintkit.config.settings import Config, ToolSettings
@@ -17,12 +16,11 @@ from lintkit.tools.contract import Inputs, Release, Workspace
 from lintkit.tools.excerpts.excerpts import Excerpts
 from lintkit.tools.formatter import Formatter, formatter_traits
 from lintkit.tools.yapf.options import YapfStyles
-
-# What only formatting needs is imported then, since many changes have no Python in them.
-if TYPE_CHECKING:
-    from lintkit.tools.excerpts.excerpt import Excerpt
-    from lintkit.tools.excerpts.rules import Rules
-    from lintkit.tools.yapf.pool import Pool
+lazy from lintkit.tools.excerpts.excerpt import Excerpt
+lazy from lintkit.tools.excerpts.parts import cut
+lazy from lintkit.tools.excerpts.rules import Rules
+lazy from lintkit.tools.excerpts.yapf_rules import YapfRules
+lazy from lintkit.tools.yapf.pool import Pool, pool_for
 
 #: The releases under which excerpts were compared with whole files (benchmarks/excerpts.py).
 EXCERPT_VERSIONS = {"0.30.0", "0.31.0", "0.32.0", "0.33.0", "0.40.0", "0.40.1", "0.40.2", "0.43.0"}
@@ -78,13 +76,10 @@ class Yapf(Formatter):
 
     def plain_program(self) -> str | None:
         needs_lib2to3 = tuple(map(int, self.release().version.split(".")[:2])) < (0, 40)
-        lacks_lib2to3 = needs_lib2to3 and sys.version_info >= (3, 13)
-        return None if lacks_lib2to3 else self._installed[0].program("yapf")
+        return None if needs_lib2to3 else self._installed[0].program("yapf")
 
     @property
-    def _pool(self) -> "Pool":
-        from lintkit.tools.yapf.pool import pool_for
-
+    def _pool(self) -> Pool:
         return pool_for(self._context, self._installed[0].folder)
 
     def format(self, file: File) -> bytes:
@@ -98,9 +93,6 @@ class Yapf(Formatter):
         return min(max(for_cores, size // _LONGEST_PART), _MOST_PARTS)
 
     def _format_parts(self, file: File, count: int) -> bytes | None:
-        from lintkit.tools.excerpts.parts import cut
-        from lintkit.tools.excerpts.yapf_rules import YapfRules
-
         parts = cut(file.text, count, YapfRules())
         texts = [b"".join(part.lines) for part in parts]
         answers = self._pool.ask_all(
@@ -145,12 +137,10 @@ class _YapfExcerpts(Excerpts):
         self._yapf = yapf
         self.paths = paths
 
-    def rules(self) -> "Rules":
-        from lintkit.tools.excerpts.yapf_rules import YapfRules
-
+    def rules(self) -> Rules:
         return YapfRules()
 
-    def is_clean(self, workspace: Workspace, file: File, part: "Excerpt | None") -> bool:
+    def is_clean(self, workspace: Workspace, file: File, part: Excerpt | None) -> bool:
         if part is None:
             return self._yapf.formatted(file) == file.text
         return part.is_clean(self._yapf.formatted(File(file.path, b"".join(part.lines))))
