@@ -107,7 +107,17 @@ def test_a_part_that_yapf_cannot_read_is_refused_at_its_line_in_the_file(repo):
             b"return 0\n",
         ),
         (b"if a:\n" + b"    b\n" * 20 + b"x = 1\n", b"if a", b"def a()"),
-        (FUNCTIONS + b"x[*a]\n", b"return 1\n", b"return 0\n"),
+        *(
+            (FUNCTIONS + newer + b"\n", b"return 1\n", b"return 0\n")
+            for newer in (
+                b"x[*a]",
+                b"lazy import a",
+                b"[*a for a in b]",
+                b"{**a for a in b}",
+                b'f"{a["b"]}"',
+                b't"{a}"',
+            )
+        ),
         (FUNCTIONS + b"x = 1", b"return 1\n", b"return  0\n"),
         (FUNCTIONS.replace(b"\n", b"\r\n") + b"x = 1\r\n", b"return 1\r", b"return  0\r"),
     ],

@@ -36,7 +36,7 @@ class StockHook(HookTool):
 
     def release(self) -> Release:
         hook = self._hook
-        is_idle = not self._program and not store.is_installed(self._context, hook)
+        is_idle = not store.is_installed(self._context, hook)
         return Release(hook.rev, origin_of(hook)) if is_idle else super().release()
 
     def inputs(self, tree: Tree, paths: Sequence[str]) -> Inputs:
