@@ -1,3 +1,3 @@
 """A lint and format gate for large Python and C++ repositories."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
