@@ -1,4 +1,4 @@
-"""What differs between Linux, macOS and Windows. No other module asks which one this is."""
+"""Holds what differs between Linux, macOS and Windows. No other module asks which one this is."""
 
 import contextlib
 import os
@@ -30,7 +30,10 @@ _NO_WINDOWS_NAME = (
 
 
 def find_program(name: str, search_path: str | None = None) -> str | None:
-    """The full name of a program. On Windows, `shutil.which` would try the current folder first."""
+    """Gives the full name of a program.
+
+    On Windows, `shutil.which` would try the current folder first.
+    """
     if not IS_WINDOWS:
         found = shutil.which(name, path=search_path)
         return found and os.path.abspath(found)
@@ -45,7 +48,7 @@ def find_program(name: str, search_path: str | None = None) -> str | None:
 
 
 def program_to_start(name: str) -> str:
-    """For `Popen`, which on Windows would also try the current folder before PATH."""
+    """Finds a program for `Popen`, which on Windows would try the current folder before PATH."""
     if not IS_WINDOWS:
         return name
     if found := find_program(name):
@@ -54,12 +57,12 @@ def program_to_start(name: str) -> str:
 
 
 def interpreter_name(name: str) -> str:
-    """What to look for when a script's first line has `name`, such as /usr/bin/python3."""
+    """Gives what to look for when a script's first line has `name`, such as /usr/bin/python3."""
     return os.path.basename(name) if IS_WINDOWS and name.startswith("/") else name
 
 
 def split_command(line: str) -> list[str]:
-    """As a build tool here means it. On Windows, a backslash is part of a path."""
+    """Splits a command as a build tool here means it. On Windows, a backslash is part of a path."""
     if sys.platform == "win32":
         from lintkit.windows import split_line
 
@@ -68,14 +71,14 @@ def split_command(line: str) -> list[str]:
 
 
 def longest_command(program: str) -> int:
-    """How many bytes of file names one command can take, with room for its variables."""
+    """Says how many bytes of file names one command can take, with room for its variables."""
     if sys.platform == "win32":
         return 6_000 if program.lower().endswith(_BATCH_SUFFIXES) else 24_000
     return min(os.sysconf("SC_ARG_MAX"), 2**21) // 2
 
 
 def as_written(output: bytes, given: bytes) -> bytes:
-    """A formatter's text, less the CR that Windows' text mode puts before each LF."""
+    """Gives a formatter's text, less the CR that Windows' text mode puts before each LF."""
     if not IS_WINDOWS:
         return output
     if b"\r\n" not in given:
@@ -93,12 +96,12 @@ def core_count() -> int:
 
 
 def can_fork() -> bool:
-    """Whether this process can be copied now. Another thread could hold a lock."""
+    """Tells whether this process can be copied now. Another thread could hold a lock."""
     return HAS_FORK and threading.active_count() == 1
 
 
 def start_group(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
-    """As `Popen`, in such a way that `kill_group` reaches its children too."""
+    """Starts a process in such a way that `kill_group` reaches its children too."""
     if sys.platform == "win32":
         from lintkit.windows import JobProcess, batch_line
 
@@ -108,7 +111,10 @@ def start_group(command: Sequence[str], **options: Any) -> subprocess.Popen[byte
 
 
 def kill_group(process: Any) -> None:
-    """`process` is from `start_group`, or is a fork that leads a session."""
+    """Kills a process and its children.
+
+    It is from `start_group`, or is a fork that leads a session.
+    """
     with contextlib.suppress(OSError):
         if sys.platform == "win32":
             process.kill()
@@ -117,7 +123,7 @@ def kill_group(process: Any) -> None:
 
 
 def crash_of(status: int) -> str | None:
-    """What ended a process, unless it chose that status itself."""
+    """Says what ended a process, unless it chose that status itself."""
     if status < 0:
         return f"signal {-status}"
     # Windows gives the code of the exception. Above those are `exit(-1)` and the like.
@@ -165,12 +171,15 @@ def pip_config_places(environ: Mapping[str, str]) -> tuple[str, list[str], list[
 
 
 def allows_name(path: str) -> bool:
-    """Whether a path of git's can be a file here."""
+    """Tells whether a path of git's can be a file here."""
     return not (IS_WINDOWS and re.search(_NO_WINDOWS_NAME, path))
 
 
 def ignores_case(name: str) -> bool:
-    """Whether the disk does. `name` is a file or folder with a letter in its last part."""
+    """Tells whether the disk ignores case.
+
+    `name` is a file or folder with a letter in its last part.
+    """
     folder, last = os.path.split(name)
     try:
         return os.path.samefile(name, os.path.join(folder, last.swapcase()))
@@ -189,14 +198,14 @@ def birth_time(name: str) -> int:
 
 
 def relative_name(name: str, start: str = ".") -> str:
-    """With forward slashes. It stays a full name if it is on another drive."""
+    """Gives a relative name with forward slashes. One on another drive stays a full name."""
     with contextlib.suppress(ValueError):
         name = os.path.relpath(name, start)
     return name.replace(os.sep, "/")
 
 
 def is_link(name: str) -> bool:
-    """A junction counts as one."""
+    """Tells whether it is a symbolic link or a junction."""
     if sys.platform == "win32" and os.path.lexists(name):
         return os.lstat(name).st_reparse_tag in (
             stat.IO_REPARSE_TAG_SYMLINK,
@@ -206,7 +215,7 @@ def is_link(name: str) -> bool:
 
 
 def try_symlink(target: str, name: str) -> bool:
-    """False on Windows for a user without the privilege."""
+    """Makes a link. Gives False on Windows for a user without the privilege."""
     if not IS_WINDOWS:
         os.symlink(target, name)
         return True
@@ -249,7 +258,7 @@ def _insist(step: Callable[[str], object], name: str, error: BaseException) -> N
 
 
 def encoding_for(stream: TextIO) -> str:
-    """For a pipe or a file, Windows' default is a code page that lacks most characters."""
+    """Picks a stream's encoding. For a pipe or a file, Windows' default lacks most characters."""
     return "utf-8" if IS_WINDOWS else stream.encoding
 
 
@@ -260,7 +269,10 @@ def is_broken_pipe(error: OSError) -> bool:
 
 
 def terminal_has_colour() -> bool:
-    """Windows' old console prints the codes. Its successors each set a variable."""
+    """Tells whether colours work.
+
+    Windows' old console prints the codes; newer ones set a variable.
+    """
     return not IS_WINDOWS or not os.environ.keys().isdisjoint(
         ("WT_SESSION", "TERM_PROGRAM", "TERM")
     )

@@ -1,4 +1,4 @@
-"""How a process starts on Windows. Only `lintkit.system` imports this, and only there."""
+"""Starts a process on Windows. Only `lintkit.system` imports this, and only there."""
 
 import ctypes
 import errno
@@ -23,7 +23,7 @@ _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
 
 
 class _Limits(ctypes.Structure):
-    """JOBOBJECT_EXTENDED_LIMIT_INFORMATION, of which only the flags are set."""
+    """Mirrors JOBOBJECT_EXTENDED_LIMIT_INFORMATION, of which only the flags are set."""
 
     _fields_ = (
         ("time_limits", ctypes.c_int64 * 2),
@@ -36,7 +36,7 @@ class _Limits(ctypes.Structure):
 
 
 class JobProcess(subprocess.Popen[bytes]):
-    """A process in a job object, which holds its children too and ends when lintkit does."""
+    """Runs a process in a job object, which holds its children too and ends when lintkit does."""
 
     def __init__(self, command: str | Sequence[str], **options: Any) -> None:
         self._job = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
@@ -81,7 +81,7 @@ def split_line(line: str) -> list[str]:
 
 
 def batch_line(command: Sequence[str]) -> str:
-    """cmd runs a batch file, such as npm's launchers, and would take `a&b.md` for two commands."""
+    """Quotes a call of a batch file, for which cmd would take `a&b.md` for two commands."""
     words = []
     for word in (os.path.normpath(command[0]), *command[1:]):
         if re.search(r'["%\r\n]', word):

@@ -1,1 +1,1 @@
-"""Setting lintkit up in a repository: `init` and `doctor`."""
+"""Sets lintkit up in a repository: `init` and `doctor`."""

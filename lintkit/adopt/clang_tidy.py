@@ -1,4 +1,4 @@
-"""What `init` and `doctor` know of .clang-tidy and of the compile database."""
+"""Holds what `init` and `doctor` know of .clang-tidy and of the compile database."""
 
 import glob
 import posixpath

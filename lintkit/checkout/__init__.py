@@ -1,1 +1,1 @@
-"""The private checkout that tools run in: its store, what is in it, and their variables."""
+"""Keeps the private checkout that tools run in: its store, what is in it, and their variables."""

@@ -1,4 +1,7 @@
-"""A private git checkout for tools to run in. It moves from tree to tree by their difference."""
+"""Keeps a private git checkout for tools to run in.
+
+It moves from tree to tree by their difference.
+"""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""The times of change that files have in the private checkout.
+"""Gives out the times of change that files have in the private checkout.
 
 Tools go by them in three ways. make and cargo rebuild what is older than its source, so a write is
 dated now. jupytext copies the newer file of a pair over the older, so dates never go back. mypy and

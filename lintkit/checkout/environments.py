@@ -120,7 +120,7 @@ def imports_from(prefix: str, root: str) -> bool:
 def ask_managers(
     context: Context, snapshot: Snapshot, answers: dict[str, tuple[str, str]]
 ) -> dict[str, str]:
-    """As `find`, for environments that only their manager can find.
+    """Does as `find` does, for environments that only their manager can find.
 
     Asking takes most of a second, so `answers` keeps each name, with a stamp of the folder in which
     the manager would create or choose another.

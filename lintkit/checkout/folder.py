@@ -1,4 +1,4 @@
-"""The folder of a private checkout, in which nothing is ever written through a link."""
+"""Writes to the folder of a private checkout, in which nothing is ever written through a link."""
 
 import os
 import posixpath

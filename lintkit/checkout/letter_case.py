@@ -1,4 +1,4 @@
-"""Paths that git tells apart, and that a disk on Windows or macOS takes for one."""
+"""Deals with paths that git tells apart, and that a disk on Windows or macOS takes for one."""
 
 import posixpath
 from collections.abc import Collection, Iterable
@@ -8,7 +8,7 @@ from lintkit.model.paths import folded, folders_above
 
 
 def hidden(paths: Collection[str], needed: Collection[str]) -> set[str]:
-    """Those to leave out, so that no file is written over another. None of them is `needed`."""
+    """Picks the paths to leave out, so that no file is written over another. None is `needed`."""
     wanted = set(needed).intersection(paths)
     # A folder wins over a file of its name.
     holders = {folded(folder): folder for folder in _folders(paths)}
@@ -25,7 +25,7 @@ def hidden(paths: Collection[str], needed: Collection[str]) -> set[str]:
 
 
 def overlap(removed: Collection[str], kept: Collection[str]) -> bool:
-    """Whether removing paths and their folders could take a kept one with another spelling."""
+    """Tells whether removing paths and their folders could take a kept one of another case."""
     staying = {*kept, *_folders(kept)}
     going = {*removed, *_folders(removed)} - staying
     return bool(going) and not set(map(folded, going)).isdisjoint(map(folded, staying))

@@ -1,4 +1,4 @@
-"""The developer's folder, as far as a private checkout takes it over."""
+"""Reads the developer's folder, as far as a private checkout takes it over."""
 
 import contextlib
 import functools

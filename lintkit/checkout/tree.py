@@ -1,4 +1,4 @@
-"""The files that a tool is given: a snapshot, perhaps with other texts in some of them."""
+"""Holds the files that a tool is given: a snapshot, perhaps with other texts in some of them."""
 
 import functools
 import os
@@ -78,7 +78,7 @@ class Tree:
         return Listing(files, links, own.submodules, own.executables | self._executables)
 
     def entry(self, path: str) -> str:
-        """The mode and id of a file, a link or a submodule. Empty if there is none."""
+        """Gives the mode and id of a file, a link or a submodule, or "" if there is none."""
         listing = self.snapshot.listing
         mode = "100755" if path in self._executables else listing.mode(path)
         try:
@@ -114,16 +114,16 @@ class Tree:
 
     @property
     def identity(self) -> str:
-        """As `digest`, but only within a run. It costs nothing in a large tree."""
+        """Stands in for `digest` within one run. It costs nothing in a large tree."""
         texts = sorted((path, text and self._hash(text)) for path, text in self._texts.items())
         return repr((id(self.snapshot), texts, sorted(self._executables)))
 
     def text(self, path: str, limit: int = READ_LIMIT) -> bytes | None:
-        """As `Snapshot.text`."""
+        """Gives a file's content as `Snapshot.text` does."""
         return self._texts[path] if path in self._texts else self.snapshot.text(path, limit)
 
     def content(self, path: str) -> bytes:
-        """All the bytes of any file, or the target of a link."""
+        """Gives all the bytes of any file, or the target of a link."""
         if (text := self._texts.get(path)) is not None:
             return text
         snapshot = self.snapshot

@@ -1,4 +1,4 @@
-"""The variables that a tool gets in the private checkout."""
+"""Works out the variables that a tool gets in the private checkout."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Where a call of a tool finds its files."""
+"""Says where a call of a tool finds its files."""
 
 from typing import TYPE_CHECKING, NamedTuple
 

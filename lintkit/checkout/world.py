@@ -1,4 +1,4 @@
-"""What a tool gets in the private checkout besides the files that are judged."""
+"""Says what a tool gets in the private checkout besides the files that are judged."""
 
 import hashlib
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Typed settings, and where they come from."""
+"""Holds the typed settings, and finds where they come from."""
 
 import sys
 

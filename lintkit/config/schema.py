@@ -1,4 +1,4 @@
-"""The JSON Schema of lintkit.toml. This module prints what lintkit.schema.json must hold."""
+"""Prints the JSON Schema of lintkit.toml, which lintkit.schema.json must hold."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Every setting, with its type and default. The JSON Schema is generated from these."""
+"""Declares every setting, with its type and default. The JSON Schema is generated from these."""
 
 from typing import Annotated, Literal
 
@@ -159,7 +159,7 @@ class Config(Table, frozen=True):
         return {own.version_from for own in self.tables().values() if own.version_from}
 
     def tables(self) -> dict[str, ToolSettings]:
-        """The enabled tools, after the built-in ones that need no table."""
+        """Gives the enabled tools, after the built-in ones that need no table."""
         defaults = [] if self.pre_commit else [*BUILT_IN_TOOLS]
         rivals = filter(None, map(self.tools.get, _PYTHON_FORMATTERS))
         if any(own.enabled and not own.format and not own.lint for own in rivals):

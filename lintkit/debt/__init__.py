@@ -1,1 +1,1 @@
-"""`lintkit debt`: the old problems of a repository, counted and drawn."""
+"""Counts and draws the old problems of a repository, for `lintkit debt`."""

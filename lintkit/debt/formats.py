@@ -1,4 +1,4 @@
-"""The counts for dashboards, as JSON, and for job summaries, as Markdown."""
+"""Writes the counts for dashboards, as JSON, and for job summaries, as Markdown."""
 
 import itertools
 from collections.abc import Sequence

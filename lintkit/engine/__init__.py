@@ -1,1 +1,1 @@
-"""From a selection and a config to a result."""
+"""Goes from a selection and a config to a result."""

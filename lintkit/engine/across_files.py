@@ -8,7 +8,7 @@ from collections.abc import Mapping
 def tied_paths(
     texts: Mapping[str, bytes], whole: Mapping[str, bytes], fixed: Mapping[str, bytes]
 ) -> set[str]:
-    """The files that lose a word in your fixes, and those that keep it only because it is old.
+    """Picks the files that lose a word in your fixes, and those that keep it only as it is old.
 
     For each file that a tool rewrites, these hold its text, the tool's and that after your fixes.
     """

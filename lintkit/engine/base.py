@@ -1,4 +1,4 @@
-"""A base of the change, with the tools as they were set up in it."""
+"""Knows a base of the change, with the tools as they were set up in it."""
 
 import contextlib
 import functools

@@ -43,7 +43,10 @@ class Judge:
         self._with_fix_its: Plan = {}
 
     def judge(self, plan: Plan, declared: Plan) -> None:
-        """`declared` has the files that a runner would give a hook to which `plan` gives all."""
+        """Runs `plan`.
+
+        `declared` has the files that a runner gives a hook to which `plan` gives all.
+        """
         screened = run_screened(self._outputs, plan, self._tree, self._bases)
         found = screened.outputs
         plan = plan | self._fall_back(plan, declared, found)

@@ -1,4 +1,4 @@
-"""A style may ask for CRLF in a file that has it on the disk, but never in git."""
+"""Drops the CRLF that a style asks for in a file that has it on the disk, but never in git."""
 
 from lintkit.git.repository import Repository
 

@@ -17,7 +17,7 @@ _LARGEST_FILE = 4 * 2**20
 
 
 def kind_of(path: str) -> str:
-    """Code moves between files of one kind."""
+    """Gives a file's kind. Code moves only between files of one kind."""
     suffix = posixpath.splitext(path)[1].lower()
     return CPP_SUFFIXES[0] if suffix in CPP_SUFFIXES else suffix
 

@@ -108,6 +108,6 @@ def is_left_alone(path: str, tool: Tool, selection: Selection) -> bool:
     return (
         path in selection.snapshot.untracked
         and tool.traits.kind == "hook"
-        and not tool.scope.is_choosy()
+        and not tool.scope.is_selective()
         and path not in (selection.paths or ())
     )

@@ -1,4 +1,4 @@
-"""What a run found. Reports, `fix` and GitHub work from this alone."""
+"""Holds what a run found. Reports, `fix` and GitHub work from this alone."""
 
 from msgspec import Struct
 
@@ -8,7 +8,7 @@ from lintkit.selection.selection import Selection
 
 
 class PlainCommand(Struct, frozen=True):
-    """A formatter's own command, less the paths."""
+    """Holds a formatter's own command, less the paths."""
 
     tool: str
     words: tuple[str, ...]

@@ -106,8 +106,10 @@ def _has_no_real_change(base: Base, tools: Sequence[Tool]) -> bool:
     if not touched <= base.change.snapshot.untracked:
         return False
     # A tool that takes every file, as a spelling checker does, makes nothing a source.
-    choosy = [tool for tool in tools if not tool.traits.takes_any_file and tool.scope.is_choosy()]
-    return not any(path in tool.scope for tool in choosy for path in touched)
+    selective = [
+        tool for tool in tools if not tool.traits.takes_any_file and tool.scope.is_selective()
+    ]
+    return not any(path in tool.scope for tool in selective for path in touched)
 
 
 def _fetch_changed(bases: Sequence[Base]) -> None:

@@ -1,1 +1,1 @@
-"""The only code that runs git."""
+"""Holds the only code that runs git."""

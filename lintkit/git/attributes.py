@@ -1,4 +1,4 @@
-"""What git's attributes say of a working file: how it is stored, and how conflicts are marked."""
+"""Reads what git's attributes say of a working file: how it is stored, and its conflict markers."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from lintkit.model.errors import Refusal
 
 
 def attributes(repo: Repository, paths: Collection[str], *names: str) -> dict[str, str]:
-    """For each path that has one of these attributes, its value."""
+    """Gives the value for each path that has one of these attributes."""
     listed = os.fsencode("".join(f"{path}\0" for path in paths))
     fields = repo.git("check-attr", "-z", "--stdin", *names, stdin=listed).split("\0")
     return {
@@ -46,7 +46,7 @@ def converted(repo: Repository, path: str, content: bytes, to_stored: bool) -> b
 
 
 def marker_line(repo: Repository, path: str, text: bytes) -> int | None:
-    """The line of the first conflict marker."""
+    """Gives the line of the first conflict marker."""
     setting = attributes(repo, [path], "conflict-marker-size").get(path, "")
     size = int(setting) if setting.isdecimal() and int(setting) else 7
     found = re.search(rb"(?m)^([<|=>])\1{%d,}(?!\S)" % (size - 1), text)

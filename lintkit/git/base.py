@@ -27,12 +27,12 @@ def in_ci() -> bool:
 
 
 def branch_name(ref: str) -> str:
-    """`master`, also for `origin/master` and `refs/heads/master`."""
+    """Gives `master` for `master`, `origin/master` and `refs/heads/master`."""
     return re.sub(rf"^(refs/heads/|(refs/)?remotes/[^/]+/|({'|'.join(REMOTES)})/)", "", ref)
 
 
 def default_branch(repo: Repository) -> str | None:
-    """The branch that a remote calls its default, else `main`, `master` or the only branch."""
+    """Gives the default branch of a remote, else `main`, `master` or the only branch."""
     for remote in REMOTES:
         prefix = f"refs/remotes/{remote}/"
         if repo.commit(f"{prefix}HEAD") and (ref := repo.ask("symbolic-ref", f"{prefix}HEAD")):
@@ -47,7 +47,7 @@ def default_branch(repo: Repository) -> str | None:
 
 
 def look_up(repo: Repository, ref: str) -> Base | None:
-    """What `ref` names. A branch is looked for on `upstream`, then `origin`, then locally."""
+    """Finds what `ref` names. A branch is looked for on `upstream`, then `origin`, then locally."""
     if _NOT_A_BRANCH.search(ref):
         commit = repo.commit(ref)
         child = _FIRST_PARENT.fullmatch(ref)
@@ -66,7 +66,7 @@ def look_up(repo: Repository, ref: str) -> Base | None:
 
 
 def find(repo: Repository, ref: str) -> Base:
-    """As `look_up`, but in CI fetches what the clone lacks, and elsewhere says how to."""
+    """Looks `ref` up. In CI it fetches what the clone lacks, and elsewhere it says how to."""
     if base := look_up(repo, ref):
         return base
     unknown = f"the base {ref!r} is not a branch or commit in this clone"
@@ -88,7 +88,7 @@ def find(repo: Repository, ref: str) -> Base:
 
 
 def merge_bases(repo: Repository, base: Base, heads: Sequence[str]) -> list[str]:
-    """Where the merge of `heads` left `base`. There are several after a criss-cross merge."""
+    """Finds where the merge of `heads` left `base`. There are several after a criss-cross merge."""
     if base.commit is None or not heads:
         return []
     tip = base.commit

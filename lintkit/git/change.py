@@ -1,4 +1,4 @@
-"""What differs between a snapshot and one base, worked out from their listings.
+"""Works out from their listings what differs between a snapshot and one base.
 
 `git diff` only helps to find renames, so no user setting or attribute can hide a file.
 """

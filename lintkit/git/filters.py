@@ -1,4 +1,4 @@
-"""Files that git stores through a filter, as LFS and git-crypt have it do."""
+"""Deals with files that git stores through a filter, as LFS and git-crypt have it do."""
 
 import os
 import re

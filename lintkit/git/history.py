@@ -6,7 +6,7 @@ from lintkit.model.errors import LintkitError
 
 
 def spread(repo: Repository, ref: str | None, count: int) -> list[tuple[str, str]]:
-    """(id, date) of `count` commits at even steps from the first to the tip, merges not entered."""
+    """Gives the id and date of `count` commits at even steps along the first parents."""
     if not (ref := ref or base.default_branch(repo)):
         raise LintkitError(
             "cannot tell the default branch. Pass --base, or set `base` in the config."

@@ -1,4 +1,4 @@
-"""What git knows about hooks: their folder, and the settings that lintkit keeps for them."""
+"""Reads what git knows about hooks: their folder, and the settings that lintkit keeps for them."""
 
 import os
 
@@ -14,7 +14,7 @@ def hooks_folder(repo: Repository) -> str:
 
 
 def hooks_path_scope(repo: Repository) -> str | None:
-    """Which config sets `core.hooksPath`, such as `local` or `global`; None if none does."""
+    """Names the config that sets `core.hooksPath`, such as `local`, or gives None."""
     answer = repo.ask("config", "--show-scope", "--get", "core.hooksPath")
     return answer.partition("\t")[0] if answer else None
 
@@ -45,7 +45,7 @@ def forget_settings(repo: Repository) -> None:
 
 
 def has_temporary_index() -> bool:
-    """Whether a commit hook was given an index that git drops if the commit fails.
+    """Tells whether a commit hook was given an index that git drops if the commit fails.
 
     `git commit -a` and `git commit PATH` do that.
     """
@@ -53,5 +53,5 @@ def has_temporary_index() -> bool:
 
 
 def commits_named_paths() -> bool:
-    """Whether a commit hook runs for `git commit PATH`, whose index git drops in any case."""
+    """Tells whether a commit hook runs for `git commit PATH`, whose index git drops in any case."""
     return os.path.basename(os.environ.get("GIT_INDEX_FILE", "")).startswith("next-index-")

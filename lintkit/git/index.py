@@ -1,4 +1,4 @@
-"""The index as a snapshot, and writing to it."""
+"""Reads the index as a snapshot, and writes to it."""
 
 import os
 from collections.abc import Mapping
@@ -12,13 +12,13 @@ _FLAGS = {"--skip-worktree": "Ss", "--assume-unchanged": "hs"}
 
 
 class Entries:
-    """The index as git lists it. git works on that from the moment this is made."""
+    """Holds the index as git lists it. git works on that from the moment this is made."""
 
     def __init__(self, repo: Repository) -> None:
         self._call = repo.start("ls-files", "--stage", "-v", "-z")
 
     def read(self) -> tuple[Listing, dict[str, str]]:
-        """The listing, and the tag of each entry that is unmerged (M) or flagged."""
+        """Gives the listing, and the tag of each entry that is unmerged (M) or flagged."""
         # "H 100644 <id> 0"
         records = [record.partition("\t") for record in self._call.output().split("\0")[:-1]]
         listing = Listing.of((entry[2:8], entry[9:-2], path) for entry, _, path in records)
@@ -26,7 +26,7 @@ class Entries:
 
 
 class Index(Snapshot):
-    """What the next commit would hold."""
+    """Holds what the next commit would hold."""
 
     def __init__(self, repo: Repository) -> None:
         super().__init__(repo)

@@ -1,4 +1,4 @@
-"""Partial clones, where git fetches each blob that it lacks by a request of its own."""
+"""Deals with partial clones, where git fetches each blob that it lacks by a request of its own."""
 
 import contextlib
 import glob

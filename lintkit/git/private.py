@@ -1,4 +1,4 @@
-"""git's side of a private checkout: lintkit's own index of it, and the `.git` that tools see.
+"""Runs git for a private checkout: on lintkit's own index, and on the `.git` that tools see.
 
 The two are apart, so that no `git add` or `git commit` of a tool can hide what the tool wrote.
 """
@@ -42,7 +42,7 @@ class GitState:
 
     @functools.cached_property
     def refs(self) -> dict[str, str]:
-        """Ids by full name. `HEAD` gives the name of the current branch."""
+        """Gives ids by full name. `HEAD` gives the name of the current branch."""
         refs = {}
         with self._lock:  # both sides may ask at once
             self._listed = self._listed if self._listed is not None else self._refs.output()
@@ -57,7 +57,7 @@ class GitState:
 
     @functools.cached_property
     def merge_state(self) -> dict[str, str]:
-        """The files in `.git` that tell of a merge or a rebase in progress."""
+        """Gives the files in `.git` that tell of a merge or a rebase in progress."""
         folder = self.repo.git_dir
         state = {name: _read(folder, name) for name in _MERGE_FILES}
         state |= {f"{name}/head-name": _read(folder, name, "head-name") for name in _REBASE_FOLDERS}
@@ -88,7 +88,7 @@ class GitState:
 
     @functools.cached_property
     def sparse(self) -> set[str]:
-        """The paths that a sparse checkout leaves out."""
+        """Gives the paths that a sparse checkout leaves out."""
         if not os.path.exists(os.path.join(self.repo.git_dir, "info", "sparse-checkout")):
             return set()
         records = self.repo.git("ls-files", "-t", "-z").split("\0")
@@ -111,7 +111,7 @@ class PrivateGit:
 
     @functools.cached_property
     def ignores_case(self) -> bool:
-        """Of the cache's disk, which may not be the repository's."""
+        """Tells whether the cache's disk ignores case. It may not be the repository's disk."""
         os.makedirs(self._folder, exist_ok=True)
         return system.ignores_case(self._folder)
 
@@ -232,7 +232,7 @@ class PrivateGit:
         self._as_shown = self._look()
 
     def was_changed(self) -> bool:
-        """Whether a tool changed `.git` since `show`."""
+        """Tells whether a tool changed `.git` since `show`."""
         return self._look() != self._as_shown
 
     def _look(self) -> list[object]:

@@ -1,4 +1,4 @@
-"""What a push would send, and which commits the other side has already."""
+"""Finds what a push would send, and which commits the other side has already."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from lintkit.model.errors import LintkitError
 
 
 class Update(NamedTuple):
-    """One ref of a push."""
+    """Describes one ref of a push."""
 
     commit: str
     remote_ref: str
@@ -37,7 +37,7 @@ def updates(repo: Repository, listing: str) -> list[Update]:
 
 
 def starting_points(repo: Repository, update: Update, base: str | None) -> list[str]:
-    """The latest published commits that `update` builds on. `base` is the config's."""
+    """Gives the latest published commits that `update` builds on. `base` is the config's."""
     base = branch_name(base) if base else default_branch(repo)
     tip = [update.remote_commit] if update.remote_commit else []
     # Work that was only ever on a topic branch is still new to the base branch.

@@ -10,7 +10,7 @@ _HELPER = '!f() { echo username=x-access-token; echo "password=$LINTKIT_GIT_TOKE
 
 
 def credentials(server: str, token: str, overriding: bool = False) -> dict[str, str]:
-    """Variables with which git offers `token` to `server` alone, and stores it nowhere.
+    """Gives the variables with which git offers `token` to `server` alone, and stores it nowhere.
 
     A header that the checkout left in git's config comes first, unless this is `overriding`.
     """
@@ -36,7 +36,7 @@ def clone_commit(url: str, commit: str, folder: str, env: dict[str, str]) -> Rep
 
 
 def fetch_commit(repo: Repository, name: str, what: str) -> str:
-    """The commit of the full id `name`, fetched without its history if the clone lacks it."""
+    """Gives the commit of the full id `name`, fetched without its history if the clone lacks it."""
     if not repo.commit(name):
         _fetch(repo, name, f"{what} ({name[:10]})")
     if commit := repo.commit(name):
@@ -45,7 +45,7 @@ def fetch_commit(repo: Repository, name: str, what: str) -> str:
 
 
 def fetch_branch(repo: Repository, branch: str) -> str:
-    """The tip of a branch. A clone that is used again may hold an old one."""
+    """Fetches the tip of a branch. A clone that is used again may hold an old one."""
     ref = f"refs/remotes/{NAME}/{branch}"
     try:
         _fetch(repo, f"+refs/heads/{branch}:{ref}", f"the branch {branch}")

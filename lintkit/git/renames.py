@@ -19,7 +19,7 @@ _MOST_OWNERS = 20
 
 
 class Renames:
-    """What git takes for a rename is one. So is an untracked or reformatted file that is alike."""
+    """Finds renames: those that git sees, and untracked or reformatted files that are alike."""
 
     def __init__(self, base: Snapshot, snapshot: Snapshot, deleted: Collection[str]) -> None:
         self._base = base
@@ -41,7 +41,10 @@ class Renames:
         return dict(zip(fields[2::3], fields[1::3], strict=True))
 
     def _most_similar(self, path: str) -> str | None:
-        """As in git, a rename keeps at least half of the larger file."""
+        """Picks the most similar file.
+
+        As in git, a rename keeps at least half of the larger one.
+        """
         phrases = _phrases(self._snapshot, path)
         votes: dict[str, float] = collections.defaultdict(float)
         for owners in filter(None, map(self._owners.get, phrases)):
@@ -58,7 +61,7 @@ class Renames:
 
     @functools.cached_property
     def _owners(self) -> dict[int, list[str]]:
-        """Deleted files by their rarest phrases, as a licence header tells none from another."""
+        """Indexes deleted files by their rarest phrases, as many share a licence header."""
         samples = {
             path: array.array("L", sorted(_phrases(self._base, path))[:_COUNTED])
             for path in sorted(self._deleted)

@@ -1,4 +1,4 @@
-"""A git repository, and running git in it."""
+"""Opens a git repository, and runs git in it."""
 
 import functools
 import os
@@ -21,12 +21,12 @@ class GitError(LintkitError):
 
 
 def branch_of(ref: str) -> str | None:
-    """The branch that a full ref names. None for a tag."""
+    """Gives the branch that a full ref names, or None for a tag."""
     return ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None
 
 
 class Call:
-    """A git command that is under way, so that several can run while Python does other work."""
+    """Stands for a git command that is under way, so that Python can do other work meanwhile."""
 
     def __init__(self, args: tuple[str, ...], cwd: str, env: Mapping[str, str]) -> None:
         self._name = next(arg for arg in args if not arg.startswith("-"))
@@ -92,7 +92,7 @@ class Repository:
         return self.start(*args, env=env).output(stdin).removesuffix("\n")
 
     def ask(self, *args: str, stdin: bytes = b"") -> str | None:
-        """As `git`, for commands that fail in order to say no."""
+        """Runs a git command that fails in order to say no, and gives None for that."""
         try:
             return self.git(*args, stdin=stdin)
         except GitError:
@@ -109,29 +109,29 @@ class Repository:
         self.fetch(*(["--depth=1"] if self.shallow else []), remote, wanted)
 
     def state_of(self, path: str) -> str:
-        """What `git status --short` says of one file."""
+        """Gives what `git status --short` says of one file."""
         return self.git("status", "--porcelain", "--untracked-files=all", "--", f":(literal){path}")
 
     def id_as_stored(self, path: str, content: bytes) -> str:
-        """The id that `git add` would give `content`, after line-end conversion and filters."""
+        """Gives the id that `git add` would give `content`, after its conversions and filters."""
         return self.git("hash-object", "--stdin", f"--path={path}", stdin=content)
 
     def stores_lf(self, path: str) -> bool:
         return self.id_as_stored(path, b"line\r\n") == self.id_as_stored(path, b"line\n")
 
     def commit(self, name: str) -> str | None:
-        """The id of the commit that `name` stands for, if there is one."""
+        """Gives the id of the commit that `name` stands for, if there is one."""
         found = self.objects.read(f"{name}^{{commit}}")
         return found.id if found else None
 
     def parents(self, commit: str) -> list[str]:
-        """Read from the commit itself, because a shallow clone hides parents from `git log`."""
+        """Reads the commit's own list, as a shallow clone hides them from `git log`."""
         found = self.objects.read(commit)
         header = found.content.partition(b"\n\n")[0] if found else b""
         return [line[7:].decode() for line in header.split(b"\n") if line.startswith(b"parent ")]
 
     def heads(self) -> list[str]:
-        """The parents of the next commit: none before the first, several during a merge."""
+        """Gives the parents of the next commit: none before the first, several during a merge."""
         head = self.commit("HEAD")
         try:
             with open(os.path.join(self.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
@@ -157,7 +157,7 @@ class Repository:
         return os.path.join(self.root, path)
 
     def path_of(self, name: str) -> str:
-        """The path from the root to what the user called `name`; empty for the root itself."""
+        """Gives the path from the root to the user's `name`. For the root itself it is empty."""
         folder, last = os.path.split(os.path.abspath(name))
         # A link to a file is not followed: it is itself what git tracks.
         full = (
@@ -173,7 +173,10 @@ class Repository:
         return self._spelled(path) if system.ignores_case(self.on_disk(".git")) else path
 
     def _spelled(self, path: str) -> str:
-        """As git spells it, or else the disk. Patterns such as `exclude` go by that."""
+        """Spells a path as git does, or else as the disk does.
+
+        Patterns such as `exclude` go by that.
+        """
         if tracked := self._tracked.get(folded(path)):
             return path if path in tracked else min(tracked)
         spelled = ""
@@ -186,7 +189,7 @@ class Repository:
 
     @functools.cached_property
     def _tracked(self) -> dict[str, set[str]]:
-        """The spellings of each tracked file and folder."""
+        """Gives the spellings of each tracked file and folder."""
         spellings: dict[str, set[str]] = {}
         for path in {
             up for one in self.git("ls-files", "-z").split("\0") for up in folders_above(one)

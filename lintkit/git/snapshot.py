@@ -1,4 +1,4 @@
-"""A commit, the index or the work tree, behind one interface."""
+"""Puts a commit, the index and the work tree behind one interface."""
 
 import functools
 import os
@@ -17,7 +17,7 @@ _MOST_LINKS = 8
 
 
 class Listing(NamedTuple):
-    """Ids by path."""
+    """Holds the ids of a tree's entries by path."""
 
     files: dict[str, str]
     links: dict[str, str]
@@ -26,7 +26,7 @@ class Listing(NamedTuple):
 
     @classmethod
     def of(cls, entries: Iterable[tuple[str, str, str]] = ()) -> Listing:
-        """From (mode, id, path)."""
+        """Makes a listing from the mode, id and path of each entry."""
         files: dict[str, str] = {}
         listing = cls(files, {}, {}, set())
         for mode, name, path in entries:
@@ -49,7 +49,7 @@ class WideText(Refusal):
 
 
 class Snapshot:
-    """A tree of files. This base class is the empty one."""
+    """Stands for a tree of files. This base class is the empty one."""
 
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
@@ -67,7 +67,7 @@ class Snapshot:
 
     @functools.cached_property
     def files(self) -> dict[str, str]:
-        """The regular files. An id is empty where only `blob_id` can tell it."""
+        """Gives the regular files. An id is empty where only `blob_id` can tell it."""
         return self.listing.files
 
     @functools.cached_property
@@ -81,7 +81,7 @@ class Snapshot:
         return self.files[path]
 
     def diff_from(self, commit: str) -> tuple[str, ...]:
-        """The git command that compares `commit` with this, if there is one."""
+        """Gives the git command that compares `commit` with this, if there is one."""
         return ()
 
     def sizes(self, paths: Iterable[str]) -> dict[str, int]:
@@ -95,14 +95,14 @@ class Snapshot:
         }
 
     def _load(self, path: str, limit: int) -> tuple[int, bytes]:
-        """The size, and the content: only its start, if the size is past `limit`."""
+        """Gives the size, and the content: only its start, if the size is past `limit`."""
         found = self.repo.objects.read(self.files.get(path) or self.links[path], limit)
         if found is None:
             raise LintkitError(f"git has lost the content of {path}. Try `git fsck`.")
         return found.size, found.content
 
     def text(self, path: str, limit: int = READ_LIMIT) -> bytes | None:
-        """The content of a regular file, or None if it is binary or an LFS pointer."""
+        """Gives the content of a regular file, or None if it is binary or an LFS pointer."""
         size, content = self._load(path, limit)
         if content.startswith(_UTF16_MARKS):
             raise WideText("it is saved as UTF-16. Save it as UTF-8, or exclude it.")
@@ -116,7 +116,7 @@ class Snapshot:
         return content
 
     def resolve(self, path: str) -> str | None:
-        """The regular file that `path` is or links to, without leaving the repository."""
+        """Gives the regular file that `path` is or links to, without leaving the repository."""
         target = self._follow(path)
         return target if target in self.files else None
 
@@ -129,7 +129,7 @@ class Snapshot:
         return path
 
     def read(self, path: str) -> bytes | None:
-        """A settings file's content, through links and in submodules; None if there is none."""
+        """Gives a settings file's content, through links and in submodules, or None."""
         target = self._follow(path)
         if target in self.files:
             return self._load(target, READ_LIMIT)[1]
@@ -138,7 +138,7 @@ class Snapshot:
         return None
 
     def _read_in_submodule(self, folder: str, path: str) -> bytes | None:
-        """At the commit that is recorded, which every clone has, whatever is checked out here."""
+        """Reads at the recorded commit, which every clone has, whatever is checked out here."""
         name = os.fsencode(f"{self.listing.submodules[folder]}:{path}\n")
         git_dir = f"--git-dir={folder}/.git"
         answer = self.repo.ask(git_dir, "cat-file", "--batch", "--follow-symlinks", stdin=name)
@@ -146,7 +146,7 @@ class Snapshot:
         return os.fsencode(content) if header.split()[1:2] == ["blob"] else None
 
     def read_style(self, path: str) -> bytes | None:
-        """As `read`, but a style out of reach is an error: the default must not take its place."""
+        """Reads a style file. One out of reach is an error: the default must not take its place."""
         content = self.read(path)
         if content is None and path in self.links:
             raise SetupError(

@@ -1,4 +1,7 @@
-"""Which commands an editor may run here. That is kept in git's config, which is not cloned."""
+"""Knows which commands an editor may run here.
+
+That is kept in git's config, which is not cloned.
+"""
 
 import hashlib
 
@@ -8,7 +11,7 @@ _KEYS = {True: "lintkit.trusted", False: "lintkit.distrusted"}
 
 
 def answers(repo: Repository) -> dict[str, bool]:
-    """Whether each set of commands that the user was asked about is trusted, by its digest."""
+    """Gives the user's answer for each set of commands, by its digest."""
     listed = repo.ask("config", "--local", "--get-regexp", r"^lintkit\.(dis)?trusted$") or ""
     entries = (line.partition(" ") for line in listed.splitlines())
     return {digest: key == _KEYS[True] for key, _, digest in entries}

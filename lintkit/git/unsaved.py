@@ -1,4 +1,4 @@
-"""The work tree as it would be if some files were saved with other content."""
+"""Shows the work tree as it would be if some files were saved with other content."""
 
 import os
 from collections.abc import Iterable, Mapping

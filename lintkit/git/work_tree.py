@@ -1,4 +1,4 @@
-"""The work tree as a snapshot: each file as git would store it."""
+"""Reads the work tree as a snapshot: each file as git would store it."""
 
 import collections
 import contextlib
@@ -25,7 +25,7 @@ _BULKY_FOLDER = 4 * 2**20
 
 
 class WorkTree(Snapshot):
-    """Every tracked file, and every untracked one that is neither ignored nor in an environment.
+    """Holds every tracked file, and each untracked one not ignored or in an environment.
 
     A file that git knows to be unchanged is read from git, so it needs no hashing and a sparse
     checkout has it too.
@@ -137,7 +137,10 @@ class WorkTree(Snapshot):
         return "diff-index", commit
 
     def blob_id(self, path: str) -> str:
-        """For a file too large to be read, this is no id of git's, but it changes with the file."""
+        """Gives a file's id.
+
+        For one too large to be read, that is not git's, but changes with the file.
+        """
         if self.files[path]:
             return self.files[path]
         if path not in self._hashed and not self._is_large_binary(path):
@@ -148,7 +151,7 @@ class WorkTree(Snapshot):
         return f"{status.st_size} {status.st_mtime_ns}"
 
     def holds(self, path: str, text: bytes) -> bool:
-        """Whether `git add` would store `text` for this path."""
+        """Tells whether `git add` would store `text` for this path."""
         try:
             return path in self.files and self.blob_id(path) == self._hash(text)
         except Refusal:

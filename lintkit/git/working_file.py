@@ -40,7 +40,7 @@ def _without_links(repo: Repository, path: str) -> str:
 def checked_out_like(
     repo: Repository, path: str, text: bytes, old: bytes, found: bytes
 ) -> bytes | None:
-    """`text` in the form that a checkout gives it, just as `found` is the form of `old`.
+    """Gives `text` the form that a checkout gives it, just as `found` is the form of `old`.
 
     None if `found` has something that git does not store, such as what a filter strips.
     """
@@ -57,7 +57,7 @@ def _checked_out(repo: Repository, path: str, text: bytes) -> bytes:
 
 
 def _without_ids(text: bytes) -> bytes:
-    """`ident` writes the id that a file had when it was checked out."""
+    """Drops the ids that `ident` wrote when the file was checked out."""
     return re.sub(rb"\$Id:[^$\n]*\$", b"$Id$", text)
 
 

@@ -8,7 +8,7 @@ _WORKSPACES = {"GITHUB_ACTIONS": "GITHUB_WORKSPACE", "GITLAB_CI": "CI_PROJECT_DI
 
 
 def trust(folder: str) -> dict[str, str]:
-    """Variables with which git opens the repository at `folder`, if that is in the workspace."""
+    """Gives variables that let git open the repository at `folder`, if it is in the workspace."""
     here = Path(folder).resolve()
     workspaces = [
         Path(os.environ[variable]).resolve()

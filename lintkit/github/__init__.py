@@ -1,1 +1,1 @@
-"""GitHub: its events, its runner and its API. Only `cli` imports this package."""
+"""Deals with GitHub's events, its runner and its API. Only `cli` imports this package."""

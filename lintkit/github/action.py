@@ -1,4 +1,4 @@
-"""What the steps of action.yml run, on any Python and before lintkit is installed."""
+"""Starts the steps of action.yml, on any Python and before lintkit is installed."""
 
 import os
 import sys

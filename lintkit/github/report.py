@@ -1,4 +1,4 @@
-"""What a check hands to the steps that post and push, so that those run no tool.
+"""Holds what a check hands to the steps that post and push, so that those run no tool.
 
 It may come from a fork's job, where anyone can have written it. Reading checks its shape and its
 size, and whatever shows its text escapes it.

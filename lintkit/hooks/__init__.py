@@ -1,1 +1,1 @@
-"""Git hooks: what each one judges, and putting them in place."""
+"""Puts the git hooks in place, and knows what each one judges."""

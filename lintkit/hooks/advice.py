@@ -38,7 +38,7 @@ def adjust(result: Result) -> None:
 
 
 def folder_of_user(repo: Repository) -> str:
-    """The folder where the user typed the command, which printed paths must start from."""
+    """Gives the folder where the user typed the command, which printed paths must start from."""
     prefix = os.environ.get("GIT_PREFIX")
     folder = os.path.realpath(repo.on_disk(os.environ.get("PWD", "") if prefix is None else prefix))
     return folder if folder.startswith(repo.root + os.sep) and os.path.isdir(folder) else repo.root

@@ -1,1 +1,1 @@
-"""The types that every other part speaks in."""
+"""Declares the types that every other part speaks in."""

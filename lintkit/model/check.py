@@ -1,4 +1,4 @@
-"""The files that checks read, and the checks that judge a selection as a whole."""
+"""Declares the files that checks read, and the checks that judge a selection as a whole."""
 
 import abc
 
@@ -13,7 +13,7 @@ class File(Struct, frozen=True):
 
 
 class Source(File, frozen=True):
-    """An earlier file that some lines were moved from."""
+    """Holds an earlier file that some lines were moved from."""
 
     #: For each of those lines, its index here.
     moved: dict[int, int]

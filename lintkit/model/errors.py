@@ -1,4 +1,4 @@
-"""The errors that users are meant to read. Each one ends in exit status 2."""
+"""Declares the errors that users are meant to read. Each one ends in exit status 2."""
 
 
 class LintkitError(Exception):

@@ -1,4 +1,4 @@
-"""What a check can say. Every report, `fix` and GitHub read these types."""
+"""Declares what a check can say. Every report, `fix` and GitHub read these types."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ LINE_NUMBER_IN_MESSAGE = r"(?<=\bline )\d+"
 
 
 class Message(Struct, frozen=True):
-    """Something that a tool said. It becomes a finding unless the base had it too."""
+    """Holds something that a tool said. It becomes a finding unless the base had it too."""
 
     text: str
     path: str = ""  # from the repository's root; empty if it is about no file there
@@ -28,7 +28,7 @@ class Message(Struct, frozen=True):
 
 
 class Finding(Struct, frozen=True):
-    """A problem on lines `line` to `end_line` of a file, counted from 1, both included.
+    """Describes a problem on lines `line` to `end_line` of a file, counted from 1, both included.
 
     The line is 0 for a tool that failed and gave no place.
     """
@@ -48,7 +48,7 @@ class Finding(Struct, frozen=True):
 
 
 class Failure(Struct, frozen=True):
-    """Something that a check could not judge."""
+    """Describes something that a check could not judge."""
 
     check: str
     path: str | None

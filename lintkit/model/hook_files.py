@@ -1,4 +1,4 @@
-"""The names of the files that pre-commit and prek take their hooks from, and their variable."""
+"""Names the files that pre-commit and prek take their hooks from, and their variable."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Paths from the root of a repository, with forward slashes."""
+"""Works with paths from the root of a repository, with forward slashes."""
 
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
@@ -8,7 +8,7 @@ _MOST_NAMED = 5
 
 
 def folders_above(folder: str) -> Iterator[str]:
-    """`folder` and each one above it, ending with the root, which is the empty path."""
+    """Yields `folder` and each one above it, ending with the root, which is the empty path."""
     while folder:
         yield folder
         folder = posixpath.dirname(folder)
@@ -16,14 +16,14 @@ def folders_above(folder: str) -> Iterator[str]:
 
 
 def folded(path: str) -> str:
-    """The same for all the spellings that a disk which ignores case takes for one."""
+    """Gives one text for all the spellings that a disk which ignores case takes for one."""
     if path.isascii():
         return path.lower()
     return unicodedata.normalize("NFC", path).lower()
 
 
 def within(paths: Iterable[str], named: Collection[str] | None) -> list[str]:
-    """The paths that are named, or are in a named folder, in order. None names them all."""
+    """Picks the paths that are named, or are in a named folder, in order. None names them all."""
     if named is None:
         return sorted(paths)
     wanted = named if isinstance(named, Set) else set(named)
@@ -31,6 +31,6 @@ def within(paths: Iterable[str], named: Collection[str] | None) -> list[str]:
 
 
 def some_of(paths: Sequence[str]) -> str:
-    """For a message."""
+    """Lists a few of the paths for a message, and counts the rest."""
     more = f" and {len(paths) - _MOST_NAMED} more" if paths[_MOST_NAMED:] else ""
     return ", ".join(paths[:_MOST_NAMED]) + more

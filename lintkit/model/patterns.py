@@ -1,4 +1,4 @@
-"""Path patterns, which are gitignore patterns everywhere in lintkit."""
+"""Matches path patterns, which are gitignore patterns everywhere in lintkit."""
 
 import functools
 import re
@@ -32,12 +32,12 @@ class Patterns:
         return lambda path: self._spec.match_file(path.replace("\n", " "))
 
     def deciding_line(self, path: str) -> str | None:
-        """The pattern that has the last word on `path`, whether it matches it or negates."""
+        """Gives the pattern that has the last word on `path`, whether it matches it or negates."""
         index = self._spec.check_file(path).index
         return None if index is None else [line for line in self.lines if line][index]
 
     def select(self, paths: Collection[str]) -> list[str]:
-        """The paths that match. Much faster than `matches` when few of many do."""
+        """Picks the paths that match. That is much faster than `matches` when few of many do."""
         words = [_longest_literal(line) for line in self.lines if not line.startswith("!")]
         likely = {path for word in words for path in paths if word in path}
         return sorted(path for path in likely if self.matches(path))
@@ -51,13 +51,13 @@ def _expression(pattern: str) -> str:
 
 
 def _longest_literal(pattern: str) -> str:
-    """Text that every path which matches `pattern` contains."""
+    """Gives text that every path which matches `pattern` contains."""
     before_brackets = pattern.partition("[")[0]
     return max(re.split(r"[*?/\\\s]", before_brackets), key=len)
 
 
 class Scope:
-    """The paths that a check applies to: those included, less those excluded.
+    """Knows the paths that a check applies to: those included, less those excluded.
 
     With no `include`, it takes the files that end in one of `suffixes`, in any letter case.
     """
@@ -82,7 +82,7 @@ class Scope:
         """Tells whether somebody asked for `path` to be left out."""
         return any(lines.matches(path) for lines in self.excludes) or bool(self.ignored_by(path))
 
-    def is_choosy(self) -> bool:
+    def is_selective(self) -> bool:
         """Tells whether it is for some kinds of file, and not for any text."""
         return not self._includes("no.kind")
 

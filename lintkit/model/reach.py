@@ -1,4 +1,4 @@
-"""How far a tool looks."""
+"""Says how far a tool looks."""
 
 import enum
 

@@ -1,4 +1,4 @@
-"""The stages at which the hooks of pre-commit and prek can run."""
+"""Lists the stages at which the hooks of pre-commit and prek can run."""
 
 #: Their hooks judge files, so lintkit runs them itself.
 STAGES = ("pre-commit", "pre-merge-commit", "pre-push", "manual")

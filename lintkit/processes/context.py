@@ -1,4 +1,4 @@
-"""What a run owns: its variables, processes, scratch folders and installed tools."""
+"""Holds what a run owns: its variables, processes, scratch folders and installed tools."""
 
 import contextlib
 import functools
@@ -17,7 +17,7 @@ from lintkit.system import core_count
 
 
 class Context:
-    """One command has one. An editor's server keeps it, and its warm tools, from run to run."""
+    """Lasts for one command. An editor's server keeps it, and its warm tools, from run to run."""
 
     def __init__(self, environ: Mapping[str, str] = os.environ) -> None:
         self.environ = dict(environ)
@@ -45,14 +45,14 @@ class Context:
         return platformdirs.user_cache_dir("lintkit", appauthor=False)
 
     def scratch_folder(self) -> str:
-        """A new, empty folder outside the repository, removed by `close`."""
+        """Makes an empty folder outside the repository, which `close` removes."""
         with self._lock:
             if self._scratch is None:
                 self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="lintkit-"))
             return tempfile.mkdtemp(dir=self._scratch)
 
     def once[T](self, key: Hashable, make: Callable[[], T]) -> T:
-        """What `make` gave the first time that any thread asked for `key`, or the same error."""
+        """Calls `make` once for `key` in all threads, and then repeats its answer or error."""
         with self._lock:
             lock = self._locks.setdefault(key, threading.Lock())
         with lock:

@@ -1,4 +1,4 @@
-"""A copy of this process, as a `Process`. Only for systems with `system.HAS_FORK`."""
+"""Makes a copy of this process into a `Process`, on systems with `system.HAS_FORK`."""
 
 # Windows lacks these calls.
 # mypy: disable-error-code="attr-defined"

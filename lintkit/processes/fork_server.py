@@ -77,7 +77,7 @@ def _report_ends(reports: "dict[int, int]") -> None:
 
 
 def _enter_environment(python: str, variables: "dict[str, str]") -> None:
-    """As if this had been started as `python`, which is a link in a virtual environment."""
+    """Acts as if it had been started as `python`, which is a link in a virtual environment."""
     import site
 
     os.environ.clear()

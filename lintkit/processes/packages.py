@@ -26,7 +26,7 @@ class Package(NamedTuple):
 
 
 class Environment(NamedTuple):
-    """A Python installation that has the packages asked for."""
+    """Describes a Python installation that has the packages asked for."""
 
     prefix: str
     folders: tuple[str, ...]
@@ -42,7 +42,10 @@ class Environment(NamedTuple):
         return None
 
     def has(self, requirement: str) -> bool:
-        """Whether it has `NAME`, `NAME==VERSION` or `NAME==VERSION.*`. Anything else is for uv."""
+        """Tells whether it has `NAME`, `NAME==VERSION` or `NAME==VERSION.*`.
+
+        Anything else is for uv.
+        """
         simple = re.fullmatch(r"([\w.-]+)(?:\s*==\s*([\w.]+?)(\.\*)?)?", requirement)
         if not simple or not (package := self.package(simple[1])):
             return False
@@ -52,7 +55,7 @@ class Environment(NamedTuple):
 
 
 def is_release_of(version: str, wanted: str) -> bool:
-    """Whether `wanted` starts `version`: 11.1.0 takes the re-release 11.1.0.2, and 11 both."""
+    """Tells whether `wanted` starts `version`: 11.1.0 takes 11.1.0.2, and 11 takes both."""
     return f"{version}.".startswith(f"{wanted}.")
 
 
@@ -61,7 +64,7 @@ def requirement(name: str, version: str | None) -> str:
 
 
 def provide(context: Context, requirements: Sequence[str]) -> Environment:
-    """An environment of their own. One that fails to install is tried only once."""
+    """Gives the packages an environment of their own. A failed install is not tried again."""
 
     def make() -> Environment:
         home = _home(context, requirements)
@@ -71,13 +74,13 @@ def provide(context: Context, requirements: Sequence[str]) -> Environment:
 
 
 def beside_lintkit(requirements: Sequence[str]) -> Environment | None:
-    """lintkit's own environment, if it meets `requirements`."""
+    """Gives lintkit's own environment, if that meets `requirements`."""
     own = Environment(sys.prefix, tuple(filter(None, sys.path)), "installed beside lintkit")
     return own if all(map(own.has, requirements)) else None
 
 
 def provide_package(context: Context, name: str, version: str | None) -> tuple[Package, str]:
-    """A built-in formatter's package, and where it comes from."""
+    """Gives a built-in formatter's package, and where it comes from."""
     wanted = [requirement(name, version)]
     environment = beside_lintkit(wanted) or provide(context, wanted)
     package = environment.package(name)
@@ -87,7 +90,7 @@ def provide_package(context: Context, name: str, version: str | None) -> tuple[P
 
 
 def find_package(context: Context, name: str, version: str | None) -> Package | None:
-    """As `provide_package`, if that needs no install."""
+    """Finds a built-in formatter's package, if that needs no install."""
     wanted = [requirement(name, version)]
     environment = beside_lintkit(wanted) or _installed(_home(context, wanted))
     return environment and environment.package(name)

@@ -27,7 +27,7 @@ _WITHHELD = re.compile(
 
 
 class Process(Protocol):
-    """What `subprocess.Popen` and a fork have in common."""
+    """Declares what `subprocess.Popen` and a fork have in common."""
 
     pid: int
     returncode: int | None
@@ -36,7 +36,7 @@ class Process(Protocol):
     stderr: IO[bytes] | None
 
     def wait(self) -> int:
-        """Its exit status, once it has ended."""
+        """Gives its exit status, once it has ended."""
 
 
 class Finished(NamedTuple):
@@ -45,7 +45,7 @@ class Finished(NamedTuple):
     stderr: bytes
 
     def complaint(self) -> str:
-        """The end of what a failed tool printed."""
+        """Gives the end of what a failed tool printed."""
         lines = (self.stderr.strip() or self.stdout.strip()).decode(errors="replace").split("\n")
         return "\n".join(lines[-6:])[-1000:] or f"exit status {self.status}, and no message"
 
@@ -69,7 +69,7 @@ class Processes:
         stdin: int = subprocess.PIPE,
         stderr: int = subprocess.PIPE,
     ) -> Process:
-        """`env` is the whole environment. By default it is `environ`."""
+        """Starts a process. `env` is its whole environment, and by default `environ`."""
         try:
             process = system.start_group(
                 command,
@@ -88,7 +88,7 @@ class Processes:
         return self.adopt(process)
 
     def fork(self, work: Callable[[], None], stdin: int) -> Process:
-        """As `start`, but runs `work` in a copy of this process, which need not start Python."""
+        """Runs `work` in a copy of this process, which need not start Python."""
         return self.adopt(Fork(work, stdin, self.environ))
 
     def adopt(self, process: Process) -> Process:

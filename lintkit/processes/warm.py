@@ -79,7 +79,7 @@ def start(
     import_ahead: bool,
     stdin: int = subprocess.PIPE,
 ) -> Process:
-    """As `Processes.start`, which it falls back on for all but a virtual environment's Python."""
+    """Forks a warm Python for a virtual environment's program, and starts any other afresh."""
     found = context.once(("python of", *command[:2]), lambda: _python_program(command))
     fits = (
         sum(map(len, (*command, *variables, *variables.values())))
@@ -124,7 +124,7 @@ def _interpreter_server(context: Context, python: str, variables: Mapping[str, s
 
 
 def _python_program(command: Sequence[str]) -> tuple[str, str] | None:
-    """The Python that runs `command`, and the module that its script starts, if it tells."""
+    """Gives the Python that runs `command`, and the module that its script starts, if it tells."""
     if not system.HAS_FORK:
         return None
     with contextlib.suppress(OSError):

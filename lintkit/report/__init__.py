@@ -1,1 +1,1 @@
-"""One file for each report format, and what they share."""
+"""Holds one file for each report format, and what they share."""

@@ -1,4 +1,4 @@
-"""The commands that a report offers, written so that they work when pasted."""
+"""Writes the commands that a report offers, so that they work when pasted."""
 
 import os
 import sys

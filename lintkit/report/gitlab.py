@@ -1,4 +1,4 @@
-"""The report for GitLab's Code Quality view."""
+"""Writes the report for GitLab's Code Quality view."""
 
 from lintkit.engine.result import Result
 from lintkit.model.findings import Finding

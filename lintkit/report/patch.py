@@ -1,4 +1,4 @@
-"""The fixes as a patch for `git apply`."""
+"""Writes the fixes as a patch for `git apply`."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""A progress bar on a terminal, for runs that last long enough to need one."""
+"""Draws a progress bar on a terminal, for runs that last long enough to need one."""
 
 import contextlib
 import sys

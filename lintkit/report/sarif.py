@@ -1,4 +1,4 @@
-"""The report for code scanning: SARIF 2.1.0, with what GitHub asks for besides."""
+"""Writes the report for code scanning: SARIF 2.1.0, with what GitHub asks for besides."""
 
 import os
 import urllib.parse

@@ -1,4 +1,4 @@
-"""The report for people: diffs and messages, the commands that fix them, and a one-line result."""
+"""Writes the report for people: diffs, messages, the commands that fix them, and the verdict."""
 
 import itertools
 import re

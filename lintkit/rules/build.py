@@ -13,7 +13,7 @@ lazy from lintkit.rules.pull_request import Description
 
 
 def build_rules(config: Config, selection: Selection) -> list[Tool | TreeCheck]:
-    """The enabled rules. A rule's module is imported only if the config uses it."""
+    """Gives the enabled rules. A rule's module is imported only if the config uses it."""
     rules: list[Tool | TreeCheck] = []
     if config.pins.enabled:
         rules.append(Pins(config, selection))

@@ -57,7 +57,7 @@ class CallConvention(RegexRule):
         return None
 
     def _message_starts(self, source: Source, call: Call, timeout: float) -> Iterator[int]:
-        """Where `require` matches, other than inside a string."""
+        """Finds where `require` matches, other than inside a string."""
         if self._require is None:
             yield call.arguments
             return
@@ -69,7 +69,7 @@ class CallConvention(RegexRule):
 
 
 def _message_length(source: Source, start: int, end: int) -> int | None:
-    """The length of the outermost string literals. None if part of the message is not written out.
+    """Measures the outermost string literals. Gives None if part of the message is not written out.
 
     Literals that lie deeper belong to the values that the message is filled with.
     """

@@ -27,7 +27,7 @@ _DEFINE = re.compile(r"#\s*define\s+\Z")
 
 
 class Literal(NamedTuple):
-    """A string literal."""
+    """Describes a string literal."""
 
     start: int
     end: int
@@ -42,7 +42,7 @@ class Call(NamedTuple):
 
 
 class Source:
-    """A text, and two copies of it with spaces in place of some parts."""
+    """Holds a text, and two copies of it with spaces in place of some parts."""
 
     def __init__(self, text: str) -> None:
         text = text.replace("\r", "\n")  # to a compiler, a lone one ends a comment too
@@ -64,7 +64,7 @@ class Source:
         self.bare = "".join((*bare, text[done:])).replace("\\\n", " \n")
 
     def calls(self, is_wanted: Callable[[str], bool]) -> Iterator[Call]:
-        """The calls of `a::b::name` for which that, `b::name` or `name` is wanted."""
+        """Gives the calls of `a::b::name` for which that, `b::name` or `name` is wanted."""
         for found in _CALL.finditer(self.bare):
             name, start = found[1], found.start()
             while "::" in name and not is_wanted(name):
@@ -73,7 +73,10 @@ class Source:
                 yield Call(name, start, found.end(), self.closing(found.end()))
 
     def closing(self, start: int) -> int:
-        """Where the bracket that is open at `start` closes. A statement's end closes it too."""
+        """Finds where the bracket that is open at `start` closes.
+
+        A statement's end closes it too.
+        """
         depth = braces = 0
         for mark in re.compile(r"[(){};]").finditer(self.bare, start):
             depth += (mark[0] == "(") - (mark[0] == ")")
@@ -83,14 +86,14 @@ class Source:
         return len(self.bare)
 
     def literals(self, start: int, end: int) -> list[Literal]:
-        """Those that lie between `start` and `end`, in whole or in part."""
+        """Picks the literals that lie between `start` and `end`, in whole or in part."""
         first = bisect.bisect_right(self._literals, start, key=lambda literal: literal.end)
         last = bisect.bisect_left(self._literals, end, key=lambda literal: literal.start)
         return self._literals[first:last]
 
 
 def _comments_and_literals(text: str) -> Iterator[tuple[int, int, int | None]]:
-    """Start, end and, for a string, its length. One that never closes is taken for code."""
+    """Yields the start, the end and a string's length. One that never closes is taken for code."""
     never_closed = set()
     at = 0
     while found := _TOKEN.search(text, at):

@@ -49,14 +49,14 @@ class ForbiddenPaths(TreeCheck):
         return [Change(base, self._selection.snapshot) for base in self._selection.bases]
 
     def _was_forbidden(self, path: str) -> bool:
-        """Moving a file that already broke the rule makes no new problem."""
+        """Tells whether the file already broke the rule, in which case a move is no new problem."""
         if self._selection.whole_files or path in self._selection.snapshot.links:
             return False
         earlier = (change.earlier_path(path) for change in self._changes)
         return any(old and old in self._scope and self._forbid.matches(old) for old in earlier)
 
     def _is_silenced(self, path: str) -> bool:
-        """By a comment on the first line, or on the second, as the first may be `#!`."""
+        """Looks for the comment on the first line, and on the second, as the first may be `#!`."""
         text = None
         with contextlib.suppress(Refusal):
             text = self._selection.snapshot.text(path)

@@ -1,4 +1,4 @@
-"""The pin gate: a pin file is fine in review, and must be gone before it merges."""
+"""Keeps the pin gate: a pin file is fine in review, and must be gone before it merges."""
 
 import fnmatch
 import os

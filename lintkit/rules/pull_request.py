@@ -1,4 +1,4 @@
-"""The sections that a pull request's description must fill in."""
+"""Checks the sections that a pull request's description must fill in."""
 
 import re
 import unicodedata
@@ -54,7 +54,7 @@ class Description(TreeCheck):
         return None
 
     def _with_subsections(self, parts: Sequence[Part]) -> list[str]:
-        """The text of the first part, and of the parts below it that are no section themselves."""
+        """Gives the text of the first part, with those below it that are not sections."""
         required = {_title(section.heading) for section in self._own.sections}
         lines = list(parts[0].lines)
         for part in parts[1:]:
@@ -65,7 +65,7 @@ class Description(TreeCheck):
 
 
 def _values(lines: Sequence[str], choices: Sequence[str]) -> list[str]:
-    """What was chosen: lines, the comma-separated parts of lines, and ticked boxes."""
+    """Gives what was chosen: lines, the comma-separated parts of lines, and ticked boxes."""
     whole = set(map(_plain, choices))  # a choice may hold a comma itself
     values: list[str] = []
     for line in lines:
@@ -76,7 +76,7 @@ def _values(lines: Sequence[str], choices: Sequence[str]) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    """Without differences of letter case, spacing or full-width forms."""
+    """Drops the differences of letter case, spacing and full-width forms."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 

@@ -1,4 +1,4 @@
-"""What the rules that run the config's regular expressions share."""
+"""Holds what the rules that run the config's regular expressions share."""
 
 import abc
 import time

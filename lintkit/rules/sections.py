@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 
 class Part(NamedTuple):
-    """A heading, and what follows it up to the next one."""
+    """Holds a heading, and what follows it up to the next one."""
 
     heading: str
     level: int

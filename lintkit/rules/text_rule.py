@@ -1,4 +1,4 @@
-"""What the rules that read a file's text share, such as the comments that silence them."""
+"""Holds what the rules that read a file's text share, such as the comments that silence them."""
 
 import abc
 import re
@@ -16,7 +16,7 @@ type Problem = tuple[int, int, str]
 
 
 class TextRule(Tool):
-    """A check that lintkit makes itself on the text of each file."""
+    """Judges the text of each file, inside lintkit itself."""
 
     def __init__(self, name: str, scope: Scope, level: Level, link: str | None = None) -> None:
         self.name = name
@@ -60,7 +60,7 @@ class TextRule(Tool):
 
 
 def silences(line: str, name: str) -> bool:
-    """Whether `line` has a comment such as `lintkit: ignore[NAME, OTHER]`, in any language."""
+    """Tells whether `line` has a comment such as `lintkit: ignore[NAME]`, in any language."""
     return any(
         name in map(str.strip, found[1].split(","))
         and re.search(r"#|//|/\*|--|;|%|^\s*(\*|\.\.)", line[: found.start()])

@@ -1,1 +1,1 @@
-"""What to judge: from options, a push, a hook runner or a CI event."""
+"""Decides what to judge: from options, a push, a hook runner or a CI event."""

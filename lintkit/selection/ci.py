@@ -18,7 +18,7 @@ def proposed_commit(repo: Repository, trigger: Trigger) -> Commit:
 
 
 def since_base(snapshot: Snapshot, trigger: Trigger, trunk: str | None) -> Selection:
-    """`snapshot` against the trigger's base. `trunk` stands in for the default branch."""
+    """Selects `snapshot` against the trigger's base. `trunk` stands in for the default branch."""
     repo = snapshot.repo
     head = snapshot.id if isinstance(snapshot, Commit) else _checked_out(repo)
     what = f"commit {head[:10]}" if isinstance(snapshot, Commit) else "the work tree"
@@ -44,7 +44,7 @@ def since_base(snapshot: Snapshot, trigger: Trigger, trunk: str | None) -> Selec
 
 
 def refresh(repo: Repository, ref: str) -> None:
-    """If `ref` is a branch of `origin`, fetches it: a runner's clone may be an earlier job's."""
+    """Fetches `ref` if it is a branch of `origin`, as a runner's clone may be an earlier job's."""
     base = look_up(repo, ref)
     if base and base.branch and base.name.endswith(f"{remote.NAME}/{base.branch}"):
         with contextlib.suppress(GitError):  # the job may have fetched it, and kept no credentials
@@ -64,7 +64,10 @@ class _History:
         return proposal.base or remote.fetch_branch(self._repo, proposal.branch)
 
     def before_push(self, push: Push, trunk: str | None, head: str) -> tuple[str, list[str]] | None:
-        """What a push added to. None if that is lost, or if it rewrote a side branch."""
+        """Finds what a push added to.
+
+        Gives None if that is lost, or if it rewrote a side branch.
+        """
         try:
             before = remote.fetch_commit(self._repo, push.before, "the commit before the push")
             kept = self.fork_points(push.branch, before, head) if push.may_be_forced else [before]
@@ -80,7 +83,7 @@ class _History:
         return f"{push.branch} before the push", kept
 
     def left_trunk(self, trunk: str, head: str) -> list[str]:
-        """Where `head` left the branch `trunk`. Nothing if they share no history."""
+        """Finds where `head` left the branch `trunk`, if they share any history."""
         if not trunk:
             raise LintkitError("the event names no default branch. Set `base` in the config.")
         tip = remote.fetch_branch(self._repo, trunk)
@@ -92,7 +95,7 @@ class _History:
             return []
 
     def fork_points(self, name: str, tip: str, head: str) -> list[str]:
-        """The merge bases. Asking the service saves a shallow clone from fetching history."""
+        """Gives the merge bases. Asking the service saves a shallow clone from fetching history."""
         repo = self._repo
         if repo.shallow and tip not in (head, *repo.parents(head)):
             with contextlib.suppress(LintkitError):

@@ -30,7 +30,7 @@ def whole(snapshot: Snapshot, target: str | None, what: str = "the work tree") -
 
 
 def since(snapshot: Snapshot, ref: str | None, what: str = "the work tree") -> Selection:
-    """`snapshot` against where it left `ref`, or the default branch. The target is that branch."""
+    """Selects `snapshot` against where it left `ref` or the default branch, which is the target."""
     repo = snapshot.repo
     heads = [snapshot.id] if isinstance(snapshot, Commit) else repo.heads()
     if not heads:
@@ -51,7 +51,7 @@ def since(snapshot: Snapshot, ref: str | None, what: str = "the work tree") -> S
 def between(
     snapshot: Snapshot, commits: Sequence[str], what: str, base_name: str, target: str | None
 ) -> Selection:
-    """`snapshot` against exactly `commits`, or against the empty tree if there are none."""
+    """Selects `snapshot` against exactly `commits`, or against the empty tree if there are none."""
     snapshots = _snapshots(snapshot.repo, commits)
     return Selection(
         snapshot,

@@ -9,7 +9,7 @@ from lintkit.selection.trigger import Cause, Proposal, Push, Queued, Schedule, T
 
 
 def trigger(repo: Repository) -> Trigger | None:
-    """None in any other repository than the pipeline's, such as one that the job has cloned."""
+    """Reads why the pipeline runs. Gives None in another repository, such as one the job cloned."""
     project = os.environ.get("CI_PROJECT_DIR")
     if not project or os.path.realpath(project) != repo.root:
         return None
@@ -37,7 +37,7 @@ def _text(variable: str) -> str | None:
 
 
 def _commit(variable: str) -> str | None:
-    """Checked, because it goes on git's command line."""
+    """Checks the form of a commit's id, because it goes on git's command line."""
     value = os.environ.get(variable, "")
     if not re.fullmatch("|[0-9a-f]{40}|[0-9a-f]{64}", value):
         raise LintkitError(f"{variable} is not a commit id. Does the pipeline override it?")

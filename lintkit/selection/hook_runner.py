@@ -44,7 +44,7 @@ def snapshot_for(repo: Repository, paths: Sequence[str]) -> Snapshot:
 
 
 def selection_for(snapshot: Snapshot, paths: tuple[str, ...], base: str | None) -> Selection:
-    """Everything that the run is about, whichever of those files `paths` holds."""
+    """Selects everything that the run is about, whichever of those files `paths` holds."""
     repo = snapshot.repo
     if isinstance(snapshot, Commit):
         start = os.environ.get("PRE_COMMIT_FROM_REF")
@@ -85,7 +85,7 @@ def commit_range(snapshot: Commit, start: str | None) -> Selection:
 
 
 def _runner_chose_files() -> bool:
-    """Only the runner's command line tells `run --files a.py` from `run` with a.py staged."""
+    """Reads the runner's command line, which alone tells `run --files a.py` from `run`."""
     try:
         with open(f"/proc/{os.getppid()}/cmdline", "rb") as file:
             words = file.read().split(b"\0")

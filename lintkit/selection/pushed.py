@@ -7,7 +7,7 @@ from lintkit.selection.selection import Selection
 
 
 def pushed(snapshot: Commit, update: Update, base: str | None) -> Selection:
-    """`snapshot`, the commit of `update`, against what was published before. `base` is a branch."""
+    """Selects the commit of `update` against what was published before. `base` is a branch."""
     commits = starting_points(snapshot.repo, update, base)
     what = f"the push of {snapshot.id[:10]} to {update.branch or update.remote_ref}"
     selection = compare.between(snapshot, commits, what, "what is published", update.branch)

@@ -1,4 +1,4 @@
-"""What to judge, what to compare it with, and where it is going.
+"""Says what to judge, what to compare it with, and where it is going.
 
 The command line, the hooks and CI differ only in the selection that they make.
 """
@@ -39,7 +39,7 @@ class Selection(NamedTuple):
 
     @property
     def description(self) -> str:
-        """The report's first line."""
+        """Gives the report's first line."""
         if not self.base_name:
             return f"{self.subject}, with no base: files are judged whole"
         everything = "" if self.bases else "; nothing differs, so in CI everything is judged"

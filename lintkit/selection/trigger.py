@@ -1,11 +1,11 @@
-"""Why a CI job runs, in terms that GitHub and GitLab share."""
+"""Says why a CI job runs, in terms that GitHub and GitLab share."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 
 class Proposal(NamedTuple):
-    """A pull request or a merge request."""
+    """Describes a pull request or a merge request."""
 
     branch: str  # that it will merge into
     #: A commit of that branch from which the head has all that it took. None for its tip.
@@ -15,13 +15,13 @@ class Proposal(NamedTuple):
 
 
 class Queued(NamedTuple):
-    """An entry of a merge queue or a merge train."""
+    """Describes an entry of a merge queue or a merge train."""
 
     base: str
 
 
 class Push(NamedTuple):
-    """A push to a branch that was there before."""
+    """Describes a push to a branch that was there before."""
 
     branch: str
     before: str
@@ -29,11 +29,11 @@ class Push(NamedTuple):
 
 
 class Deletion:
-    """A push that deleted a branch or a tag."""
+    """Describes a push that deleted a branch or a tag."""
 
 
 class Schedule:
-    """A run by the clock."""
+    """Describes a run by the clock."""
 
 
 Cause = Proposal | Queued | Push | Deletion | Schedule
@@ -52,5 +52,5 @@ class Trigger(NamedTuple):
 
 
 def existing(commit: str) -> str | None:
-    """Both services give zeros for a commit that is not there."""
+    """Gives None for the zeros by which both services name a commit that is not there."""
     return commit if commit.strip("0") else None

@@ -1,4 +1,4 @@
-"""What every tool is to the engine: it takes files, and gives rewritten files and messages.
+"""Says what every tool is to the engine: it takes files, and gives rewritten files and messages.
 
 A tool knows nothing of bases, or of which problems are yours. Formatters, linters, hooks and
 lintkit's own rules all meet this contract.

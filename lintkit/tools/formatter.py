@@ -1,4 +1,4 @@
-"""What the built-in formatters share. They take text, so they need no checkout."""
+"""Holds what the built-in formatters share. They take text, so they need no checkout."""
 
 import abc
 import functools
@@ -56,7 +56,7 @@ def formatter_traits(own: ToolSettings, **more: Any) -> Traits:
 
 
 class Formatter(Tool):
-    """A formatter that lintkit gives the text of one file at a time."""
+    """Formats the text of one file at a time, which lintkit gives it."""
 
     settings: Styles
     #: Roughly how long it takes for a byte.

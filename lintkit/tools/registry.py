@@ -25,7 +25,7 @@ def build_tools(
     stages: tuple[str, ...] = ("pre-commit",),
     only: tuple[str, ...] = (),
 ) -> list[Tool]:
-    """The enabled tools, in the order in which they rewrite a file. None is installed yet.
+    """Builds the enabled tools, in the order in which they rewrite a file. None is installed yet.
 
     `stages` and `only` choose among the hooks of a pre-commit config.
     """

@@ -1,1 +1,1 @@
-"""`lintkit update`: finds newer releases, tries each on the repository, and writes them down."""
+"""Finds newer releases, tries each on the repository, and writes them down."""

@@ -1,4 +1,4 @@
-"""What `update` moves: a place in a config that holds a tool to one release."""
+"""Declares what `update` moves: a place in a config that holds a tool to one release."""
 
 import abc
 import codecs

@@ -1,1 +1,1 @@
-"""What `lintkit doctor` finds out: lines of facts, and advice."""
+"""Works out what `lintkit doctor` prints: lines of facts, and advice."""

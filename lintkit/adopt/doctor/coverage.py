@@ -18,7 +18,7 @@ _MOST_FOLDERS = 5
 
 def coverage_advice(config: Config, tools: Sequence[Tool], paths: Collection[str]) -> list[str]:
     """Gives a sentence for each pattern that is idle, and each kind of source that is left out."""
-    tools = [tool for tool in tools if tool.scope.is_choosy()]
+    tools = [tool for tool in tools if tool.scope.is_selective()]
     uncovered = list(_uncovered_sources(tools, paths))
     advice = [*_idle_patterns(config, paths, allow_spares=not uncovered), *uncovered]
     python = [path for path in paths if path.endswith(".py")]
@@ -31,7 +31,7 @@ def coverage_advice(config: Config, tools: Sequence[Tool], paths: Collection[str
 
 def uncovered_languages(tools: Sequence[Tool], paths: Collection[str]) -> Iterator[tuple[str, int]]:
     """Lists each language of which no file is covered, with its number of files."""
-    tools = [tool for tool in tools if tool.scope.is_choosy()]
+    tools = [tool for tool in tools if tool.scope.is_selective()]
     for language, suffixes in _LANGUAGES.items():
         sources = [path for path in paths if path.lower().endswith(suffixes)]
         if sources and not any(path in tool.scope for tool in tools for path in sources):

@@ -1,4 +1,4 @@
-"""Which checks apply to one file or folder, and why the others do not."""
+"""Says which checks apply to one file or folder, and why the others do not."""
 
 import collections
 import os

@@ -1,4 +1,4 @@
-"""The state of a repository's set-up. One broken part does not hide the others."""
+"""Describes the state of a repository's set-up. One broken part does not hide the others."""
 
 import contextlib
 import os

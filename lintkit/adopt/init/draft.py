@@ -1,4 +1,4 @@
-"""A config in the making: each value with where it came from, and what could not be carried."""
+"""Holds a config in the making: each value with where it came from, and what was left out."""
 
 from typing import NamedTuple
 

@@ -15,7 +15,10 @@ class Files(NamedTuple):
 
 
 def named(words: Sequence[str], folder: str, suffixes: Sequence[str]) -> Files | None:
-    """Paths and shell globs, typed in `folder`. A folder stands for its files with `suffixes`."""
+    """Takes paths and shell globs typed in `folder`.
+
+    A folder stands for its files with `suffixes`.
+    """
     include = []
     for word in words:
         if (path := _from_root(word, folder)) is None:

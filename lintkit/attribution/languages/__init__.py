@@ -1,1 +1,1 @@
-"""What lintkit must know of a language to apply only part of a formatter's work."""
+"""Holds what lintkit must know of a language to apply only part of a formatter's work."""

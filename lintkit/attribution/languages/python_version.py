@@ -18,7 +18,7 @@ _OLDEST = (
 
 
 class NewerPython(Python):
-    """Is cut as any Python is. The guard has no parser for it, so tests only its words."""
+    """Cuts a file as any Python is cut. The guard has no parser for it, so tests only its words."""
 
     name = "newer Python"
 

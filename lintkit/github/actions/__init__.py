@@ -1,1 +1,1 @@
-"""A job of GitHub Actions: its event, its log and its summary."""
+"""Deals with a job of GitHub Actions: its event, its log and its summary."""

@@ -1,4 +1,4 @@
-"""The findings that GitHub shows beside the code, within the runner's limits."""
+"""Writes the findings that GitHub shows beside the code, within the runner's limits."""
 
 import collections
 from collections.abc import Iterator

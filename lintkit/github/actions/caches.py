@@ -1,4 +1,4 @@
-"""What the action keeps between runs: lintkit, its results, and pre-commit's hooks."""
+"""Names what the action keeps between runs: lintkit, its results, and pre-commit's hooks."""
 
 import hashlib
 import os

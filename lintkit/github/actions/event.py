@@ -1,4 +1,4 @@
-"""The event that started a workflow, and the objects that it shares with the API."""
+"""Reads the event that started a workflow, and the objects that it shares with the API."""
 
 from typing import Annotated, NamedTuple
 

@@ -1,4 +1,4 @@
-"""The one input of `pre-commit/action`, so that a workflow need change only its `uses` line."""
+"""Reads the one input of `pre-commit/action`, so a workflow need change only its `uses` line."""
 
 import argparse
 from collections.abc import Sequence

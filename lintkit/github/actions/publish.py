@@ -1,4 +1,4 @@
-"""The `github` format, beyond its log: the job summary, and the step's outputs with their files."""
+"""Writes the rest of the `github` format: the job summary, and the step's outputs and files."""
 
 import os
 import tempfile

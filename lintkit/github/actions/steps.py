@@ -1,4 +1,4 @@
-"""The steps of action.yml. lintkit's dependencies are not installed yet, so this imports none."""
+"""Runs the steps of action.yml. It imports no dependency of lintkit, as none is installed yet."""
 
 import fnmatch
 import os

@@ -1,1 +1,1 @@
-"""What speaks to GitHub's API, and acts on pull requests. None of it runs a tool."""
+"""Speaks to GitHub's API, and acts on pull requests. None of it runs a tool."""

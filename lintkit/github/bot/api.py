@@ -1,4 +1,4 @@
-"""GitHub's REST and GraphQL APIs: pages, rate limits, and a token that goes to one origin only."""
+"""Calls GitHub's REST and GraphQL APIs: pages, rate limits, and a token for one origin only."""
 
 import re
 import sys

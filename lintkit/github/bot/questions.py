@@ -1,4 +1,4 @@
-"""What a check asks GitHub. Most ask nothing, so the API's client is imported late."""
+"""Asks GitHub what a check must know. Most ask nothing, so the API's client is imported late."""
 
 import os
 import sys

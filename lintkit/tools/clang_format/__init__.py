@@ -1,1 +1,1 @@
-"""clang-format, which is built in."""
+"""Runs clang-format, which is built in."""

@@ -1,4 +1,4 @@
-"""clang-format, run as the native binary: the wheel's launcher takes ten times as long."""
+"""Runs clang-format as the native binary: the wheel's launcher takes ten times as long."""
 
 import functools
 import os

@@ -1,4 +1,4 @@
-"""`.clang-format-ignore`, which lintkit applies under every version of clang-format."""
+"""Applies `.clang-format-ignore`, under every version of clang-format."""
 
 import functools
 import posixpath
@@ -21,7 +21,7 @@ class IgnoreLists:
         self._of_folder = functools.cache(self._read)
 
     def ignored_by(self, path: str) -> str | None:
-        """The pattern of the nearest ignore file that covers `path`."""
+        """Gives the pattern of the nearest ignore file that covers `path`."""
         for folder in folders_above(posixpath.dirname(path)):
             if (patterns := self._of_folder(folder)) is not None:
                 line = self._deciding_line(patterns, path)
@@ -50,7 +50,7 @@ class IgnoreLists:
 
 
 def _as_regex(glob: str) -> str:
-    """clang-format's patterns are POSIX globs with `**`: not gitignore's, nor `fnmatch`'s."""
+    """Translates a pattern, which is a POSIX glob with `**`: not gitignore's, nor `fnmatch`'s."""
 
     def translate(part: re.Match[str]) -> str:
         if members := part["members"]:

@@ -1,4 +1,4 @@
-"""clang-format's style, found as clang-format finds it but in a snapshot."""
+"""Finds clang-format's style as clang-format does, but in a snapshot."""
 
 import functools
 import os
@@ -65,7 +65,7 @@ class ClangFormatStyles(Styles):
         return self._nearest(folder, {})
 
     def _nearest(self, folder: str, met: Mapping[str, str]) -> Style:
-        """`met` has the text of each style file that led here."""
+        """Finds the nearest style. `met` has the text of each style file that led here."""
         for name in STYLE_FILES:
             path = posixpath.join(folder, name)
             if path in met:
@@ -99,7 +99,7 @@ class ClangFormatStyles(Styles):
         return self._nearest(folder, met)
 
     def _from_config(self, chosen: str) -> Style:
-        """As `clang-format --style`: a name, options in braces, or `file:PATH`."""
+        """Reads a value of `clang-format --style`: a name, options in braces, or `file:PATH`."""
         if not chosen.startswith("file:"):
             key = "tools.clang-format.style"
             text = chosen if chosen.startswith("{") else f"BasedOnStyle: {chosen}"
@@ -121,7 +121,7 @@ def _style(path: str | None, origin: str, text: str, outer: Style) -> Style:
 
 
 def _meaning(text: str) -> list[str]:
-    """The YAML less its comments, its spacing within lines, and the marks at its two ends."""
+    """Gives the YAML less its comments, its spacing within lines, and the marks at its two ends."""
 
     def plain(part: re.Match[str]) -> str:
         return part[0] if part["quoted"] else "" if "#" in part[0] else " "

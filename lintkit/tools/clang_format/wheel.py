@@ -1,4 +1,4 @@
-"""Where the wheels of clang-format keep the native binary."""
+"""Finds where the wheels of clang-format keep the native binary."""
 
 import os
 
@@ -13,7 +13,10 @@ def binary(package: Package) -> str:
 
 
 def launcher(package: Package) -> str | None:
-    """What a user can run. An old wheel's script imports pkg_resources, which may not be there."""
+    """Gives what a user can run.
+
+    An old wheel's script imports pkg_resources, which may not be there.
+    """
     return binary(package) if _is_old(package) else package.program("clang-format")
 
 

@@ -1,4 +1,4 @@
-"""The settings of clang-tidy in one snapshot: its release, its arguments and its files."""
+"""Reads the settings of clang-tidy in one snapshot: its release, its arguments and its files."""
 
 import re
 

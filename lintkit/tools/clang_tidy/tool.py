@@ -1,4 +1,4 @@
-"""clang-tidy as a tool: it is given sources, and also speaks of the headers that they include."""
+"""Runs clang-tidy, which is given sources and also speaks of the headers that they include."""
 
 import functools
 import os

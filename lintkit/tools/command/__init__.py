@@ -1,1 +1,1 @@
-"""Any tool that is started as a command."""
+"""Runs any tool that is started as a command."""

@@ -1,4 +1,4 @@
-"""A tool that runs as a command in the private checkout: a table of the config, or a hook."""
+"""Runs a table of the config, or a hook, as a command in the private checkout."""
 
 import abc
 import functools

@@ -1,4 +1,4 @@
-"""The tool of a `[tools.NAME]` table: a preset, or a command of the user's own."""
+"""Makes the tool of a `[tools.NAME]` table: a preset, or a command of the user's own."""
 
 import codecs
 import os

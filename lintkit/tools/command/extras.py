@@ -1,4 +1,4 @@
-"""The ignored paths and submodules that a tool needs. A checkout has none unless asked."""
+"""Finds the ignored paths and submodules that a tool needs. A checkout has none unless asked."""
 
 import glob
 import itertools
@@ -15,7 +15,10 @@ from lintkit.tools.command.config_files import named_paths
 
 
 def named_by(command: Sequence[str], snapshot: Snapshot, cwd: str = "") -> list[str]:
-    """The paths in a command. A bare word, as in `npm run build`, is not taken for a folder."""
+    """Lists the paths in a command.
+
+    A bare word, as in `npm run build`, is not taken for a folder.
+    """
     words = " ".join(command).split()
     bare = {
         word
@@ -30,7 +33,7 @@ def named_by(command: Sequence[str], snapshot: Snapshot, cwd: str = "") -> list[
 
 
 def find(snapshot: Snapshot, reads: Sequence[str], named: Iterable[str]) -> list[str]:
-    """Those that the patterns of `reads`, taken from the root, or a command's paths lead into."""
+    """Lists the ignored paths and submodules that `reads` or a command's paths lead into."""
     repo, submodules = snapshot.repo, snapshot.listing.submodules
     read = {
         path.replace(os.sep, "/")
@@ -81,7 +84,7 @@ def _ignored(snapshot: Snapshot, paths: list[str], read: set[str]) -> Iterator[s
 
 
 def advice(output: str, checkout: Checkout) -> str:
-    """For a tool that failed and spoke of a path that only the user's folder has."""
+    """Advises `reads` if a tool that failed spoke of a path that only the user's folder has."""
     repo = checkout.origin.repo
     for word in dict.fromkeys(re.findall(r"[\w.+-]+(?:/[\w.+-]+)*", output[:20_000])):
         for path in reversed(list(folders_above(posixpath.normpath(word)))[:-1]):

@@ -1,4 +1,4 @@
-"""How a command is run, and how what it gives is read."""
+"""Says how a command is run, and how what it gives is read."""
 
 from typing import Literal
 

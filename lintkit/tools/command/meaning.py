@@ -1,4 +1,4 @@
-"""What one call of a command means, by its status and what it printed."""
+"""Works out what one call of a command means, by its status and what it printed."""
 
 import functools
 import os

@@ -82,7 +82,7 @@ def find_program(
 
 
 def site_folders(program_folder: str) -> list[str]:
-    """Where the packages are of a Python whose programs are in that folder."""
+    """Lists the package folders of a Python whose programs are in that folder."""
     folder = glob.escape(program_folder)
     return [site for one in _SITES for site in glob.glob(os.path.join(folder, one))]
 
@@ -99,7 +99,7 @@ def _interpreter(script: bytes) -> list[str]:
 
 
 def _environment(context: Context, key: str, requires: Sequence[str]) -> Environment:
-    """One of their own, since a plug-in beside lintkit would change verdicts."""
+    """Gives them an environment of their own, as a plug-in beside lintkit would change verdicts."""
     beside = beside_lintkit(requires)
     # Under pre-commit, what is beside lintkit was put there by the hook's own config.
     if beside and "PRE_COMMIT" in context.environ:
@@ -113,6 +113,6 @@ def _environment(context: Context, key: str, requires: Sequence[str]) -> Environ
 
 
 def _packages(sites: Sequence[str]) -> list[str]:
-    """Every package with its version: a plug-in changes verdicts as much as the tool does."""
+    """Lists every package with its version: a plug-in changes verdicts as much as the tool does."""
     entries = (entry for site in filter(os.path.isdir, sites) for entry in os.listdir(site))
     return sorted({entry for entry in entries if entry.endswith("-info")})

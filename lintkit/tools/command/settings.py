@@ -1,4 +1,4 @@
-"""The settings of a command: its words, its release and the files that it reads them from."""
+"""Knows the settings of a command: its words, its release and the files that it reads them from."""
 
 import functools
 import hashlib

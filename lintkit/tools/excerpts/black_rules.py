@@ -1,4 +1,4 @@
-"""What makes black format a statement by something far away from it.
+"""Knows what makes black format a statement by something far away from it.
 
 That is chiefly the target version, which it infers from the newest syntax in the file. From 3.6 on
 it puts a comma after `*args`, and from 3.9 on it changes more. So an excerpt keeps whatever could
@@ -35,7 +35,10 @@ class BlackRules(Rules):
 
 
 def _f_strings(source: Source, most: int) -> list[ast.stmt]:
-    """Any one of them makes the version at least 3.6. A second stays if a change adds the first."""
+    """Picks f-strings to keep, as any one makes the version 3.6.
+
+    A second stays if the first is new.
+    """
     found: list[ast.stmt] = []
     for statement in source.matching(rb"""f["']"""):
         if any(_is_f_string(node, source) for node in own_nodes(statement)):
@@ -46,7 +49,7 @@ def _f_strings(source: Source, most: int) -> list[ast.stmt]:
 
 
 def _is_f_string(node: ast.AST, source: Source) -> bool:
-    """With a field, since black may drop the `f` of one that has none."""
+    """Tells whether it is an f-string with a field, since black may drop the `f` of any other."""
     return (
         isinstance(node, ast.JoinedStr)
         and source.lines[node.lineno - 1].startswith((b'f"', b"f'"), node.col_offset)

@@ -26,12 +26,12 @@ class Excerpt(NamedTuple):
     origins: list[int | None]  # each line's index in the file; None for a stand-in
 
     def is_clean(self, formatted: bytes) -> bool:
-        """Whether the formatter changed nothing but the blank lines around stand-ins."""
+        """Tells whether the formatter changed nothing but the blank lines around stand-ins."""
         around = re.compile(rb"(?:\r?\n)*([ \t]*%b)(?:\r?\n)+" % STAND_IN)
         return around.sub(rb"\1", formatted) == around.sub(rb"\1", b"".join(self.lines))
 
     def in_file(self, edits: Sequence[Edit]) -> list[Edit] | None:
-        """The same edits to the whole file, or None if one reaches what was left out."""
+        """Gives the same edits to the whole file, or None if one reaches what was left out."""
         moved = []
         for edit in edits:
             if None in self.origins[max(edit.start - 1, 0) : edit.end + 1]:
@@ -43,7 +43,7 @@ class Excerpt(NamedTuple):
 
 
 def excerpt(text: bytes, base: bytes, rules: Rules) -> Excerpt | None:
-    """None where only the whole file is sure to give the right result, or is as quick."""
+    """Cuts an excerpt. Gives None where only the whole file is sure to be right, or is as quick."""
     lines, base_lines = split_lines(text), split_lines(base)
     if not (rules.admits(text) and rules.admits(base) and (source := rules.read(lines))):
         return None
@@ -73,7 +73,7 @@ def excerpt(text: bytes, base: bytes, rules: Rules) -> Excerpt | None:
 
 
 def _touched(count: int, base_count: int, line_map: Mapping[int, int]) -> set[int]:
-    """Lines that are new, and those on either side of a deletion."""
+    """Picks the lines that are new, and those on either side of a deletion."""
     ends = {-1: -1, **line_map, count: base_count}
     touched = set(range(count)) - ends.keys()
     for line, base_line in ends.items():
@@ -83,7 +83,7 @@ def _touched(count: int, base_count: int, line_map: Mapping[int, int]) -> set[in
 
 
 def _shape(source: Source) -> list[list[object]]:
-    """What each stand-in is inside of, and what ends at it. So the lines left out mean the same.
+    """Says what each stand-in is inside of and what ends at it, which must stay the same.
 
     The end of a definition wants blank lines, however far below its header that is.
     """

@@ -1,4 +1,4 @@
-"""What a formatter offers if it can be given only the changed parts of a Python file."""
+"""Says what a formatter offers if it can be given only the changed parts of a Python file."""
 
 import abc
 from collections.abc import Sequence

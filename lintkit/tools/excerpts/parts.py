@@ -19,7 +19,7 @@ class Part(NamedTuple):
     edges: tuple[int | None, int | None]
 
     def own(self, formatted: bytes) -> bytes | None:
-        """What became of its own lines. None if they cannot be told from the others."""
+        """Gives what became of its own lines, or None if they cannot be told from the others."""
         lines = split_lines(formatted)
         if lines == self.lines:
             return b"".join(lines[slice(*self.edges)])
@@ -36,7 +36,7 @@ class Part(NamedTuple):
 
 
 def cut(text: bytes, count: int, rules: Rules) -> Sequence[Part]:
-    """Up to `count` parts of about the same size. There are none if it cannot be cut."""
+    """Cuts a file into up to `count` parts of about the same size, or into none if it cannot."""
     lines = split_lines(text)
     if not rules.admits(text) or not (source := rules.read(lines)):
         return ()
@@ -52,7 +52,7 @@ def cut(text: bytes, count: int, rules: Rules) -> Sequence[Part]:
 
 
 def _cuts(source: Source, count: int) -> list[int]:
-    """Lines that start a definition or an outermost statement, which no formatter joins."""
+    """Finds the lines that start a definition or an outermost statement. None is joined."""
     offsets = [0, *itertools.accumulate(map(len, source.lines))]
     places = [
         start

@@ -1,4 +1,4 @@
-"""What has to be known of a formatter to cut a file for it."""
+"""Says what has to be known of a formatter to cut a file for it."""
 
 import abc
 import ast
@@ -22,24 +22,27 @@ class Rules(abc.ABC):
 
     @abc.abstractmethod
     def text_acts_far(self, text: bytes) -> bool:
-        """Whether the formatter may lay out a line of it by something far from that line."""
+        """Tells whether the formatter may lay out a line of it by something far from that line."""
 
     def statements_act_far(self, source: Source) -> bool:
-        """The same, for what only a syntax tree shows."""
+        """Tells the same as `text_acts_far`, for what only a syntax tree shows."""
         return False
 
     def always_kept(self, source: Source) -> list[ast.stmt]:
         return newer_syntax(source)
 
     def signature(self, source: Source) -> object:
-        """What the formatter makes of a file as a whole. A change must leave this as it is."""
+        """Gives what the formatter makes of a file as a whole.
+
+        A change must leave this as it is.
+        """
         return None
 
     def admits(self, text: bytes) -> bool:
         return STAND_IN not in text and _is_plain(text) and not self.text_acts_far(text)
 
     def read(self, lines: list[bytes]) -> Source | None:
-        """None if they cannot be cut."""
+        """Parses the lines, or gives None if they cannot be cut."""
         try:
             source = Source(lines)
         except UNPARSABLE:

@@ -1,4 +1,4 @@
-"""A Python file as statements, and the runs of them that can be left out."""
+"""Reads a Python file as statements, and finds the runs of them that can be left out."""
 
 import ast
 import bisect
@@ -26,14 +26,17 @@ class Source:
         self.starts = list(map(start_of, self.statements))
 
     def own_text(self, statement: ast.stmt) -> bytes:
-        """Its lines up to the next statement, which may be the first of its body."""
+        """Gives its lines up to the next statement, which may be the first of its body."""
         start = start_of(statement)
         following = bisect.bisect(self.starts, start)
         end = self.starts[following] if following < len(self.starts) else None
         return b"".join(self.lines[start:end])
 
     def matching(self, pattern: bytes) -> Iterator[ast.stmt]:
-        """The statements in whose own text a match ends. This is far quicker than a tree walk."""
+        """Gives the statements in whose own text a match ends.
+
+        This is far quicker than a tree walk.
+        """
         line = offset = done = 0
         for found in re.finditer(pattern, self.text):
             line += self.text.count(b"\n", offset, found.end())
@@ -48,7 +51,7 @@ class Source:
         return not self.lines[statement.lineno - 1][: statement.col_offset].strip()
 
     def left_out(self, wanted: Iterable[int], neighbours: int) -> list[range]:
-        """The runs of lines that the `wanted` ones can do without.
+        """Gives the runs of lines that the `wanted` ones can do without.
 
         What stays is their statements, some on either side, and the headers around those.
         """
@@ -80,7 +83,7 @@ class Source:
             yield self._span(run, floor)
 
     def _span(self, run: list[ast.stmt], floor: int) -> range:
-        """With the comments and blank lines around it."""
+        """Gives a statement's lines, with the comments and blank lines around it."""
         start, end = start_of(run[0]), end_of(run[-1])
         while start > floor and is_filler(self.lines[start - 1]):
             start -= 1
@@ -94,7 +97,7 @@ def is_filler(line: bytes) -> bool:
 
 
 def without(lines: Sequence[bytes], runs: Iterable[range]) -> tuple[list[bytes], list[int | None]]:
-    """`lines` with a stand-in for each run, and where each line of that was."""
+    """Gives `lines` with a stand-in for each run, and where each line of that was."""
     short: list[bytes] = []
     origins: list[int | None] = []
     line_end = b"\r\n" if lines[0].endswith(b"\r\n") else b"\n"

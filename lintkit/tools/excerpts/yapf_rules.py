@@ -1,4 +1,4 @@
-"""What makes yapf format a statement by something far away from it. Such files go to it whole."""
+"""Knows what makes yapf format a statement by something far away. Such files go to it whole."""
 
 import ast
 import re

@@ -1,4 +1,4 @@
-"""Hooks that are yapf or clang-format run as the built-in tools, from the hook's environment."""
+"""Runs hooks that are yapf or clang-format as the built-in tools, from the hook's environment."""
 
 import functools
 import re

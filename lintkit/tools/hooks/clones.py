@@ -14,7 +14,7 @@ _AT_ONCE = 8  # sshd starts to refuse connections at ten
 
 
 class ParallelStore(Store):
-    """Is pre-commit's store, for use by several threads."""
+    """Makes pre-commit's store safe for several threads."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Which files a hook takes, by its runner's rules, from a snapshot instead of the disk."""
+"""Decides which files a hook takes, by its runner's rules, from a snapshot instead of the disk."""
 
 import functools
 import io
@@ -21,7 +21,7 @@ _GENERAL_TAGS = {identify.FILE, identify.NON_EXECUTABLE, identify.TEXT}
 
 
 class FileTypes:
-    """The tags that `identify.tags_from_path` would give in a checkout of the snapshot."""
+    """Gives the tags that `identify.tags_from_path` would give in a checkout of the snapshot."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -29,7 +29,7 @@ class FileTypes:
         self.tags = functools.cache(self._tags)
 
     def _kind(self, path: str) -> set[str]:
-        """All the tags, except `text` or `binary` where only the content could tell."""
+        """Gives all the tags, except `text` or `binary` where only the content could tell."""
         listing = self._snapshot.listing
         if path in listing.links:
             return {identify.SYMLINK}
@@ -56,7 +56,7 @@ class FileTypes:
 
 
 class HookScope(Scope):
-    """The files that a hook's filters choose, less those that lintkit's own config excludes."""
+    """Holds the files that a hook's filters choose, less those that lintkit's config excludes."""
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class HookScope(Scope):
     def __contains__(self, path: str) -> bool:
         return self._reason(path) is None
 
-    def is_choosy(self) -> bool:
+    def is_selective(self) -> bool:
         return bool(self.hook.files or (self.hook.types | self.hook.types_or) - _GENERAL_TAGS)
 
     def excludes_by_name(self, path: str) -> bool:

@@ -1,4 +1,4 @@
-"""The hooks of a config of pre-commit or prek, as plain data."""
+"""Holds the hooks of a config of pre-commit or prek, as plain data."""
 
 import posixpath
 import re
@@ -117,14 +117,14 @@ class HookConfig(Struct, frozen=True):
 
 
 class Part(Struct, frozen=True):
-    """Part of a variable's value: what the variable `name` held, if it was set, or else `text`."""
+    """Holds part of a value: the variable `name` if that is set, or else `text`."""
 
     text: str
     name: str = ""
 
 
 class Environment(Struct, frozen=True):
-    """A runtime, once it is installed."""
+    """Describes a runtime that has been installed."""
 
     folder: str
     #: The variables that activate it. One with no parts is unset.
@@ -144,7 +144,7 @@ class Environment(Struct, frozen=True):
         return cls(folder, {variable: parts(patch) for variable, patch in patches})
 
     def activation(self, environ: Mapping[str, str]) -> dict[str, str]:
-        """What to lay over `environ`. An empty value stands for none."""
+        """Gives what to lay over `environ`. An empty value stands for none."""
         return {
             name: "".join(environ.get(part.name, part.text) for part in parts)
             for name, parts in self.variables.items()

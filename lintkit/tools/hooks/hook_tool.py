@@ -1,4 +1,4 @@
-"""A hook as a tool that runs in the private checkout."""
+"""Runs a hook as a tool that runs in the private checkout."""
 
 import posixpath
 import sys
@@ -126,7 +126,7 @@ class PygrepHook(HookTool):
 
 
 class FailHook(HookTool):
-    """It fails for any file that it is given, old or new."""
+    """Fails for any file that it is given, old or new."""
 
     @staticmethod
     def takes(hook: Hook) -> bool:

@@ -1,4 +1,4 @@
-"""A hook that prek itself runs: one of `repo: builtin`, or one in a language that only it has."""
+"""Has prek itself run a hook of `repo: builtin`, or one in a language that only it has."""
 
 import os
 import re

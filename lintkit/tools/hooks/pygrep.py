@@ -1,4 +1,4 @@
-"""The program of a `pygrep` hook. It imports nothing of lintkit, so that it starts quickly.
+"""Runs a `pygrep` hook. It imports nothing of lintkit, so that it starts quickly.
 
 It fails for the same files as pre-commit's, but gives every match, so that an old one cannot hide
 a new one. It runs as: python -I -S pygrep.py NAME PATTERN OPTION... -- FILE...
@@ -13,7 +13,7 @@ OPTIONS = {"-i", "--ignore-case", "--multiline", "--negate"}
 
 
 def matches(pattern: re.Pattern[bytes], text: bytes, multiline: bool) -> list[tuple[int, bytes]]:
-    """The line of each match, and its text."""
+    """Gives the line of each match, and its text."""
     if multiline:
         return [(text.count(b"\n", 0, one.start()) + 1, one[0]) for one in pattern.finditer(text)]
     lines = enumerate(map(pattern.search, io.BytesIO(text)), 1)

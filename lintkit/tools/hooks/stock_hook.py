@@ -1,4 +1,4 @@
-"""The small hooks that most configs have, which lintkit knows well enough to spare them work."""
+"""Runs the small hooks that most configs have, and spares them what work it can."""
 
 import re
 from collections.abc import Sequence

@@ -25,7 +25,7 @@ _TIMEOUT = 3600
 def describe(
     context: Context, root: str, source: HookFile, skip: Sequence[str], scripts: Mapping[str, bytes]
 ) -> HookConfig:
-    """The hooks of the config `source`, less lintkit's own and those named in `skip`."""
+    """Gives the hooks of the config `source`, less lintkit's own and those named in `skip`."""
 
     def make() -> HookConfig:
         file = _answer_file(context, root, source, skip, scripts)
@@ -42,7 +42,7 @@ def describe(
 
 
 def install(context: Context, hook: Hook) -> Environment:
-    """The environment of a hook that has a runtime, installed first if need be."""
+    """Gives the environment of a hook that has a runtime, installed first if need be."""
     runtime = hook.runtime
     assert runtime
 
@@ -88,7 +88,7 @@ def _build(context: Context, hook: Hook, runtime: Runtime) -> Environment:
 
 
 def marks_of(environment: Environment) -> list[str]:
-    """Files that change when it is built again, or when the interpreter under it is replaced."""
+    """Lists the files that change when it is built again, or gets another interpreter."""
     names = ".install_state_v2", "bin/python", "Scripts/python.exe", "bin/node"
     return [os.path.join(environment.folder, name) for name in names]
 
@@ -129,7 +129,7 @@ def _ask[Answer: (HookConfig, Environment)](
 
 
 def _answer_file(context: Context, *request: object) -> str:
-    """Named for all that decides an answer: the request, the store, and the code that answers."""
+    """Names a file for all that decides an answer: the request, the store and the code."""
     store = [context.environ.get(name) for name in ("PRE_COMMIT_HOME", "XDG_CACHE_HOME", "HOME")]
     code = context.once("code that answers", _own_code)
     name = hashlib.sha256(repr((request, store, code)).encode()).hexdigest()[:32]
@@ -144,7 +144,7 @@ def _own_code() -> tuple[object, ...]:
 
 
 def _recall[Answer: (HookConfig, Environment)](file: str, shape: type[Answer]) -> Answer | None:
-    """A kept answer, unless the store has changed under it, as after `pre-commit clean`."""
+    """Gives a kept answer, unless the store has changed under it, as after `pre-commit clean`."""
     try:
         with open(file, "rb") as kept:
             stamps, answer = msgspec.json.decode(
@@ -159,7 +159,7 @@ def _recall[Answer: (HookConfig, Environment)](file: str, shape: type[Answer]) -
 def _keep[Answer: (HookConfig, Environment)](
     file: str, answer: Answer, marks: Iterable[str]
 ) -> None:
-    """Half a file is no JSON, so a reader that meets one just asks again."""
+    """Saves an answer. Half a file is no JSON, so a reader that meets one just asks again."""
     with contextlib.suppress(OSError):
         os.makedirs(os.path.dirname(file), exist_ok=True)
         with open(file, "wb") as kept:

@@ -1,1 +1,4 @@
-"""What lintkit knows of common tools, as data. Any tool works without it, only more slowly."""
+"""Holds what lintkit knows of common tools, as data.
+
+Any tool works without it, only more slowly.
+"""

@@ -1,1 +1,1 @@
-"""yapf, which is built in."""
+"""Runs yapf, which is built in."""

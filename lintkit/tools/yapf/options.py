@@ -1,4 +1,4 @@
-"""yapf's style and ignore list, found as yapf finds them but in a snapshot."""
+"""Finds yapf's style and ignore list as yapf does, but in a snapshot."""
 
 import fnmatch
 import functools
@@ -46,7 +46,7 @@ class YapfStyles(Styles):
         return self._of_folder(posixpath.dirname(folder)) if folder else _style(None, {})
 
     def _from_config(self, chosen: str) -> Style:
-        """As `yapf --style`: a name, options in braces, or a file."""
+        """Reads a value of `yapf --style`: a name, options in braces, or a file."""
         if chosen.lower() in _NAMED_STYLES:
             return _style(None, {"based_on_style": chosen})
         if chosen.startswith("{") and chosen.endswith("}"):

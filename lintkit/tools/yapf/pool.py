@@ -110,5 +110,5 @@ def pool_for(context: Context, folder: str) -> Pool:
 
 
 def _package_folders() -> list[str]:
-    """Where lintkit's own dependencies are, for those that yapf shares and for fissix."""
+    """Lists the folders of lintkit's dependencies, for those that yapf shares and for fissix."""
     return [folder for folder in sys.path if folder.endswith("-packages")]

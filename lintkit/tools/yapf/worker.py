@@ -1,4 +1,4 @@
-"""The program that runs yapf. It imports little of lintkit, so that it starts quickly.
+"""Runs yapf in a worker. It imports little of lintkit, so that it starts quickly.
 
 It runs in a fork, or as: python -I -S worker.py SCRATCH_FOLDER IMPORT_FOLDER...
 
@@ -76,7 +76,7 @@ def style_fault(style: dict[str, str]) -> Answer | None:
 
 
 def describe(error: BaseException, path: str) -> tuple[str, int | None]:
-    """The message and line of the first error in the chain that has a line."""
+    """Gives the message and line of the first error in the chain that has a line."""
     cause: BaseException | None = error
     while cause:
         context = getattr(cause, "context", None)  # lib2to3's ParseError: (prefix, (line, column))

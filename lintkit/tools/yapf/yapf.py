@@ -1,4 +1,4 @@
-"""yapf, run through its API in worker processes."""
+"""Runs yapf through its API in worker processes."""
 
 import functools
 import sys
