@@ -8,6 +8,7 @@ import threading
 import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from typing import cast
 lazy import sqlite3
 
 import msgspec
@@ -65,8 +66,7 @@ class Cache:
 
     def get[T](self, key: bytes, kind: type[T]) -> T | None:
         """Gives the value that was loaded or put under `key`. Nobody may change it."""
-        value = self._known.get(key)
-        return value if isinstance(value, kind) else None
+        return cast("T | None", self._known.get(key))
 
     def put(self, key: bytes, value: object, lasts: bool) -> None:
         """Keeps `value` for this run, and if it `lasts`, for later ones."""
