@@ -14,7 +14,10 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - run: pipx install git+https://github.com/OWNER/lintkit
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.15"
+      - run: pipx install --python python3.15 git+https://github.com/OWNER/lintkit
       - name: Update, and mend what can be mended
         run: |
           mkdir "$RUNNER_TEMP/update"

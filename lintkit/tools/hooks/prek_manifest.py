@@ -5,7 +5,7 @@ from typing import Any
 from lintkit.model.hook_files import HOOK_FILE_NAMES
 
 #: The release that these rows and the keys of a config were compared with.
-PREK_VERSION = "0.6.2"
+PREK_VERSION = "0.6.3"
 
 _TEXT = {"types": ["text"]}
 _FILE_STAGES = {"stages": ["pre-commit", "pre-push", "manual"]}
