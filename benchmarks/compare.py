@@ -59,7 +59,7 @@ class Comparison:
             fault, path, theirs = found
             self._plant(self.copy.tip, fault, path, "first")
             self._compare("faults", f"a fault in {path}", self._ask_lintkit(name), theirs)
-            if fault.at_start or fault.new_file:
+            if fault.at_start or fault.new_file or fault.in_merge:
                 continue
             old = self.copy.commit()
             self._plant(old, fault, path, "second")
@@ -97,13 +97,25 @@ class Comparison:
         text = fault.text.replace("NAME", f"planted_{word}").encode()
         content = b"" if fault.new_file else (self.copy.path / path).read_bytes()
         content = text + content.partition(b"\n")[2] if fault.at_start else content + text
-        self.copy.write({path: content})
+        if fault.is_link:
+            (self.copy.path / path).symlink_to(content.decode())
+        else:
+            self.copy.write({path: content})
+        if fault.in_merge:
+            other = self.copy.git("rev-parse", "HEAD^")
+            self.copy.write({".git/MERGE_HEAD": f"{other}\n", ".git/MERGE_MSG": "Merge\n"})
         if fault.executable:
             (self.copy.path / path).chmod(0o755)
         self.copy.git("add", "--force", path)
 
     def _ask_lintkit(self, hook=None, all_files=False):
-        return ask_lintkit(self.copy, all_files, self.args.lintkit, hook=hook)
+        env = {"SKIP": ",".join(self._sub_folders())} if self.args.runner == "pre-commit" else None
+        return ask_lintkit(self.copy, all_files, self.args.lintkit, env=env, hook=hook)
+
+    def _sub_folders(self):
+        """Lists the sub-folders with a config, which pre-commit alone does not run."""
+        paths = self.copy.git("ls-files", "-z", f"*/{HOOK_FILE}").split("\0")[:-1]
+        return [path.removesuffix(HOOK_FILE) for path in paths]
 
     def _ask_runner(self, hook=None, all_files=False):
         return ask_runner(self.copy, self.args.runner, all_files, hook=hook)

@@ -19,6 +19,10 @@ class Fault(NamedTuple):
     executable: bool = False
     #: It takes the place of the file's first line.
     at_start: bool = False
+    #: The new file is a link to the text.
+    is_link: bool = False
+    #: It is committed at the end of a merge.
+    in_merge: bool = False
 
 
 FAULTS = [
@@ -28,25 +32,27 @@ FAULTS = [
     Fault("byte-order", SOURCE, "\ufeff# NAME\n", at_start=True),
     Fault("yaml", r"^\.github/.*\.ya?ml$", "NAME: [\n"),
     Fault("toml", r"\.toml$", "NAME = [\n"),
+    Fault("toml", "", "NAME = [\n", "planted.toml"),
     Fault("json", "", "NAME\n", "planted.json"),
     Fault("xml", "", "<NAME>\n", "planted.xml"),
     Fault("check-ast", PYTHON, "def NAME(:\n"),
     Fault("debug-statements", PYTHON, "NAME = breakpoint()\n"),
-    Fault("merge-conflict", SOURCE, "<<<<<<< NAME\n"),
+    Fault("merge-conflict", SOURCE, "<<<<<<< NAME\n", in_merge=True),
+    Fault("check-symlinks", "", "NAME", "planted", is_link=True),
     Fault("private-key", SOURCE, "# NAME BEGIN RSA " + "PRIVATE KEY\n"),
     Fault("large-files", "", "NAME\n" * 200_000, "planted.txt"),
     Fault("case-conflict", "", "NAME\n", ".GitIgnore"),
     Fault("windows-names", "", "NAME\n", "aux.txt"),
     Fault("have-shebangs", "", "echo NAME\n", "planted.sh", executable=True),
     Fault("are-executable", "", "#!/bin/sh\necho NAME\n", "planted.sh"),
-    Fault("must-have-extension", "", "#!/bin/sh\necho NAME\n", "planted", executable=True),
+    Fault("must-have-extension", "", "#!/bin/sh\necho NAME\n", "planted.bash"),
     Fault("shellcheck", "", "#!/bin/sh\necho $NAME\n", "planted.sh"),
     Fault("requirements", r"requirements.*\.(txt|in)$", "a-NAME\n"),
     Fault("sorter", r"\.txt$", "AAA NAME\n"),
     Fault("spell|typos", r"\.(md|rst|py)$", "\n# NAME rec" + "ieve\n"),
     Fault("black$|ruff.format", PYTHON, "\n\nNAME  =  [1,2]\n"),
     Fault("ruff(.check|.lint)?$|flake8|^(py)?lint$", PYTHON, "\n\nprint(NAME)\n"),
-    Fault("mypy|pyright|pyrefly|typecheck|(^|-)ty$", PYTHON, '\n\nNAME: int = ""\n'),
+    Fault(r"mypy|\bpyright|pyrefly|typecheck|\bty$", PYTHON, '\n\nNAME: int = ""\n'),
     Fault("isort", PYTHON, "\n\nimport sys, NAME\n"),
     Fault("autoflake", PYTHON, "\n\nimport os as NAME\n"),
     Fault("pyupgrade", PYTHON, "\n\nNAME = set([1])\n"),

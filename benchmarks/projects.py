@@ -25,7 +25,14 @@ SOURCES = ".py", ".cc", ".cpp", ".h", ".hpp"
 #: A developer makes these before the first commit, whichever runner they use.
 ENVIRONMENTS = ".venv", ".pixi", "node_modules"
 #: Where the runners and their installers keep what a new machine lacks.
-STORES = "LINTKIT_CACHE_DIR", "PRE_COMMIT_HOME", "PREK_HOME", "PIP_CACHE_DIR", "npm_config_cache"
+STORES = (
+    "LINTKIT_CACHE_DIR",
+    "PRE_COMMIT_HOME",
+    "PREK_HOME",
+    "PIP_CACHE_DIR",
+    "UV_CACHE_DIR",
+    "npm_config_cache",
+)
 
 
 class NotJudged(Exception):
@@ -170,13 +177,18 @@ def report(copies, work, runners, args):
     ratios = {name: {} for name in runners if name != "prek"}
     for copy in copies:
         try:
-            count, totals = measure(copy, work, runners, args)
+            taking_part = {
+                name: runner
+                for name, runner in runners.items()
+                if name != "other" or copy.name not in args.without_other
+            }
+            count, totals = measure(copy, work, taking_part, args)
         except NotJudged as error:
             print(f"  {copy.name:14} NOT TIMED: {str(error)[-600:]}", flush=True)
             continue
         row = f"  {copy.name:14}{count:3} commits   prek {totals['prek'] / count:6.2f} s"
-        for name, of_projects in ratios.items():
-            of_projects[copy.name] = ratio = totals["prek"] / totals[name]
+        for name in filter(totals.__contains__, ratios):
+            ratios[name][copy.name] = ratio = totals["prek"] / totals[name]
             row += f"   {name} {totals[name] / count:6.2f} s {ratio:6.2f} times"
         print(row, flush=True)
     for name, of_projects in ratios.items():
@@ -198,6 +210,9 @@ def main():
         "--seconds", type=float, default=60, help="time no further commit of a project after this"
     )
     parser.add_argument("--other", metavar="PROGRAM", help="another lintkit to time as well")
+    parser.add_argument(
+        "--without-other", nargs="+", default=[], metavar="NAME", help="projects that it cannot run"
+    )
     parser.add_argument("--keep", metavar="FOLDER", help="keep the copies and caches there")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
