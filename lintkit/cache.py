@@ -21,17 +21,8 @@ SIZE_LIMIT = 128 * 2**20
 _LARGEST_VERDICT = 4 * 2**20
 _KEYS_PER_QUERY = 900
 _DAY = 86400
-_DECIDE_NO_VERDICT = {
-    "__pycache__",
-    "adopt",
-    "cli",
-    "debt",
-    "editor",
-    "github",
-    "hooks",
-    "report",
-    "selection",
-}
+# These are packages at the top. `tools/hooks` has the name of one, and does decide verdicts.
+_DECIDE_NO_VERDICT = {"adopt", "cli", "debt", "editor", "github", "hooks", "report", "selection"}
 _READING_OWN_CODE = threading.Lock()  # so that two threads do not both read it
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS verdicts (
@@ -93,8 +84,11 @@ def _stored(key: bytes) -> bytes:
 @functools.cache
 def _own_code() -> bytes:
     digest = hashlib.blake2b(digest_size=8)
-    for folder, folders, names in os.walk(os.path.dirname(__file__)):
-        folders[:] = sorted(set(folders) - _DECIDE_NO_VERDICT)
+    top = os.path.dirname(__file__)
+    for folder, folders, names in os.walk(top):
+        folders[:] = sorted(
+            set(folders).difference(["__pycache__"], _DECIDE_NO_VERDICT if folder == top else ())
+        )
         for name in sorted(names):
             with open(os.path.join(folder, name), "rb", buffering=0) as file:
                 digest.update(file.read())

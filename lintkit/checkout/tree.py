@@ -6,11 +6,13 @@ import sys
 from collections.abc import Collection, Iterable, Mapping
 
 from lintkit.git.objects import READ_LIMIT, blob_id
-from lintkit.git.snapshot import Listing, Snapshot
+from lintkit.git.snapshot import Commit, Listing, Snapshot
 from lintkit.model.errors import LintkitError, Refusal
 
 
 class Tree:
+    """Holds the files of a snapshot, with any texts that were laid over them."""
+
     def __init__(
         self,
         snapshot: Snapshot,
@@ -39,6 +41,14 @@ class Tree:
         tree = Tree(
             self.snapshot, self.head, both, {*self._executables, *executables}, self.is_base
         )
+        tree._unsaved_ids = self._unsaved_ids
+        return tree
+
+    def with_commits(self) -> Tree:
+        """Gives the same tree, with the snapshot's own last commit as HEAD."""
+        snapshot = self.snapshot
+        head = snapshot.id if isinstance(snapshot, Commit) else snapshot.repo.commit("HEAD")
+        tree = Tree(snapshot, head, self._texts, self._executables, self.is_base)
         tree._unsaved_ids = self._unsaved_ids
         return tree
 

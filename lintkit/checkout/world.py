@@ -26,6 +26,8 @@ class World(Struct, frozen=True, kw_only=True):
     has_everything: bool = False
     #: Its program is the developer's, so names of the developer's files lead to the checkout.
     is_redirected: bool = False
+    #: Its HEAD is the change's last commit. For other tools it is the base.
+    has_commits: bool = False
     #: Its results are kept, so it gets an empty home folder, with no personal settings.
     is_cached: bool = True
 
@@ -54,6 +56,7 @@ def world_of(
     lists_reads: bool,
     finds_modules: bool,
     asks_only_git: bool,
+    has_commits: bool,
 ) -> World:
     """Works out a tool's world.
 
@@ -73,5 +76,6 @@ def world_of(
         has_every_submodule=looks_around or finds_modules,
         has_everything=has_everything,
         is_redirected=not is_isolated,
+        has_commits=has_commits,
         is_cached=is_known and reach is not Reach.ANYTHING and not links,
     )

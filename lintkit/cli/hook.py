@@ -20,7 +20,7 @@ lazy from lintkit.git.push import updates
 lazy from lintkit.hooks import advice
 lazy from lintkit.hooks.runners import run_git_hook
 lazy from lintkit.selection import hook_runner
-lazy from lintkit.selection.pushed import pushed
+lazy from lintkit.selection.pushed import push_variables, pushed
 lazy from lintkit.tools.hooks.configs import all_hooks, hook_configs
 
 # Each hook starts git before it imports the rest of lintkit, so that both get ready at once.
@@ -105,6 +105,7 @@ def _push(context: Context, args: argparse.Namespace) -> int:
         snapshot = Commit(repo, update.commit)
         config_file = load(snapshot, args.config)
         selection = selecting.refine(pushed(snapshot, update, config_file.config.base), args)
+        context.push_variables = push_variables(selection, update, args.names)
         status = max(status, _report(judging.check(context, selection, config_file, args), args))
     return status
 

@@ -23,6 +23,7 @@ from lintkit.model.stages import ALL_STAGES, RUNNER_STAGES, stage_named
 from lintkit.processes.context import Context
 from lintkit.report.text import plural
 from lintkit.selection import compare, hook_runner
+from lintkit.selection.pushed import range_variables
 from lintkit.selection.selection import Selection
 
 
@@ -50,6 +51,8 @@ def run(context: Context, args: argparse.Namespace) -> int:
     config_file = _with_hooks(load(selection.snapshot), selection.snapshot, args.hook_file)
     if args.hook_stage in RUNNER_STAGES:
         return _hand_over(context, selection, config_file, args)
+    if args.from_ref:
+        context.push_variables = range_variables(args.from_ref, args.to_ref or "HEAD")
     found = judging.check(context, selection, config_file, args)
     result = judging.fix_found(context, _as_pre_commit_fixes(found), config_file, args, False)
     if result.fixed:

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from lintkit.config.formats import parse_toml, tool_table
 from lintkit.config.hook_file import names_own_hook, root_hook_file
 from lintkit.config.settings import Config, PreCommitSettings
@@ -30,21 +32,28 @@ def load(snapshot: Snapshot, chosen: str | None = None) -> ConfigFile:
         config = None if content is None else parse(content, chosen)
         if config is None:
             raise SetupError("no such file" if content is None else "no [tool.lintkit]", chosen)
-        return ConfigFile(config, chosen)
+        return _completed(ConfigFile(config, chosen), snapshot)
     if own := own_config(snapshot):
         return own._replace(in_snapshot=True)
     if on_disk := _first(lambda name: _read_file(snapshot.repo.on_disk(name))):
-        return on_disk
+        return _completed(on_disk, snapshot)
     _refuse_config_below(snapshot.repo.root)
-    return ConfigFile(_default(snapshot), None)
+    return _completed(ConfigFile(Config(), None), snapshot)
 
 
-def _default(snapshot: Snapshot) -> Config:
-    """Runs a pre-commit config, unless lintkit is one of its hooks, by name or in a script."""
+def _completed(file: ConfigFile, snapshot: Snapshot) -> ConfigFile:
+    """Turns the hooks on if the config names no tool, so that setting another key drops none.
+
+    An empty config file asks for yapf and clang-format. So does a config of hooks that starts
+    lintkit, by name or in a script.
+    """
+    config = file.config
+    if config.tools or config.pre_commit or (file.path and config == Config()):
+        return file
     hooks = root_hook_file(snapshot)
     if hooks is None or names_own_hook(hooks.content) or "PRE_COMMIT" in os.environ:
-        return Config()
-    return Config(pre_commit=PreCommitSettings())
+        return file
+    return file._replace(config=replace(config, pre_commit=PreCommitSettings()))
 
 
 def _refuse_config_below(root: str) -> None:
@@ -58,7 +67,9 @@ def _refuse_config_below(root: str) -> None:
 
 
 def own_config(snapshot: Snapshot) -> ConfigFile | None:
-    return _first(snapshot.read)
+    """Reads the config that the snapshot itself has, if any."""
+    found = _first(snapshot.read)
+    return found and _completed(found, snapshot)
 
 
 def parse(content: bytes, path: str) -> Config | None:

@@ -117,7 +117,7 @@ class Outputs:
             parts = {_ALL: output} if _ALL in by_path else _by_file(tool, output, paths)
             for path in parts.keys() & by_path.keys():
                 key, part = by_path[path], parts[path]
-                self.cache.put(key, part, last and part.is_complete)
+                self.cache.put(key, part, last and _is_understood(part))
                 if not last and tool.traits.in_checkout and not part.fails:
                     self.cache.pass_on(key)
 
@@ -167,10 +167,12 @@ class Outputs:
         # A link leads to the developer's own folder, so only the tools that asked for it get it.
         groups: dict[object, dict[Tool, Sequence[str]]] = collections.defaultdict(dict)
         for tool, paths in calls.items():
-            groups[tool.world().links][tool] = paths
+            groups[tool.world().links, tool.world().has_commits][tool] = paths
         outputs: dict[Tool, Output] = {}
         for group in groups.values():
-            outputs |= self._checkout_for(next(iter(group)), tree).run(group, tree)
+            first = next(iter(group))
+            seen = tree.with_commits() if first.world().has_commits else tree
+            outputs |= self._checkout_for(first, tree).run(group, seen)
         return outputs
 
     def _checkout_for(self, tool: Tool, tree: Tree) -> SharedCheckout:
@@ -212,6 +214,11 @@ class Outputs:
 
 def _side(tree: Tree) -> Side:
     return "base" if tree.is_base else "change"
+
+
+def _is_understood(output: Output) -> bool:
+    """Tells whether all of it is about the files. Any other failure may be the network's."""
+    return output.is_complete and all(one.kind != "failure" for one in output.messages)
 
 
 def _refuse_emptied(tool: Tool, output: Output, tree: Tree) -> None:

@@ -12,7 +12,7 @@ import threading
 from collections.abc import Collection, Mapping, Sequence
 
 from lintkit import system
-from lintkit.git.repository import Call, Repository, branch_of
+from lintkit.git.repository import Call, Repository
 
 # The files are written as git stores them, so git must not convert them again.
 _ATTRIBUTES = "* -text -eol -ident -working-tree-encoding\n"
@@ -78,13 +78,15 @@ class GitState:
                 section, _, name = key.rpartition(".")
                 kind, _, remote = section.partition(".")
                 text += f"[{kind} {_quoted(remote)}]\n" if remote else f"[{kind}]\n"
-                text += f"{name} = {_quoted(_without_credentials(value) if remote else value)}\n"
+                text += f"{name} = {_quoted(without_credentials(value) if remote else value)}\n"
         return text
 
     @property
     def state(self) -> str:
-        """What a tool can learn from git here that no tree tells."""
-        return repr((branch_of(self.refs.get("HEAD", "")), self.merge_state, self.shown_settings))
+        """Gives what a tool can learn from git here that no tree tells."""
+        refs = dict(self.refs)
+        refs.pop(refs.get("HEAD", ""), None)  # in a checkout, that branch is at the tree's head
+        return repr((refs, self.merge_state, self.shown_settings))
 
     @functools.cached_property
     def sparse(self) -> set[str]:
@@ -247,7 +249,7 @@ class PrivateGit:
         return Call(args, self._root, self._env)
 
 
-def _without_credentials(url: str) -> str:
+def without_credentials(url: str) -> str:
     """Drops a password, and over HTTP the user's name too, since that may be a token."""
     return re.sub(r"(?i)^(?:(https?://)[^/]*@|([\w+]+://[^/:]*):[^/]*(@))", r"\1\2\3", url)
 

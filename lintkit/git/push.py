@@ -15,6 +15,7 @@ class Update(NamedTuple):
     remote_ref: str
     #: What the remote's ref points to now, if it exists and this clone has that commit.
     remote_commit: str | None
+    local_ref: str = ""
 
     @property
     def branch(self) -> str | None:
@@ -28,9 +29,9 @@ def updates(repo: Repository, listing: str) -> list[Update]:
         fields = line.rsplit(" ", 3)  # the first is as typed, such as `HEAD@{1 day ago}`
         if len(fields) != 4:
             raise LintkitError(f"this is not a line that git gives a pre-push hook: {line!r}")
-        _, local, remote_ref, remote = fields
+        local_ref, local, remote_ref, remote = fields
         if commit := repo.commit(local):
-            found.append(Update(commit, remote_ref, repo.commit(remote)))
+            found.append(Update(commit, remote_ref, repo.commit(remote), local_ref))
         elif local.strip("0") and repo.objects.read(local) is None:
             raise LintkitError(f"{local} is to be pushed, but is not in this clone")
     return found

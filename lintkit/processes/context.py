@@ -26,6 +26,8 @@ class Context:
         #: Caches, excerpts, warm starts, triggers and running all at once change only the time
         #: that a run takes. Turning them off shows whether that is so.
         self.takes_shortcuts = not self.environ.get("LINTKIT_NO_SHORTCUTS")
+        #: What pre-commit would tell a hook about the push that is being judged.
+        self.push_variables: dict[str, str] = {}
         self.processes = Processes(self.environ)
         self._lock = threading.Lock()
         self._locks: dict[Hashable, threading.Lock] = {}

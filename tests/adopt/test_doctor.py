@@ -122,7 +122,7 @@ def test_it_lists_hooks_and_the_stages_that_need_a_git_hook(repo):
     repo.commit(hooks | {"a.txt": "", "a.py": "", "gen/b.py": "", "a.cc": ""})
     done = repo.lintkit("doctor")
     shown = facts(done)
-    assert done.status == 0 and shown["config"] == "none, so .pre-commit-config.yaml runs"
+    assert done.status == 0 and shown["config"] == "none, so the hooks run"
     assert shown["no-todo"].startswith("v1, 1 file; a script hook from file://")
     assert shown["slow"] == "1 file; a system hook (local), stage manual"
     assert shown["commit-msg"] == "subject"

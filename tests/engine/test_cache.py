@@ -2,17 +2,22 @@
 
 import os
 import random
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from lintkit import cache
+from lintkit.git.private import GitState
+from lintkit.git.repository import Repository
 from lintkit.processes.context import Context
 from lintkit.processes.packages import provide_package
 from lintkit.tools.clang_format.wheel import binary
 from lintkit.tools.contract import Output
 from tests.support import needs
+from tests.support.hooks import config, local, write_scripts
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_PY, OLD_YAPF
 
 
@@ -116,3 +121,56 @@ def test_the_cache_stays_within_its_size_and_keeps_what_was_used_last(own_cache,
         cache.store(own_cache.parent, dict.fromkeys(keys, Output()))
     assert own_cache.stat().st_size < 300_000
     assert len(cache.load(own_cache.parent, keys, Output)) == 500
+
+
+@pytest.mark.parametrize("name, matters", [("tools/hooks/pygrep.py", True), ("hooks/a.py", False)])
+def test_another_lintkit_shares_no_verdict_that_its_code_could_change(
+    tmp_path, monkeypatch, name, matters
+):
+    copy = tmp_path / "lintkit"
+    shutil.copytree(Path(cache.__file__).parent, copy, ignore=shutil.ignore_patterns("*.pyc"))
+    monkeypatch.setattr(cache, "__file__", str(copy / "cache.py"))
+    before = cache._own_code.__wrapped__()
+    (copy / name).write_text("changed")
+    assert (cache._own_code.__wrapped__() != before) == matters
+
+
+def cached_hook(entry, keys="", **more):
+    table = f"[pre-commit.hooks.mine]\nreads = []\n{keys}\n"
+    return config(local("mine", entry, files="txt", **more)) | {"lintkit.toml": table, "a.txt": ""}
+
+
+@needs.posix
+def test_a_new_release_of_a_hooks_program_on_path_ends_a_cached_pass(repo, tmp_path):
+    env = {"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    repo.commit(cached_hook("checker"))
+    for text, status in (("true", 0), ("false", 1)):
+        write_scripts(repo, {tmp_path / "bin/checker": f"#!/bin/sh\n{text}\n"})
+        assert repo.check("--all", env=env).status == status
+
+
+@needs.posix
+def test_a_failure_that_is_not_understood_is_tried_again(repo, tmp_path):
+    repo.commit(cached_hook(f"sh -c 'test -e {tmp_path}/online'"))
+    assert repo.check("--all").status == 1
+    (tmp_path / "online").touch()
+    assert repo.check("--all").status == 0
+
+
+@needs.posix
+def test_the_cache_follows_any_variable_of_a_script_that_wraps_a_preset(repo):
+    repo.commit(cached_hook("sh -c 'exit $STRICT'", 'preset = "flake8"'))
+    assert [repo.check("--all", env={"STRICT": one}).status for one in "01"] == [0, 1]
+
+
+def test_what_git_tells_a_cached_hook_includes_the_other_branches(repo):
+    repo.branch({})
+
+    def state():
+        return GitState(Repository(str(repo.path))).state
+
+    first = state()
+    repo.commit()
+    assert state() == first
+    repo.git("branch", "--force", "master")
+    assert state() != first

@@ -192,3 +192,13 @@ def test_a_command_that_the_locale_cannot_spell_names_the_locale(repo):
     repo.stage(config(local("mine", "é", "pygrep")))
     done = repo.lintkit("check", env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
     assert done.status == 2 and "the locale (ascii)" in done.out
+
+
+def test_a_command_that_stops_at_its_first_bad_file_hides_no_new_problem(repo):
+    script = 'for f; do grep -Hn BAD "$f" && exit 1; done; exit 0'
+    base = shell(script, require_serial=True) | FORGIVING
+    old = {"a.txt": "BAD\n", "b.txt": "BAD\n", "c.txt": "c\n"}
+    repo.branch(base | old, {name: f"{text}fine\n" for name, text in old.items()})
+    assert repo.check().status == 0
+    repo.write({"c.txt": "BAD\n"})
+    assert repo.check().places == [("c.txt", 1)]

@@ -155,3 +155,23 @@ def test_a_merge_that_brings_a_problem_of_its_own_is_refused(repo):
     repo.lintkit("install", "-t", "pre-merge-commit")
     merged = repo.run("git", "merge", "--no-edit", "topic")
     assert merged.status == 1 and "[one]" in merged.all
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "! git log --format=%s origin/master..HEAD | grep WIP",
+        "! git log --format=%s $PRE_COMMIT_FROM_REF..$PRE_COMMIT_TO_REF | grep WIP",
+        'test "$PRE_COMMIT_REMOTE_NAME $PRE_COMMIT_REMOTE_BRANCH" != "origin refs/heads/wip"',
+    ],
+    ids=["head", "range", "branch"],
+)
+def test_a_hook_of_the_push_stage_sees_the_push_as_under_its_runner(repo, tmp_path, script):
+    keys = {"stages": ["pre-push"], "always_run": True, "pass_filenames": False}
+    repo.commit(config(local("no-wip", "sh hook.sh", **keys)) | {"hook.sh": script})
+    clone = repo.clone(tmp_path / "clone")
+    clone.lintkit("install")
+    clone.commit({"a.txt": "a\n"}, "Add a")
+    assert clone.run("git", "push", "origin", "HEAD:topic").status == 0
+    clone.commit({"b.txt": "b\n"}, "WIP")
+    assert "[no-wip]" in clone.run("git", "push", "origin", "HEAD:wip").all

@@ -172,6 +172,7 @@ def test_stages_skip_and_only_choose_the_hooks(repo, tmp_path):
     assert failed(repo.check(env={"SKIP": "other, nickname"})) == {"plain"}
     assert failed(repo.check(env={"SKIP": "plain"})) == set()
     assert failed(repo.check("--only", "plain")) == {"nickname", "plain"}
+    assert repo.check("--only", "plain", env={"SKIP": "plain"}).status == 0
     assert failed(repo.check("--only", "manual")) == {"manual"}
     repo.lintkit("install")
     pushed = repo.run("git", "push", str(Repo.create(tmp_path / "remote", "--bare").path), "topic")
@@ -309,3 +310,9 @@ def test_a_hook_that_echoes_its_files_keeps_its_old_messages_beside_new_files(re
     assert failed(repo.check()) == set()
     repo.write({"new0.txt": "cuda\n"})
     assert repo.check().places == [("new0.txt", 1)]
+
+
+@pytest.mark.parametrize("key", ['pass-env = ["A_KEY"]', 'tightening = "warn"', 'exclude = ["x"]'])
+def test_a_first_config_with_a_key_that_a_report_advises_keeps_the_hooks_running(repo, key):
+    repo.branch(config(NO_BAD), {"lintkit.toml": key, "a.txt": "bad\n", "a.py": "x=1\n"})
+    assert failed(repo.check()) == {"no-bad"}

@@ -17,7 +17,6 @@ from lintkit.git.work_tree import WorkTree
 from lintkit.hooks.runners import other_stages
 from lintkit.hooks.scripts import NAMES, Hook, Owner
 from lintkit.model.errors import LintkitError, SetupError
-from lintkit.model.hook_files import HOOK_FILE
 from lintkit.processes.context import Context
 from lintkit.report.text import plural
 from lintkit.rules.build import build_rules
@@ -92,7 +91,7 @@ def overview(context: Context, snapshot: WorkTree, config_file: ConfigFile) -> D
 def config_source(config_file: ConfigFile) -> str:
     if config_file.path:
         return config_file.path
-    instead = f"{HOOK_FILE} runs" if config_file.config.pre_commit else "the defaults hold"
+    instead = "the hooks run" if config_file.config.pre_commit else "the defaults hold"
     return f"none, so {instead}"
 
 

@@ -86,6 +86,7 @@ class CommandTool(Tool):
             lists_reads=self._how.reads is not None,
             finds_modules=self._preset.finds_modules,
             asks_only_git=self._preset.asks_only_git,
+            has_commits=self._how.judges_commits,
         )
 
     def _extras(self) -> list[str]:
@@ -99,7 +100,8 @@ class CommandTool(Tool):
 
     def inputs(self, tree: Tree, paths: Sequence[str]) -> Inputs:
         how, program = self._how, self.program
-        variables = deciding_variables(self._context, how.preset.variables if how.preset else None)
+        prefixes = how.preset.variables if how.preset and not how.wraps_preset else None
+        variables = deciding_variables(self._context, prefixes)
         folder = os.path.basename(self._snapshot.repo.root)
         files = self.settings.digest_in(tree) if self.traits.reach < Reach.TREE else ""
         passed = passed_variables(self._context, how.pass_env)
@@ -136,6 +138,25 @@ class CommandTool(Tool):
         return None
 
     def run(self, workspace: Workspace, paths: Sequence[str]) -> Output:
+        output = last = self._run_once(workspace, paths)
+        # A command may stop at its first bad file, where an old problem would hide new ones. So
+        # that file goes to the end. Leaving it out would break a command that reads across files.
+        first, behind = list(paths), list[str]()
+        while self._may_stop_early and (path := _only_file_named(last)) in first[:-1]:
+            first.remove(path)
+            behind.append(path)
+            last = self._run_once(workspace, [*first, *behind])
+            known = set(output.messages)
+            output.add(replace(last, messages=[one for one in last.messages if one not in known]))
+        return output
+
+    @property
+    def _may_stop_early(self) -> bool:
+        """Tells whether its old messages pass although no preset says that it lists them all."""
+        is_forgiven = self.traits.forgives == "all" and self._how.role in ("lint", "any")
+        return is_forgiven and not self._how.preset and not self.traits.is_project_wide
+
+    def _run_once(self, workspace: Workspace, paths: Sequence[str]) -> Output:
         assert workspace.checkout
         is_fed = self._how.batching is Batching.FILE and paths
         stdin = workspace.tree.content(paths[0]) if is_fed else b""
@@ -192,3 +213,9 @@ class CommandTool(Tool):
         else:
             process = context.processes.start(words, root, variables, source)
         return context.processes.finish(process, words[0], stdin, self._how.timeout)
+
+
+def _only_file_named(output: Output) -> str:
+    """Gives the file that all of the output's errors are in, or "" if there is no such file."""
+    named = {one.path for one in output.messages if (one.kind, one.level) == ("problem", "error")}
+    return named.pop() if len(named) == 1 else ""

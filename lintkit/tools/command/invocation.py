@@ -29,6 +29,8 @@ class Invocation(Struct, frozen=True, kw_only=True):
     timeout: float
     is_hook: bool = False
     always_runs: bool = False
+    #: It may ask git for the commits of a push, so the change must not look staged to it.
+    judges_commits: bool = False
     level: Level = "error"
     old_problems: OldProblems | None = None
     #: What picks its release, such as its requirements. Another one is a change of settings.

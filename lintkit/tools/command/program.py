@@ -63,22 +63,27 @@ def find_program(
         raise SetupError(
             f"{key}: there is no program {name}. Install it, or give `version` or `requires`."
         )
-    if os.path.isabs(path):
-        sites += site_folders(os.path.dirname(path))
-    outside = list(filter(os.path.isfile, filter(os.path.isabs, (path, *command[1:]))))
-    # An install is made anew on each CI machine, and its packages say what it is.
-    if is_installed := bool(requires) and os.path.dirname(path) == folders[0]:
-        outside.remove(path)
-    stamps = [(word, os.path.getsize(word), os.path.getmtime(word)) for word in outside]
+    is_installed = bool(requires) and os.path.dirname(path) == folders[0]
     runs_script = re.fullmatch(r"python[\d.]*", program_words(command)[0])
     return Program(
         (path, *command[1:]),
         {"PATH": search_path},
         origin or path,
         version,
-        repr((stamps, _packages(sites))),
+        identity_of([path, *command[1:]], is_installed, sites),
         is_installed and not runs_script,
     )
+
+
+def identity_of(command: Sequence[str], is_installed: bool, sites: Sequence[str] = ()) -> str:
+    """Sums up the files that `command` names in full, and the packages beside its program."""
+    if os.path.isabs(command[0]):
+        sites = [*sites, *site_folders(os.path.dirname(command[0]))]
+    # An install is made anew on each CI machine, and its packages say what it is.
+    named = command[1:] if is_installed else command
+    outside = filter(os.path.isfile, filter(os.path.isabs, named))
+    stamps = [(word, os.path.getsize(word), os.path.getmtime(word)) for word in outside]
+    return repr((stamps, _packages(sites)))
 
 
 def site_folders(program_folder: str) -> list[str]:

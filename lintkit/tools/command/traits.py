@@ -25,7 +25,7 @@ def traits_of(how: Invocation) -> Traits:
 
 
 def _reach(how: Invocation) -> Reach:
-    if how.always_runs or how.takes_deleted:
+    if how.always_runs or how.takes_deleted or how.judges_commits:
         return Reach.ANYTHING
     least = Reach.TREE if how.batching in (Batching.PROJECT, Batching.UNNAMED) else Reach.FILE
     if how.preset and not how.wraps_preset:

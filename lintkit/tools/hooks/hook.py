@@ -84,6 +84,11 @@ class Hook(Struct, frozen=True):
         return self.repo, self.rev, *runtime, *script, *own
 
     @property
+    def is_for_pushes(self) -> bool:
+        """Tells whether it runs at a push and not at a commit, and so may judge the commits."""
+        return "pre-push" in self.stages and "pre-commit" not in self.stages
+
+    @property
     def program_path(self) -> str:
         """Gives the path from the root that its first word would be, if that names a script."""
         return posixpath.normpath(posixpath.join(self.folder, "".join(self.command[:1])))

@@ -59,6 +59,7 @@ class HookTool(CommandTool):
             timeout=told.timeout or config.timeout * PROJECT_TIMEOUT_FACTOR,
             is_hook=True,
             always_runs=hook.always_run,
+            judges_commits=hook.is_for_pushes and not found,
             level=told.level,
             old_problems=told.old_problems,
             release=hook.release,

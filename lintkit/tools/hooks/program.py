@@ -1,6 +1,5 @@
 """Finds the program that a hook starts, as pre-commit would."""
 
-import glob
 import io
 import os
 import posixpath
@@ -9,11 +8,12 @@ import re
 from identify import identify
 
 from lintkit import system
+from lintkit.checkout.environments import SITES, matching
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 from lintkit.processes import packages
 from lintkit.processes.context import Context
-from lintkit.tools.command.program import Program
+from lintkit.tools.command.program import Program, identity_of
 from lintkit.tools.hooks import store
 from lintkit.tools.hooks.hook import SCRIPT_FILE, Hook, without_password
 from lintkit.tools.presets.launchers import program_words
@@ -21,7 +21,7 @@ from lintkit.tools.presets.launchers import program_words
 
 def hook_program(context: Context, hook: Hook, snapshot: Snapshot) -> Program:
     """Finds what a hook runs. It installs the hook's environment first, if need be."""
-    variables = {"PRE_COMMIT": "1"}
+    variables = {"PRE_COMMIT": "1"} | (context.push_variables if hook.is_for_pushes else {})
     folder, identity, version = "", "", hook.rev
     if hook.runtime:
         environment = store.install(context, hook)
@@ -37,6 +37,7 @@ def hook_program(context: Context, hook: Hook, snapshot: Snapshot) -> Program:
     arguments = [_script_file(context, hook, word) for word in hook.command[1:]]
     command = [program, *arguments]
     is_installed = bool(folder) and program.startswith(folder + os.sep)
+    identity += identity_of([program, *hook.command[1:]], is_installed)
     # pre-commit reads `#!` itself, so a line that the system would refuse works in a hook.
     if not is_installed and (shebang := identify.parse_shebang(io.BytesIO(start))):
         interpreter = _locate(system.interpreter_name(shebang[0]), hook, search_path, snapshot)[0]
@@ -84,12 +85,7 @@ def _locate(name: str, hook: Hook, search_path: str, snapshot: Snapshot) -> tupl
 def python_packages(context: Context, hook: Hook) -> packages.Environment:
     """Finds the packages of a hook that has a runtime."""
     folder = store.install(context, hook).folder
-    sites = (
-        os.path.join(folder, site)
-        for pattern in ("lib/*/site-packages", "Lib/site-packages")
-        for site in glob.glob(pattern, root_dir=folder)
-    )
-    return packages.Environment(folder, tuple(sites), origin_of(hook))
+    return packages.Environment(folder, tuple(matching(folder, *SITES)), origin_of(hook))
 
 
 def origin_of(hook: Hook) -> str:
