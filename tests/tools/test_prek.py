@@ -222,6 +222,18 @@ def test_include_deleted_gives_a_hook_the_files_that_a_change_removes(repo):
     assert failed(repo.check("--staged")) == {"told"} and prek(repo, "run").status == 1
 
 
+def test_preks_own_hook_refuses_to_go_without_the_deleted_files_that_it_asks_for(repo):
+    repo.commit(config(builtin("deny-filename-pattern", args=["a"], include_deleted=True)))
+    assert "deleted files" in repo.check("--all").json["errors"][0]["message"]
+
+
+def test_preks_own_hook_is_given_a_broken_link(repo):
+    repo.commit(config(builtin("check-symlinks")))
+    (repo.path / "[broken] link").symlink_to("nothing")
+    repo.git("add", ".")
+    assert failed(repo.check("--staged")) == {"check-symlinks"}
+
+
 def test_stage_fixed_lets_a_commit_through_with_that_hooks_fixes(repo):
     hooks = builtin("trailing-whitespace", stage_fixed=True), builtin("end-of-file-fixer")
     repo.commit(config(*hooks))

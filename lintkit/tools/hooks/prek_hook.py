@@ -82,6 +82,12 @@ class PrekHook(HookTool):
     def call(
         self, checkout: Checkout, command: Sequence[str], paths: Sequence[str], stdin: bytes
     ) -> Finished:
+        # `--files` passes over a broken link. `--directory` takes any path that git tracks.
+        broken = [path for path in paths if not os.path.exists(os.path.join(checkout.root, path))]
+        if broken and self._names:
+            start = f"{self._how.cwd}/"
+            command = [*command, *(f"--directory={path.removeprefix(start)}" for path in broken)]
+            paths = [path for path in paths if path not in broken]
         return _without_heading(super().call(checkout, command, paths, stdin))
 
 

@@ -166,6 +166,8 @@ class Resolver:
         """Writes a config in which prek runs this one hook, on whatever files it is given."""
         if hook.folder and hook.language in PREK_LANGUAGES:
             raise ValueError(f"lintkit runs {hook.language} hooks only from the root's config")
+        if hook.include_deleted and hook.pass_filenames:
+            raise ValueError("lintkit cannot name deleted files to a hook that only prek can run")
         takes_all = {"files": "", "exclude": "^$", "types": [], "types_or": [], "exclude_types": []}
         own = {key: given[key] for key in given if key in _PASSED_ON}
         own |= takes_all | {"stages": list(hook.stages), "always_run": True, "verbose": False}
