@@ -11,6 +11,8 @@ from lintkit.checkout.origin import Origin, Side
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.reach import Reach
 
+_MODULES = ".py", ".pyi", ".so", ".pyd"
+
 
 class World(Struct, frozen=True, kw_only=True):
     """Says what one tool can see. Tools whose worlds have the same links share a checkout."""
@@ -69,10 +71,13 @@ def world_of(
     is_known = is_isolated or lists_reads
     looks_around = not is_known or (reach >= Reach.TREE and not asks_only_git)
     has_everything = looks_around or not is_isolated or len(links) < len(others)
+    has_modules = has_everything or finds_modules
+    if has_modules:  # it gets a copy of those, which it may write to
+        links = tuple(path for path in links if not path.endswith(_MODULES))
     return World(
         links=links,
         submodules=submodules,
-        has_modules=has_everything or finds_modules,
+        has_modules=has_modules,
         has_every_submodule=looks_around or finds_modules,
         has_everything=has_everything,
         is_redirected=not is_isolated,

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import msgspec
 
 from lintkit.debt.counts import Debt, Point, first_rows
-from lintkit.github.markdown import cell, code
 from lintkit.report.json import dump
+from lintkit.report.markdown import cell, code
 
 _ROWS = 10
 _BAR = 20

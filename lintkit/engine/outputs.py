@@ -207,6 +207,8 @@ class Outputs:
             output.rewritten = {
                 path: text for path, text in output.rewritten.items() if tree.is_file(path)
             }
+            if not output.rewritten:
+                return
         output.messages = _placed_before(result.messages, output.rewritten, tree)
         output.not_judged |= result.not_judged
         output.error = output.error or result.error

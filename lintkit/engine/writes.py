@@ -53,7 +53,7 @@ class SharedCheckout:
         if len(tools) == 1 and (was_verified or writes.touched <= given):
             [tool] = tools
             outputs[tool].add(*(call.output for call in planned))
-            _credit(writes, outputs[tool], given)
+            _credit(writes, tool, outputs[tool], given)
             return outputs
         affected = watch.affected(planned, writes)
         again: dict[Tool, list[str]] = {}
@@ -129,7 +129,8 @@ class _Watch:
         return self._met_a_write | {
             id(call)
             for call in calls
-            if call.tool in unsettled or (writes.created and _may_be_a_generator(call))
+            if call.tool in unsettled
+            or (writes.created and _may_be_a_generator(call.tool, call.output))
         }
 
     def _make(self, call: Call) -> None:
@@ -158,16 +159,16 @@ def _unsettled(calls: Sequence[Call], tree: Tree, written: Collection[str]) -> s
     }
 
 
-def _may_be_a_generator(call: Call) -> bool:
-    return call.tool.traits.edits == "any" and call.output.ending is Ending.FAILED
+def _may_be_a_generator(tool: Tool, output: Output) -> bool:
+    return tool.traits.edits == "any" and output.ending is Ending.FAILED
 
 
-def _credit(writes: Writes, output: Output, given: set[str]) -> None:
+def _credit(writes: Writes, tool: Tool, output: Output, given: set[str]) -> None:
     """Adds what was written to the output of the one tool that ran."""
     if output.error or output.ending is Ending.CRASHED:
         return  # a call that broke off may have left a file half written
     # A new file is the tool's result if it staged the file or failed over it, and else a report.
-    created = writes.created.keys() if output.ending is Ending.FAILED else writes.staged
+    created = writes.created.keys() if _may_be_a_generator(tool, output) else writes.staged
     judged = given.difference(output.not_judged)
     for path, content in (
         *writes.changed.items(),

@@ -3,43 +3,19 @@
 Text from the repository appears only as code, where GitHub makes no mention, link or markup of it.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 
 from lintkit.github.report import FileFix, Report
 from lintkit.model.edits import Edit
 from lintkit.model.findings import Finding
 from lintkit.report.escape import visible, visible_lines
+from lintkit.report.markdown import code, fenced
 from lintkit.report.text import diff_rows, plural
 
-# GitHub's parser counts a fence only up to 255 backticks, so a longer one protects nothing.
-_LONG_RUN = re.compile("`{100,}")
-_LONGEST_LABEL = 500
 _EDITS_PER_BLOCK = 25
 _ROOM_FOR_LEFT_OUT = 200
 # One huge diff must not hide the small ones after it, but the search for those must end.
 _MOST_MISFITS = 20
-
-
-def code(text: str) -> str:
-    shown = visible(text[:_LONGEST_LABEL]).replace("`", r"\x60")
-    return f"`{shown.strip() or ' '}`"
-
-
-def cell(text: str) -> str:
-    """Gives a code span for a table, where a bar would end the cell even inside the span."""
-    return code(text).replace("|", r"\x7c")
-
-
-def fits_a_fence(text: str) -> bool:
-    return not _LONG_RUN.search(text)
-
-
-def fenced(text: str, language: str = "text") -> str:
-    """Makes a code block of `text`, which is empty or ends its last line."""
-    text = _LONG_RUN.sub(lambda run: r"\x60" * len(run[0]), text)
-    fence = "`" * max((len(run) + 1 for run in re.findall("```+", text)), default=3)
-    return f"{fence}{language}\n{text}{fence}"
 
 
 def command_block(introduction: str, command: str) -> str:

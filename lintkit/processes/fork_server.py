@@ -84,6 +84,8 @@ def _enter_environment(python: str, variables: "dict[str, str]") -> None:
     os.environ.update(variables)
     sys.executable = python
     sys.prefix = sys.exec_prefix = os.path.dirname(os.path.dirname(python))
+    if sys.version_info >= (3, 14):  # its `site` leaves finding the environment to start-up
+        site.PREFIXES[:] = [sys.prefix]
     site.main()
 
 

@@ -5,9 +5,9 @@ import os
 import re
 import shutil
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from uv import find_uv_bin
 
@@ -18,6 +18,8 @@ from lintkit.processes.uv import Uv, configured
 
 _TIMEOUT = 3600  # a package may have to be compiled
 _LINES_SHOWN = 25
+# Among requirements, as in `python<3.15`, this picks the Python of their environment.
+_PYTHON = r"python\s*([<>=~!].*)"
 # How git reaches a server. Tools get none of these.
 _GIT_TRANSPORT = re.compile(
     r"SSH_AUTH_SOCK|GIT_(SSH\w*|SSL_\w+|ASKPASS|PROXY_\w+|CONFIG_(?!PARAMETERS)\w+)"
@@ -106,19 +108,21 @@ def install_packages(context: Context, requirements: Sequence[str], home: str) -
     # Only names and versions are shown, as a URL can hold a password.
     names = " ".join(re.split(r"[^\w.=<>~!*,-]", requirement)[0] for requirement in requirements)
     announce(f"installing {names}")
+    matches = {one: re.fullmatch(_PYTHON, one) for one in requirements}
+    pythons = [found[1] for found in matches.values() if found]
+    packages = [one for one in requirements if not matches[one]]
     try:
-        create_environment(context, prefix)
-        _fill_with_releases(context, prefix, requirements)
+        create_environment(context, prefix, pythons[-1] if pythons else sys.executable)
+        _fill_with_releases(context, prefix, packages)
     except SetupError as error:
         shutil.rmtree(prefix, ignore_errors=True)
         raise SetupError(
             f"{names} is not installed, and uv could not fetch it. Check the version and the "
             f"network, or install it beside lintkit.\n{error}"
         ) from None
-    site = sysconfig.get_path("purelib", "venv", {"base": prefix, "platbase": prefix})
-    if not any(name.endswith(".dist-info") for name in os.listdir(site)):
+    if not (record := next(Path(prefix).glob("**/site-packages/*.dist-info"), None)):
         raise SetupError(f"uv did not put {names} into {prefix}. Look at your uv.toml.")
-    return site
+    return str(record.parent)
 
 
 def _fill_with_releases(context: Context, prefix: str, requirements: Sequence[str]) -> None:

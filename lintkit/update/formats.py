@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from lintkit.debt.counts import first_rows
-from lintkit.github.markdown import cell, code, fenced
 from lintkit.model.findings import Finding
 from lintkit.report.escape import visible, visible_lines
+from lintkit.report.markdown import cell, code, fenced
 from lintkit.report.text import plural
 from lintkit.update.outcomes import Outcome
 from lintkit.update.trial import NewProblems, Trial

@@ -179,7 +179,7 @@ def test_poetry_finds_its_environment_and_leaves_it_as_it_was(repo, poetry_envir
 
 
 def test_pipenv_finds_its_environment_and_leaves_it_as_it_was(repo, tmp_path, monkeypatch):
-    folder = installed(tmp_path / "bin", "pipenv", "2025.0.4")
+    folder = installed(tmp_path / "bin", "pipenv", "2027.3.4")
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("WORKON_HOME", str(tmp_path / "environments"))
     repo.write({"Pipfile": "", "Pipfile.lock": "{}"})

@@ -1,7 +1,7 @@
 """What a hook gets besides the judged files: ignored modules, submodules, HOME, git and input."""
 
 import os
-import sys
+import zipfile
 
 import pytest
 
@@ -80,7 +80,8 @@ def test_writes_reach_neither_the_developers_modules_and_submodules_nor_the_next
     check = "grep kept sub/f && grep kept api_pb2.py && test ! -e sub/new"
     repo.stage(hook(f"sh -c '{check} && echo | tee sub/f sub/new api_pb2.py'") | {"a.txt": ""})
     before = everything_in(repo.path)
-    assert [repo.check("--staged").status for _ in range(2)] == [0, 0]
+    for _ in range(2):
+        assert (done := repo.check("--staged")).status == 0, done
     assert everything_in(repo.path) == before
 
 
@@ -145,9 +146,10 @@ def test_a_hook_is_not_spared_a_file_for_what_its_pointer_lacks(repo, name):
 def test_go_finds_the_modules_in_the_developers_home(repo, tmp_path):
     home, source = tmp_path / "home", tmp_path / "proxy/example.invalid/lib/@v"
     library = {"go.mod": "module example.invalid/lib\n", "lib.go": "package lib\nfunc F() {}\n"}
-    Repo(tmp_path / "example.invalid/lib@v1.0.0").write(library)
     Repo(source).write({"v1.0.0.mod": library["go.mod"], "v1.0.0.info": '{"Version":"v1.0.0"}'})
-    succeed(Repo(tmp_path), f"{sys.executable} -m zipfile -c {source}/v1.0.0.zip example.invalid")
+    with zipfile.ZipFile(source / "v1.0.0.zip", "w") as archive:
+        for name, content in library.items():
+            archive.writestr(f"example.invalid/lib@v1.0.0/{name}", content)
     env = {"HOME": str(home), "GOFLAGS": "-modcacherw", "GOSUMDB": "off", "GOPROXY": "off"}
     env |= {"GOCACHE": f"{os.environ['LINTKIT_TEST_INSTALLS']}/go", "CGO_ENABLED": "0"}
     text = 'package app\nimport "example.invalid/lib"\nfunc G() { lib.F(%s) }\n'

@@ -19,7 +19,7 @@ VERSIONS = {
     "mdformat": "1.0.0",
     "pyupgrade": "3.22.0",
     "clang-tidy": "23.1.8",
-    "gersemi": "0.29.2",
+    "gersemi": "0.30.3",
     "pyflakes": "4.1.0",
     "bandit": "1.9.4",
     "cython-lint": "0.22.1",

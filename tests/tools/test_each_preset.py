@@ -141,6 +141,20 @@ def branch(repo, name, version=None):
     return case
 
 
+def test_a_release_that_is_too_old_for_lintkits_python_can_have_another(repo):
+    case = LINTERS["flake8"]
+    table = preset("flake8", 'requires = ["python<3.14"]', "5.0.4")
+    repo.branch(config(table) | {case.path: case.old}, {case.path: case.old + case.new})
+    assert [one["code"] for one in repo.check().json["findings"]] == [case.code]
+
+
+def test_a_hook_gets_a_python_that_its_tool_runs_on(repo):
+    keys = {"additional_dependencies": ["cmakelang==0.6.13"], "files": "cmake$"}
+    repo.branch(hooks.config(hooks.local("cmake", "cmake-format -i", "python", **keys)))
+    repo.stage({"a.cmake": "set( a 1)\n"})
+    assert repo.check().places == [("a.cmake", 1)]
+
+
 def test_every_preset_is_named_and_tested():
     assert ALL_PRESETS.keys() == set(HOOK_PRESET_NAMES) == {*LINTERS, *FORMATTERS, "clang-tidy"}
     assert PRESETS.keys() == set(PRESET_NAMES)
@@ -161,9 +175,7 @@ def test_a_linter_fails_for_the_new_problem_alone(repo, name):
     assert not re.search(rf"^{case.code}|[(\[]{case.code}", done.json["findings"][0]["message"])
 
 
-@pytest.mark.parametrize(
-    "name, version", [("ruff", "0.1.9"), ("flake8", "5.0.4"), ("zizmor", "1.7.0")]
-)
+@pytest.mark.parametrize("name, version", [("ruff", "0.1.9"), ("zizmor", "1.7.0")])
 def test_an_early_release_is_read_too(repo, name, version):
     case = branch(repo, name, version)
     repo.write({case.path: case.old + case.new})

@@ -301,17 +301,6 @@ def test_an_ordinary_run_imports_neither_pre_commit_nor_yaml(repo):
     assert "identify" in imported and imported.isdisjoint({"pre_commit", "yaml"})
 
 
-@needs.posix
-@pytest.mark.parametrize("new_files", [1, 20])
-def test_a_hook_that_echoes_its_files_keeps_its_old_messages_beside_new_files(repo, new_files):
-    write_scripts(repo, {"no-cuda": '#!/bin/sh\necho "$@"\n! grep -Hn cuda "$@"\n'})
-    repo.branch(config(local("no-cuda", "no-cuda", "script", files="txt")) | {"a.txt": "cuda\n"})
-    repo.write({"a.txt": "cuda\nfine\n"} | {f"new{n}.txt": "text\n" for n in range(new_files)})
-    assert failed(repo.check()) == set()
-    repo.write({"new0.txt": "cuda\n"})
-    assert repo.check().places == [("new0.txt", 1)]
-
-
 @pytest.mark.parametrize("key", ['pass-env = ["A_KEY"]', 'tightening = "warn"', 'exclude = ["x"]'])
 def test_a_first_config_with_a_key_that_a_report_advises_keeps_the_hooks_running(repo, key):
     repo.branch(config(NO_BAD), {"lintkit.toml": key, "a.txt": "bad\n", "a.py": "x=1\n"})

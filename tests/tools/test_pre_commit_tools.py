@@ -174,7 +174,7 @@ def test_yapf_and_clang_format_hooks_go_to_the_built_in_tools(repo):
     )
     write_scripts(repo, {"run": "#!/usr/bin/env python3\nif 1:\n  old=1\n"})
     repo.branch(hooks, {"a.cc": "int  a;\n", "run": repo.read("run") + "  new=2\n"})
-    done = repo.lintkit("fix")
+    done = repo.lintkit("fix", "--verbose")
     assert done.status == 0 and "yapf 0.40.2" in done.out and "tidy 18.1.3" in done.out
     assert (repo.read("a.cc"), repo.read("run")[-19:]) == ("int a;\n", "\n  old=1\n  new = 2\n")
 

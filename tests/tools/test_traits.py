@@ -23,13 +23,18 @@ HOOK = {"role": "any", "is_hook": True}
         (HOOK, Reach.REPOSITORY, "any", "edits"),
         (HOOK | {"pattern": "(?P<path>.+)"}, Reach.REPOSITORY, "any", "all"),
         (HOOK | {"old_problems": "pass"}, Reach.REPOSITORY, "any", "all"),
-        (HOOK | {"preset": PRESETS["black"]}, Reach.FILE, "layout", "all"),
-        (HOOK | {"preset": PRESETS["black"], "always_runs": True}, Reach.ANYTHING, "layout", "all"),
+        (HOOK | {"preset": PRESETS["black"]}, Reach.FILE, "layout", "edits"),
+        (
+            HOOK | {"preset": PRESETS["black"], "always_runs": True},
+            Reach.ANYTHING,
+            "layout",
+            "edits",
+        ),
         (
             HOOK | {"preset": PRESETS["black"], "batching": Batching.UNNAMED},
             Reach.TREE,
             "layout",
-            "all",
+            "edits",
         ),
         (HOOK | {"preset": PRESETS["flake8"]}, Reach.FILE, "none", "all"),
         (

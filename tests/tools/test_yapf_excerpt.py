@@ -129,7 +129,7 @@ def test_a_part_that_yapf_cannot_read_is_refused_at_its_line_in_the_file(repo):
         "else",
         "syntax",
         "header",
-        "star",
+        *("star", "lazy", "list of stars", "dict of stars", "quote in a field", "template"),
         "no line end",
         "crlf",
     ],

@@ -108,8 +108,7 @@ def _add_configured_tools(draft: Draft, reader: ScriptReader, snapshot: Snapshot
     pinned.update(tool for tool in BUILT_IN_TOOLS if _has_style(tool, snapshot))
     if "format" not in _project_table(snapshot, "ruff"):
         pinned.discard("ruff-format")
-    # These come with cmake-format and with flake8, so a pin is no sign that they are run.
-    pinned -= {"cmake-lint", *(["pyflakes"] if "flake8" in pinned else [])}
+    pinned -= {"pyflakes", "cmake-lint"}  # their packages come with flake8 and cmake-format
     for tool in PACKAGES:
         if tool in pinned and tool != "yapf":
             draft.tables.setdefault(tool, {})

@@ -100,7 +100,8 @@ def _completed(name: str, own: ToolSettings, snapshot: Snapshot) -> ToolSettings
             package = preset.package
             if preset.notebook_extra and any(path.endswith(".ipynb") for path in snapshot.files):
                 package += f"[{preset.notebook_extra}]"
-            own = replace(own, requires=(requirement(package, own.version), *own.requires))
+            python = [f"python{preset.python}"] if preset.python else []
+            own = replace(own, requires=(requirement(package, own.version), *python, *own.requires))
         if not own.lint and not own.format:
             lint, rewrite, fix = (
                 words and (*words[:-1], *own.args, words[-1])

@@ -28,11 +28,12 @@ _FINISHED = ".install_state_v2"
 def python_environment(context: Context, hook: Hook, runtime: Runtime) -> Environment:
     """Gives the hook's environment, after building it if the store has no healthy one."""
     prefix = Prefix(runtime.prefix)
-    folder = lang_base.environment_dir(prefix, python.ENVIRONMENT_DIR, runtime.version)
+    label = runtime.version.replace("<", "below").replace(">", "above")  # for Windows
+    folder = lang_base.environment_dir(prefix, python.ENVIRONMENT_DIR, label)
 
     def is_ready() -> bool:
         is_finished = os.path.exists(os.path.join(folder, _FINISHED))
-        return is_finished and not python.health_check(prefix, runtime.version)
+        return is_finished and not python.health_check(prefix, label)
 
     try:
         if not is_ready():

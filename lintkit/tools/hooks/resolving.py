@@ -40,6 +40,7 @@ from lintkit.tools.hooks.prek_manifest import (
     PREK_LANGUAGES,
     PREK_VERSION,
 )
+from lintkit.tools.presets.table import PRESETS
 
 _MANIFEST = ".pre-commit-hooks.yaml"
 _INTERNALS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "internals.py")
@@ -201,7 +202,7 @@ class Resolver:
         elif is_installed:
             clone = self._store.make_local(dependencies)
         if version == "default":
-            version = language.get_default_version()
+            version = _python_of(hook) or language.get_default_version()
         runtime = Runtime(name, version, clone or ".", dependencies)
         hook = replace(hook, clone=clone, runtime=runtime if is_installed else None)
         home = clone if repo.is_remote and clone else "."
@@ -249,6 +250,12 @@ class Resolver:
         """Fills in prek's placeholders, as paths from the folder that the hook runs in."""
         beside = "." if self._file.folder else posixpath.dirname(self._file.path) or "."
         return re.sub(_PLACEHOLDER, lambda found: home if "repo" in found[0] else beside, word)
+
+
+def _python_of(hook: Hook) -> str:
+    """Gives the Pythons that the hook's tool runs on, if lintkit's own is not among them."""
+    program = tuple(hook.entry.split()[:1]) if hook.language == "python" else None
+    return next((one.python for one in PRESETS.values() if one.program == program), "")
 
 
 def check_versions(declared: DeclaredConfig | DeclaredHook) -> None:

@@ -10,6 +10,7 @@ CMAKE = ("CMakeLists.txt", "*.cmake")
 #: What cmake-format and cmake-lint share.
 CMAKELANG = Preset(
     package="cmakelang[YAML]",
+    python="<3.15",  # its lexer has groups in a `re.Scanner`
     include=CMAKE,
     config_files=(
         ".cmake-format",

@@ -28,6 +28,8 @@ class Preset(Struct, frozen=True, kw_only=True):
 
     # What `[tools.NAME]` installs and runs. Its `args` go before the last word of a command.
     package: str = ""
+    #: The Pythons that it runs on, as in `<3.15`, if lintkit's own is not among them.
+    python: str = ""
     lint: Words | None = None
     format: Words | None = None  # it rewrites the files
     fix: Words | None = None
