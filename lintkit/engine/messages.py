@@ -55,6 +55,7 @@ class Forgiver:
         for base, tool, old in self._runs:
             self._drop_lines(base, tool, old)
         for tool in self._found:
+            self._keep_heads(tool)
             if tool.traits.forgives == "edits":
                 self._keep_verdict(tool, bases)
             elif tool in failed and tool not in self._failed_before and not self._found[tool].fails:
@@ -221,6 +222,18 @@ class Forgiver:
             if not is_under_new and _words_of(message, earlier) in printed:
                 kept.discard(id(message))
         output.messages = [message for message in output.messages if id(message) in kept]
+
+    def _keep_heads(self, tool: Tool) -> None:
+        """Takes a problem for new again if a new line is indented under it."""
+        output = self._found[tool]
+        kept = set(map(id, output.messages))
+        head = None
+        for message in self._said[tool]:
+            if message.kind != "line" or not message.text[:1].isspace():
+                head = message if message.kind == "problem" else None
+            elif head and id(message) in kept:
+                kept.add(id(head))
+        output.messages = [message for message in self._said[tool] if id(message) in kept]
 
     def _keep_verdict(self, tool: Tool, bases: Sequence[Base]) -> None:
         """Lets a hook whose output is not understood fail for any line, but warn only of yours."""

@@ -8,6 +8,7 @@ from lintkit.github import markdown, report
 from lintkit.github.actions import runner
 from lintkit.report import patch, sarif, text
 from lintkit.report.commands import Audience, plain_commands
+from lintkit.report.markdown import code
 
 _MOST_NOTES = 20
 
@@ -19,15 +20,13 @@ def publish(result: Result, audience: Audience) -> None:
         how = "To fix the formatting, run this in your clone:"
         head.append(markdown.command_block(how, handed.fix_command))
     for command, tool in plain_commands(result, audience):
-        head.append(
-            markdown.command_block(f"Without lintkit, with {markdown.code(tool)}:", command)
-        )
+        head.append(markdown.command_block(f"Without lintkit, with {code(tool)}:", command))
     facts = [f"Judged {result.selection.description}", *result.notes[:_MOST_NOTES]]
     facts += [
         f"{name} {result.versions[name]}".strip() + f": {text.plural(count, 'file')}"
         for name, count in result.checked.items()
     ]
-    foot = ["\n".join(f"- {markdown.code(fact)}" for fact in facts)]
+    foot = ["\n".join(f"- {code(fact)}" for fact in facts)]
     runner.add_summary(markdown.document(head, handed, foot, runner.summary_room()))
     files = {"patch": patch.render(result), "sarif": sarif.render(result)}
     _set_outputs(handed, result.count("error"), files)

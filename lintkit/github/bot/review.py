@@ -14,6 +14,7 @@ from lintkit.github.bot.suggestions import Suggestion, suggest
 from lintkit.github.report import Report
 from lintkit.model.edits import Edit
 from lintkit.report.escape import visible_lines
+from lintkit.report.markdown import fenced
 from lintkit.report.text import plural
 
 _WRITE = "pull-requests: write"
@@ -153,7 +154,7 @@ def _comment_text(rest: Report, suggested: int, declined: str, head: str) -> str
     if suggested:
         parts.append(f"The review has {plural(suggested, 'suggestion')} to apply with a click.")
     if rest.fixes and declined:
-        reasons = markdown.fenced(f"{visible_lines(declined[:_LONGEST_REASONS])}\n")
+        reasons = fenced(f"{visible_lines(declined[:_LONGEST_REASONS])}\n")
         parts.append(f"No style commit has these fixes, because:\n\n{reasons}")
     if rest.fixes:
         command = rest.fix_command if _FIX_COMMAND.fullmatch(rest.fix_command) else "lintkit fix"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lintkit.github import markdown
 from lintkit.github.bot.pulls import ChangedFile
 from lintkit.github.report import FileFix
 from lintkit.model.edits import Edit, split_lines
+from lintkit.report import markdown
 from lintkit.report.escape import visible_lines
 
 _HUNK_HEADER = re.compile(r"^@@ -[\d,]+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
