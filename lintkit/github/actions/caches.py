@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from lintkit.git.workspace import trust
 from lintkit.model.hook_files import HOOK_FILE_NAMES, MANIFEST_TABLES, PREK_KEY
 
 SOURCE = Path(__file__).resolve().parents[3]
@@ -43,7 +44,8 @@ def hooks_key(checkout: str, name: str) -> str:
     # The dependencies that finding the configs takes are not installed yet, so this takes more.
     patterns = [f":(glob)**/{one}" for one in HOOK_FILE_NAMES]
     command = "git", "-C", checkout or ".", "ls-files", "-z", "-co", "--exclude-standard"
-    listed = subprocess.run([*command, *patterns], capture_output=True, check=False).stdout
+    env = os.environ | trust(checkout or ".")
+    listed = subprocess.run([*command, *patterns], env=env, capture_output=True, check=False).stdout
     files = (Path(checkout, path) for path in sorted(os.fsdecode(listed).split("\0")))
     contents = {file: file.read_bytes() for file in files if file.is_file()}
     configs = [
