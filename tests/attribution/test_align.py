@@ -1,8 +1,12 @@
 import itertools
 import random
 
+import pytest
+
 from lintkit.attribution.align import line_map, pairs
 from lintkit.model.edits import split_lines
+
+pytestmark = pytest.mark.quick
 
 
 def test_pairs_are_equal_items_in_order():

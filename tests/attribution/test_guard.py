@@ -9,6 +9,8 @@ from lintkit.attribution.languages.detect import language_of
 from lintkit.attribution.proposal import Damage, Proposal, propose
 from lintkit.model.edits import Edit, apply, split_lines
 
+pytestmark = pytest.mark.quick
+
 
 def proposed(path, text, output, *bases):
     """Each base is a text and the tool's output for it."""

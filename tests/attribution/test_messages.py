@@ -6,6 +6,8 @@ from lintkit.attribution.messages import OldMessages
 from lintkit.model.check import File
 from lintkit.model.findings import Message
 
+pytestmark = pytest.mark.quick
+
 
 def undefined(text, **more):
     """What a linter would say of each line that uses the name `missing`."""

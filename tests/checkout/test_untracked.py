@@ -7,7 +7,7 @@ from tests.support import needs
 from tests.support.repo import LINTKIT
 from tests.support.tools import FIND_BAD, config, script
 
-pytestmark = needs.posix
+pytestmark = [needs.posix, pytest.mark.quick]
 
 MIB = 2**20
 

@@ -2,7 +2,11 @@
 
 import json
 
+import pytest
+
 from lintkit.github.actions.extra_args import check_arguments
+
+pytestmark = pytest.mark.quick
 
 
 def test_it_chooses_the_hooks_and_is_part_of_the_fix_command(repo, tmp_path):

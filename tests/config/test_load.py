@@ -4,6 +4,8 @@ from lintkit.config.load import parse
 from lintkit.model.errors import SetupError
 from tests.support.samples import BAD_CC, BAD_PY
 
+pytestmark = pytest.mark.quick
+
 OFF = "[tools.yapf]\nenabled = false\n"
 
 

@@ -16,6 +16,8 @@ from tests.support import needs
 from tests.support.formatters import shared_context
 from tests.support.samples import BAD_PY, GOOD_PY
 
+pytestmark = pytest.mark.quick
+
 
 def staged(repo, name):
     return repo.run("git", "show", f":{name}").out

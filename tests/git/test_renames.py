@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.quick
+
 LICENCE = "".join(f"// Clause {n} says that term{n} holds, as does rule{n}.\n" for n in range(150))
 
 

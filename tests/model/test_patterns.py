@@ -3,7 +3,11 @@
 import itertools
 import random
 
+import pytest
+
 from lintkit.model.patterns import Patterns
+
+pytestmark = pytest.mark.quick
 
 
 def test_random_patterns_match_what_git_ignores(repo):

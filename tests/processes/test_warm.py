@@ -10,7 +10,7 @@ from lintkit.processes import warm
 from lintkit.processes.context import Context
 from tests.support import needs
 
-pytestmark = needs.linux
+pytestmark = [needs.linux, pytest.mark.quick]
 
 TOOL = """import atexit, os, sys
 RUNS = []

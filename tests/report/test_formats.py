@@ -5,6 +5,8 @@ import pytest
 from tests.report.test_text import ODD_NAMES
 from tests.support import samples
 
+pytestmark = pytest.mark.quick
+
 
 def test_json_is_one_object_with_findings_errors_and_counts(repo):
     repo.write({"a.py": "import os\n\nx=1\n", "b.py": "def (\n"})

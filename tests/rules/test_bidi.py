@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.quick
+
 CONTROLS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 
 

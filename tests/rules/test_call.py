@@ -6,6 +6,8 @@ from lintkit.config.settings import CallRule, Config
 from lintkit.rules.call import CallConvention
 from tests.support.rules import new_lines
 
+pytestmark = pytest.mark.quick
+
 LONG = '"The input must have two dimensions."'
 BAD = 'PADDLE_THROW("Bad.");\n'
 
