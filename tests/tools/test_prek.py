@@ -245,6 +245,13 @@ def test_stage_fixed_lets_a_commit_through_with_that_hooks_fixes(repo):
     assert repo.run("git", "show", "HEAD:a.txt").out == "space\n"
 
 
+def test_a_script_is_found_by_its_bare_name_if_no_program_has_it(repo):
+    repo.commit(config(local("own", "own.sh")) | {"own.sh": "#!/bin/sh\n"})
+    assert repo.check("--all").status == prek(repo, "run", "-a").status == 0
+    repo.write({"own.sh": "#!/bin/sh\nexit 1\n"})
+    assert repo.check("--all").status == 1
+
+
 def test_a_python_script_gets_the_dependencies_that_it_declares(repo):
     script = '#!/usr/bin/env python\n# /// script\n# dependencies = ["six"]\n# ///\nimport six\n'
     write_scripts(repo, {"check.py": script})

@@ -77,6 +77,9 @@ def _locate(name: str, hook: Hook, search_path: str, snapshot: Snapshot) -> tupl
         return f"./{path}", content
     found = system.find_program(snapshot.repo.on_disk(path) if "/" in name else name, search_path)
     if found is None:
+        # prek also finds a script by its bare name, in the folder where the hook runs.
+        if (content := snapshot.read(path) or b"").startswith(b"#!"):
+            return f"./{path}", content
         raise SetupError(f"there is no program {name}. Install it, or skip the hook.")
     with open(found, "rb") as file:
         return found, file.read(1024)
