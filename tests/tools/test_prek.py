@@ -252,6 +252,14 @@ def test_a_script_is_found_by_its_bare_name_if_no_program_has_it(repo):
     assert repo.check("--all").status == 1
 
 
+def test_a_config_outside_the_repository_finds_the_files_beside_it(repo, tmp_path):
+    shared = Repo(tmp_path / "shared")
+    shared.write(config(local("rules", "test -f {config_dir}/rules", pass_filenames=False)))
+    shared.write({"rules": ""})
+    repo.commit({"a.txt": ""})
+    assert repo.lintkit("run", "-a", "--config", str(shared.path / HOOK_FILE)).status == 0
+
+
 def test_a_python_script_gets_the_dependencies_that_it_declares(repo):
     script = '#!/usr/bin/env python\n# /// script\n# dependencies = ["six"]\n# ///\nimport six\n'
     write_scripts(repo, {"check.py": script})

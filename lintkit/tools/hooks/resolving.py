@@ -180,7 +180,7 @@ class Resolver:
         if versions:
             config["default_language_version"] = {hook.language: versions}
         # That config is in a folder of its own, so `{config_dir}` is filled in here.
-        text = json.dumps(config, ensure_ascii=False).replace("{config_dir}", hook.folder or ".")
+        text = json.dumps(config, ensure_ascii=False).replace("{config_dir}", self._config_dir())
         return replace(hook, command=(hook.id, *hook.args), prek_config=text, needs_prek=True)
 
     def _with_command(self, hook: Hook, repo: DeclaredRepo, declared: DeclaredHook) -> Hook:
@@ -248,8 +248,13 @@ class Resolver:
 
     def _expanded(self, word: str, home: str) -> str:
         """Fills in prek's placeholders, as paths from the folder that the hook runs in."""
-        beside = "." if self._file.folder else posixpath.dirname(self._file.path) or "."
+        beside = "." if self._file.folder else self._config_dir()
         return re.sub(_PLACEHOLDER, lambda found: home if "repo" in found[0] else beside, word)
+
+    def _config_dir(self) -> str:
+        """Gives the config's folder from the root, or in full if no checkout would have it."""
+        folder = posixpath.dirname(self._file.path) or "."
+        return Path(folder).resolve().as_posix() if folder.split("/")[0] == ".." else folder
 
 
 def _python_of(hook: Hook) -> str:
