@@ -4,6 +4,8 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from lintkit.engine.result import Result
 from lintkit.model.edits import edits_of, split_lines
 from lintkit.model.findings import Failure, Finding
@@ -58,7 +60,7 @@ def _rows(result: Result, audience: Audience) -> Iterator[Row]:
         yield from diff_rows(result.texts[path], findings)
     if result.failures:
         yield "", ""
-    for failure in result.failures:
+    for failure in _merged(result.failures):
         yield "error", describe_failure(failure)
     if result.fixes:
         yield from _how_to_fix(result, audience)
@@ -110,10 +112,20 @@ def _message(finding: Finding, result: Result, audience: Audience) -> Iterator[R
         yield "bold", f"    {with_paths(finding.remedy, [finding.path], result, audience)}"
 
 
+def _merged(failures: Sequence[Failure]) -> list[Failure]:
+    """Makes one of the failures that differ only in their check, as one repository's hooks do."""
+    checks: dict[Failure, list[str]] = {}
+    for one in failures:
+        checks.setdefault(replace(one, check=""), []).append(one.check)
+    return [replace(one, check=", ".join(names)) for one, names in checks.items()]
+
+
 def describe_failure(failure: Failure) -> str:
+    """Says what was not judged and why. The check is named on the first line."""
     line = f":{failure.line}" if failure.line else ""
     place = f"{visible(failure.path)}{line}: " if failure.path else ""
-    return f"{place}not judged: {visible_lines(failure.message, '    ')} [{visible(failure.check)}]"
+    first, end, rest = visible_lines(failure.message, "    ").partition("\n")
+    return f"{place}not judged: {first} [{visible(failure.check)}]{end}{rest}"
 
 
 def _how_to_fix(result: Result, audience: Audience) -> Iterator[Row]:

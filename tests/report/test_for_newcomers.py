@@ -99,3 +99,19 @@ def test_the_base_is_not_blamed_for_a_new_mode_or_name(repo, change):
     repo.git(*change)
     done = repo.lintkit("check", "--staged")
     assert done.status == 1 and "on the base too" not in done.out
+
+
+def test_a_fix_that_ruffs_settings_ask_for_has_its_code_too(repo):
+    hook = config(real("ruff-check", "ruff check --select=F", types=["python"]))
+    repo.branch(hook | {"ruff.toml": "fix = true\n"}, {"a.py": "import os\nx = 1\n"})
+    assert [(one["code"], one["replacement"]) for one in repo.check().json["findings"]] == [
+        ("F401", None),
+        ("F401", ""),
+    ]
+
+
+def test_a_repository_that_cannot_be_fetched_is_one_message_that_names_its_hooks(repo, tmp_path):
+    hooks = [{"id": "one"}, {"id": "two"}]
+    repo.commit(config({"repo": (tmp_path / "gone").as_uri(), "rev": "v1", "hooks": hooks}))
+    [line] = [one for one in repo.lintkit("check", "--all").out.split("\n") if "not judged" in one]
+    assert line.endswith("does not appear to be a git repository [one, two]")

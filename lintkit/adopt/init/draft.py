@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import tomlkit
 
-from lintkit.model.hook_files import HOOK_FILE
 from lintkit.processes.packages import is_release_of
 from lintkit.report.escape import visible
 
@@ -77,7 +76,11 @@ class Draft:
                     lines.append(f"# {visible(said := remark)}")
                 lines.append(_assignment(key, value))
             if self.runs_hooks and not tool:
-                lines += ["", f"# Runs the hooks of {HOOK_FILE}.", "[pre-commit]"]
+                lines += [
+                    "",
+                    "# Runs your hooks, also those in sub-folders.",
+                    "[pre-commit]",
+                ]
         return "\n".join(lines) + "\n"
 
 

@@ -12,6 +12,7 @@ from lintkit.model.paths import folders_above
 
 #: In a command, this and a suffix stand for a file that holds the hook's `entry`.
 SCRIPT_FILE = "{entry}"
+HOW_TO_SKIP = "To go on without a hook, name it in SKIP, or in `skip` under [pre-commit]."
 
 
 class Runtime(Struct, frozen=True):

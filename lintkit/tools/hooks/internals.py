@@ -21,13 +21,22 @@ from pre_commit.hook import Hook as TheirHook
 from pre_commit.prefix import Prefix
 from pre_commit.repository import install_hook_envs
 from pre_commit.store import Store
+from pre_commit.util import CalledProcessError
 
 from lintkit.config.hook_file import HookFile, is_own_hook
 from lintkit.model.hook_files import HOOK_FILE
 from lintkit.processes.process import announce
 from lintkit.tools.hooks import declared
 from lintkit.tools.hooks.clones import ParallelStore
-from lintkit.tools.hooks.hook import Call, Environment, Hook, HookConfig, Runtime, without_password
+from lintkit.tools.hooks.hook import (
+    HOW_TO_SKIP,
+    Call,
+    Environment,
+    Hook,
+    HookConfig,
+    Runtime,
+    without_password,
+)
 from lintkit.tools.hooks.resolving import Resolver, check_versions, needs_prek
 
 _LOGGER = logging.getLogger("pre_commit")
@@ -56,12 +65,19 @@ def _attempt(progress: str = "") -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:  # it logs some errors and exits
-        reason = "\n".join(errors) or str(error).strip() or type(error).__name__
+        reason = "\n".join(errors) or _reason_of(error)
         if progress:
-            reason = f"{reason}\nThat was while {progress}. To go on without it, skip the hook."
+            reason = f"{reason}\nThat was while {progress}. {HOW_TO_SKIP}"
         raise _Refused(without_password(reason)) from None
     finally:
         _LOGGER.removeFilter(intercept)
+
+
+def _reason_of(error: BaseException) -> str:
+    """Gives an error's words. Those of a command that failed are what it printed."""
+    printed = (error.stdout, error.stderr) if isinstance(error, CalledProcessError) else ()
+    said = b"\n".join(filter(None, printed)).decode(errors="replace")
+    return said.strip() or str(error).strip() or type(error).__name__
 
 
 def describe(file: HookFile, skip: tuple[str, ...], scripts: dict[str, bytes]) -> HookConfig:
@@ -104,7 +120,7 @@ def _is_left_out(hook: Hook, skip: tuple[str, ...]) -> bool:
 def _resolved(resolver: Resolver, repo: declared.DeclaredRepo, given: dict[str, Any]) -> Hook:
     """Gives a broken hook with its error, so that it leaves the others working."""
     try:
-        with _attempt(f"fetching the hook {given['id']}" if repo.is_remote else ""):
+        with _attempt(f"fetching {without_password(repo.repo)}" if repo.is_remote else ""):
             return resolver.hook(repo, given)
     except _Refused as error:
         return replace(resolver.outline(repo, given), error=str(error), always_run=True)

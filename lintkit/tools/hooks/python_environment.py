@@ -19,7 +19,7 @@ from lintkit.model.errors import SetupError
 from lintkit.processes.context import Context
 from lintkit.processes.install import add_wheels, build_wheel, create_environment, fill_environment
 from lintkit.processes.process import announce
-from lintkit.tools.hooks.hook import Environment, Hook, Runtime, without_password
+from lintkit.tools.hooks.hook import HOW_TO_SKIP, Environment, Hook, Runtime, without_password
 from lintkit.tools.hooks.store_lock import store_lock
 
 _FINISHED = ".install_state_v2"
@@ -44,8 +44,8 @@ def python_environment(context: Context, hook: Hook, runtime: Runtime) -> Enviro
     except (SetupError, OSError) as error:
         raise SetupError(
             f"{without_password(str(error))}\nThat was while installing the environment of "
-            f"{hook.id} with uv. To install it with pip, run `pre-commit install-hooks`. To go on "
-            "without it, skip the hook."
+            f"{hook.id} with uv. If it needs another Python, set its `language_version`. To "
+            f"install it with pip, run `pre-commit install-hooks`. {HOW_TO_SKIP}"
         ) from None
     return Environment.activated_by(folder, python.get_env_patch(folder))
 

@@ -59,11 +59,14 @@ def with_form(command: Sequence[str], preset: Preset | None) -> tuple[str, ...]:
 
 
 def without_fixes(command: Sequence[str], preset: Preset | None) -> tuple[str, ...]:
-    """Gives the command that only reports, for a linter that is told to fix too."""
+    """Gives the command that only reports, for a linter that may be told to fix too."""
     if preset is None or not preset.fix_flags:
         return tuple(command)
     start = launch_of(command).start
-    return *command[:start], *(word for word in command[start:] if word not in preset.fix_flags)
+    own = [word for word in command[start:] if word not in preset.fix_flags]
+    if preset.no_fix_flag and preset.no_fix_flag not in own:
+        own.insert([*own, "--"].index("--"), preset.no_fix_flag)
+    return *command[:start], *own
 
 
 def _starts(command: Sequence[str], launch: Launch, preset: Preset) -> bool:

@@ -85,6 +85,8 @@ class Preset(Struct, frozen=True, kw_only=True):
     #: With one of these arguments, a linter also mends what it finds. Without, it gives the same
     #: verdict and writes nothing.
     fix_flags: Words = ()
+    #: The argument that keeps it from fixing where its settings, and no flag, ask for that.
+    no_fix_flag: str = ""
     #: A file that it leaves empty is its result, and no accident.
     may_empty_files: bool = False
     #: "fail" is for a tool that is meant for whoever touches a file, as a copyright year is.

@@ -31,7 +31,10 @@ PYTHON_LINTERS = {
     "ruff": replace(
         RUFF,
         program=("ruff",),
-        modes=(Mode("analyze|clean|config|--diff|--statistics"),),
+        modes=(
+            Mode("analyze|clean|config|--diff|--statistics"),
+            Mode("check", {"no_fix_flag": "--no-fix"}),
+        ),
         lint=("ruff", "check", "--no-fix", "--force-exclude", "{paths}"),
         fix=("ruff", "check", "--fix-only", "--force-exclude", "{paths}"),
         # A release that is too old for the variable prints `path:line:column: CODE text`.
