@@ -12,6 +12,8 @@ from lintkit.cli.main import COMMANDS
 from lintkit.config.load import parse
 from lintkit.config.schema import schema
 
+pytestmark = pytest.mark.quick
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 CONFIGS = {

@@ -24,6 +24,8 @@ from lintkit.tools.registry import build_tools
 from tests.support import samples
 from tests.support.formatters import shared_context
 
+pytestmark = pytest.mark.quick
+
 EXAMPLES = Path(__file__).parent.parent / "docs/examples"
 NOISE = [
     *(bytes([byte]) for byte in b"\n\r\t \\\"'#[]{}()*?!/=:,-.%$|&\0\xff\x0c"),

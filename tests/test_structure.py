@@ -4,7 +4,11 @@ import ast
 import graphlib
 from pathlib import Path
 
+import pytest
+
 from tests.support.samples import BAD_CC
+
+pytestmark = pytest.mark.quick
 
 PACKAGE = Path(__file__).parent.parent / "lintkit"
 MODULES = {

@@ -7,8 +7,6 @@ from lintkit.tools.yapf.yapf import Yapf
 from tests.support import samples
 from tests.support.formatters import Bench
 
-pytestmark = pytest.mark.quick
-
 
 @pytest.fixture(params=["0.30.0", None])
 def python(request, repo):

@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.samples import BAD_CC, BAD_PY, GOOD_PY, OLD_YAPF
 
-pytestmark = pytest.mark.quick
-
 OLD = "".join(f"value_{n}={n}\n" for n in range(10))
 
 

@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.samples import BAD_PY, GOOD_PY, NEW_CLANG_FORMAT
 
-pytestmark = pytest.mark.quick
-
 
 def merge(repo, ours, theirs):
     """Starts a merge of two changes to the last commit. None deletes a file."""

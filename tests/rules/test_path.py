@@ -1,3 +1,6 @@
+import pytest
+
+pytestmark = pytest.mark.quick
 CONFIG = {
     "lintkit.toml": """
         exclude = ["third_party/"]

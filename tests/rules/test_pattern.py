@@ -4,6 +4,8 @@ from lintkit.config.settings import Config, PatternRule
 from lintkit.rules.pattern import ForbiddenPattern
 from tests.support.rules import new_lines
 
+pytestmark = pytest.mark.quick
+
 
 def lines(forbid, text, base=None):
     rule = ForbiddenPattern("mine", PatternRule(forbid=forbid), Config())

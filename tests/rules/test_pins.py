@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.quick
+
 PIN = {"patches/.torch_pin": "#123\n"}
 
 

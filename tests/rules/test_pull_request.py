@@ -3,6 +3,8 @@ import pytest
 from lintkit.config.settings import PullRequestSettings, Section
 from lintkit.rules.pull_request import Description
 
+pytestmark = pytest.mark.quick
+
 SECTIONS = Section("PR types", ("New features", "Bug fixes", "Others")), Section("Description")
 
 

@@ -7,6 +7,8 @@ import pytest
 from lintkit.config.load import parse
 from lintkit.model.errors import SetupError
 
+pytestmark = pytest.mark.quick
+
 PADDLE = (Path(__file__).parents[2] / "docs/examples/paddle.toml").read_text()
 BAD = 'void f() { PADDLE_ENFORCE_EQ(a, b, "Bad."); }\n'
 

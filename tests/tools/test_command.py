@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.quick
+
 UPPER = "import sys\nsys.stdout.buffer.write(sys.stdin.buffer.read().upper())\n"
 FIND_BAD = """import sys
 for number, line in enumerate(open(sys.argv[1]), 1):

@@ -10,6 +10,8 @@ from lintkit.tools.presets.lookup import preset_for, with_form
 from lintkit.tools.presets.triggers import trigger_for
 from tests.support.repo import Repo
 
+pytestmark = pytest.mark.quick
+
 UPSTREAM = "https://github.com/pre-commit/pre-commit-hooks"
 
 

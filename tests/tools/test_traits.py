@@ -8,6 +8,8 @@ from lintkit.tools.command.traits import traits_of
 from lintkit.tools.contract import Batching
 from lintkit.tools.presets.table import PRESETS
 
+pytestmark = pytest.mark.quick
+
 HOOK = {"role": "any", "is_hook": True}
 
 
