@@ -175,6 +175,7 @@ def main():
         comparison = Comparison(Copy(args.clone, folder), args)
         for name in args.work:
             getattr(comparison, name)()
+            print(f"{name}: compared {comparison.compared[name]}", flush=True)
     for heading, names in comparison.notes.items():
         if names:
             print(f"{heading}: {', '.join(names)}")

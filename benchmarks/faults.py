@@ -53,7 +53,7 @@ FAULTS = [
     Fault("black$|ruff.format", PYTHON, "\n\nNAME  =  [1,2]\n"),
     Fault("ruff(.check|.lint)?$|flake8|^(py)?lint$", PYTHON, "\n\nprint(NAME)\n"),
     Fault(r"mypy|\bpyright|pyrefly|typecheck|\bty$", PYTHON, '\n\nNAME: int = ""\n'),
-    Fault("isort", PYTHON, "\n\nimport sys, NAME\n"),
+    Fault("isort|ruff(.check|.lint)?$", PYTHON, "\n\nimport sys, NAME\n"),
     Fault("autoflake", PYTHON, "\n\nimport os as NAME\n"),
     Fault("pyupgrade", PYTHON, "\n\nNAME = set([1])\n"),
     Fault("yesqa", PYTHON, "\n\nNAME = 1  # noqa: E501\n"),
@@ -86,6 +86,8 @@ def faults_for(hook_id):
 
 def remark(path):
     """Gives a line that no hook should object to at the end of this file."""
+    if re.search(PYTHON, path):
+        return "\n\n# A remark.\n"
     if re.search(CPP, path):
         return "\n// A remark.\n"
     return "\nA remark.\n" if path.endswith((".md", ".rst")) else "# A remark.\n"
