@@ -104,10 +104,8 @@ def test_the_base_is_not_blamed_for_a_new_mode_or_name(repo, change):
 def test_a_fix_that_ruffs_settings_ask_for_has_its_code_too(repo):
     hook = config(real("ruff-check", "ruff check --select=F", types=["python"]))
     repo.branch(hook | {"ruff.toml": "fix = true\n"}, {"a.py": "import os\nx = 1\n"})
-    assert [(one["code"], one["replacement"]) for one in repo.check().json["findings"]] == [
-        ("F401", None),
-        ("F401", ""),
-    ]
+    findings = repo.check().json["findings"]
+    assert [(one["code"], "mends" in one) for one in findings] == [("F401", False), ("F401", True)]
 
 
 def test_a_repository_that_cannot_be_fetched_is_one_message_that_names_its_hooks(repo, tmp_path):
