@@ -105,7 +105,7 @@ def _select(repo: Repository, args: argparse.Namespace) -> Selection:
         # A list from `git diff --name-only` has deleted files too, which pre-commit passes over.
         paths = tuple(repo.path_of(name) for name in args.files if os.path.lexists(name))
         named = compare.whole(WorkTree(repo, paths), repo.current_branch(), "the named files")
-        return named._replace(paths=paths, fix_options=())
+        return named._replace(paths=paths, fix_options=(), calls_as_declared=True)
     if args.all_files:
         tree = WorkTree(repo)
         tracked = {*tree.paths(), *tree.listing.submodules} - tree.untracked

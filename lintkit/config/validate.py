@@ -193,6 +193,9 @@ def _fault(value: Any, kind: inspect.Type, where: str) -> str | None:
     for child in children:
         if fault := _fault(*child):
             return fault
+    for one in kind.types if isinstance(kind, inspect.UnionType) else [kind]:
+        if isinstance(one, inspect.LiteralType) and value not in one.values:
+            return f"{where[:-1]} must be one of: {', '.join(map(str, one.values))}."
     if isinstance(kind, inspect.StructType):
         try:
             msgspec.convert(value, kind.cls)

@@ -86,8 +86,11 @@ class Judge:
         ]
 
     def _is_wanted(self, tool: Tool, path: str) -> bool:
-        is_excluded = self._exclude.matches(path) or not within([path], self._keep_to)
-        return not is_excluded and not is_left_alone(path, tool, self._result.selection)
+        selection = self._result.selection
+        is_declared = tool.traits.kind == "hook" and selection.calls_as_declared
+        is_asked_about = is_declared or bool(within([path], self._keep_to))
+        is_left_out = self._exclude.matches(path) or is_left_alone(path, tool, selection)
+        return is_asked_about and not is_left_out
 
     def _may_edit(self, tool: Tool, path: str) -> bool:
         return self._is_wanted(tool, path) and self._is_text(path)

@@ -26,7 +26,7 @@ class Planner:
         traits = tool.traits
         paths = self.changed_files(tool)
         # At a commit a hook gets what its runner would give it. Other checks stand in for CI.
-        if not (traits.kind == "hook" and self._selection.is_commit):
+        if not (traits.kind == "hook" and self._selection.calls_as_declared):
             if any(base.may_differ(tool) for base in self._bases):
                 paths = sorted({*paths, *self._with_new_settings(tool)})
             if traits.is_project_wide and (paths or self._deleted(tool)):

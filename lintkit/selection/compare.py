@@ -21,7 +21,7 @@ def staged(index: Index) -> Selection:
         compared,
         repo.current_branch(),
         ("--staged",),
-        is_commit=True,
+        calls_as_declared=True,
     )
 
 

@@ -34,8 +34,8 @@ class Selection(NamedTuple):
     pull_request_body: str | None = None
     #: The stages of `.pre-commit-config.yaml` to run. None of them under pre-commit itself.
     stages: tuple[str, ...] = ("pre-commit",)
-    #: It is what a commit would record, so each hook is called as its runner would call it then.
-    is_commit: bool = False
+    #: Each hook is called as its runner would call it, as at a commit, and all that it does counts.
+    calls_as_declared: bool = False
 
     @property
     def description(self) -> str:

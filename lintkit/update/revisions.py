@@ -20,6 +20,7 @@ from lintkit.config.version_files import as_numbers
 from lintkit.git.repository import Repository
 from lintkit.model.errors import SetupError, Unfinished
 from lintkit.processes.context import Context
+from lintkit.tools.hooks import declared
 from lintkit.tools.hooks.hook import without_password
 from lintkit.tools.hooks.prek import find_prek
 from lintkit.update.pin import COOLDOWN, Bump, Pin
@@ -114,13 +115,8 @@ class RevisionPin(Pin):
 
 def revision_pins(repo: Repository, file: HookFile) -> list[Pin]:
     """Lists the entries that have a revision, which local and built-in hooks do not."""
-    text = decode(file.content, file.path)
     try:
-        if file.path.endswith(".toml"):
-            table = hook_table(file.path, tomlkit.parse(text).unwrap())
-        else:
-            table = yaml.safe_load(text)
-        config = msgspec.convert(table, _Config)
+        config = msgspec.convert(declared.load(file), _Config)
     except (yaml.YAMLError, TOMLKitError, ValueError, RecursionError) as error:
         raise SetupError(f"not a valid config of hooks: {error}", file.path) from None
     return [RevisionPin(repo, file, config, n) for n, one in enumerate(config.repos) if one.rev]

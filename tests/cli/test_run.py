@@ -102,3 +102,11 @@ def test_a_config_that_leaves_hooks_to_their_runner_has_them_run_beside_its_tool
 def test_a_wrong_argument_is_exit_2(project, arguments, message):
     done = project.lintkit("run", *arguments)
     assert done.status == 2 and message in done.err
+
+
+def test_a_hook_that_is_given_files_may_write_another_as_under_pre_commit(repo):
+    script = "import shutil\nshutil.copy('source.txt', 'copy.out')\n"
+    hook = local("copy", f"{PYTHON} -S make.py", files="source", pass_filenames=False)
+    repo.commit(config(hook) | {"make.py": script, "source.txt": "new\n", "copy.out": "old\n"})
+    assert repo.lintkit("run", "--files", "source.txt").status == 1
+    assert repo.read("copy.out") == "new\n"

@@ -37,6 +37,7 @@ def test_a_config_that_is_not_staged_yet_holds_for_the_index(repo):
 @pytest.mark.parametrize(
     "content, message",
     [
+        ('tightening = "WARN"', "tightening must be one of: fail, warn."),
         ('exlude = ["a"]', "unknown key exlude. Did you mean 'exclude'?"),
         ('[tools.yapf]\nVersion = "1"', "unknown key tools.yapf.Version. Did you mean 'version'?"),
         ("[tools.yapf]\nversion = 0.3", "tools.yapf.version: Expected `str`, got `float`"),

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.support.tools import config, found, preset
+from tests.support.tools import config, found, preset, script
 
 CONFIGS = {
     "yapf": {},
@@ -59,3 +59,17 @@ def test_any_shuffle_of_blocks_among_files_passes(repo):
         parts = names[:first], names[first:second], names[second:]
         repo.write({f"{name}.py": module(*part) for name, part in zip("abc", parts, strict=True)})
         assert repo.check().places == [], parts
+
+
+def test_a_file_that_is_split_into_many_is_formatted_once_on_the_base(repo, tmp_path):
+    log = tmp_path / "calls"
+    source = f"""\
+import sys
+text = sys.stdin.read()
+print(text.count("class"), file=open({str(log)!r}, "a"))
+print(text.replace("value=", "value = "), end="")
+"""
+    tool = config(script(kind="format", words=(), include="/*.py")) | {"ci/mine.py": source}
+    repo.branch(tool | {"a.py": module(*NAMES[:4])}, {f"{n}.py": block(n) for n in NAMES[:4]})
+    repo.git("rm", "a.py")
+    assert repo.check().status == 0 and log.read_text().split().count("4") == 1

@@ -197,3 +197,10 @@ def test_bad_input_is_exit_2(repo, text, options, message):
     repo.write({HOOK_FILE: text})
     done = repo.lintkit("update", *options)
     assert done.status == 2 and message in done.err
+
+
+def test_a_revision_that_yaml_takes_for_a_number_is_read_as_a_check_reads_it(repo, hooks):
+    hooks.release("1.10", age=30)
+    hooks.release("1.11.1", age=20)
+    adopt(repo, hooks, "1.10")
+    assert repo.lintkit("update").status == 0 and has(repo, hooks, "1.11.1")
