@@ -68,7 +68,7 @@ def run(context: Context, args: argparse.Namespace) -> int:
 
 def _as_pre_commit_fixes(found: Result) -> Result:
     """Has every fix written, as it was asked for, and only the judged files looked at again."""
-    fixes = {path: replace(fix, whole=False) for path, fix in found.fixes.items()}
+    fixes = {path: replace(fix, takes_in_old=False) for path, fix in found.fixes.items()}
     selection = found.selection
     if fixes and selection.bases and selection.paths is None:
         selection = selection._replace(paths=_changed(selection))

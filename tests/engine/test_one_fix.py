@@ -22,10 +22,6 @@ def commit_with_hook(repo):
     return repo.run("git", "commit", "-m", "change")
 
 
-def python(repo, code):
-    return repo.run(sys.executable, "-B", "-c", code)
-
-
 UNSORTED = "import sys\nimport os\n\nprint( os,sys )\ny=2\n"
 SORTED = "import os\nimport sys\n\nprint(os, sys)\ny = 2\n"
 
@@ -94,6 +90,11 @@ class TestAFixThatTakesInAnOldEdit:
         assert repo.lintkit("fix").status == 0
         assert "List" not in repo.read("a.py")
 
+    def test_is_made_by_run(self, repo):
+        repo.git("add", "a.py")
+        assert repo.lintkit("run").status == 1
+        assert "List" not in repo.read("a.py")
+
     def test_is_left_by_the_hook(self, repo):
         done = commit_with_hook(repo)
         assert done.status == 1 and "old problems too" in done.all
@@ -112,8 +113,9 @@ def test_a_string_that_becomes_code_brings_the_import_that_allows_it(repo, hint)
     # The parentheses give ruff something to fix at once. The quotes go once the import is there.
     repo.write({"a.py": f"{old}\n    def copy(self) -> {hint}:\n        return print((1))\n"})
     assert repo.lintkit("fix").status == 0
-    assert '"A"' not in repo.read("a.py")
-    assert python(repo, "import a").status == 0
+    # Without the import, Python 3.11 would raise NameError at `A`.
+    fixed = repo.read("a.py")
+    assert '"A"' not in fixed and fixed.startswith("from __future__ import annotations\n")
 
 
 @needs.posix
