@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks.partial_fixes import show
 from tests.support.one_fix.trial import SETUPS, trial
 
-PER_REPOSITORY = 125
+PER_REPOSITORY = 100
 
 
 def main():

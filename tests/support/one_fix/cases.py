@@ -24,6 +24,12 @@ _UNUSED = (
     ("from operator import mul", "mul"),
     ("from base64 import b64encode as encode", "encode"),
 )
+#: The same in the syntax of Python 3.15, which not every tool can parse.
+_NEWEST_USED = (
+    ("lazy import html", "html.escape( '<' )"),
+    ("lazy from textwrap import indent,dedent", "indent(dedent('a'),t'-{1+1}'.strings[0])"),
+)
+_NEWEST_UNUSED = (("lazy from shlex import quote", "quote"),)
 _HINTS = ("List[int]", "Dict[str,int]", "Optional[ List[int] ]", "Sequence[str]", "Callable")
 _TYPING = ("List", "Dict", "Optional", "Sequence", "Callable")
 
@@ -31,6 +37,8 @@ _TYPING = ("List", "Dict", "Optional", "Sequence", "Callable")
 class Case(NamedTuple):
     base: bytes
     text: bytes
+    #: `text` with one more edit, which is not staged.
+    working: bytes
     #: The names that other modules import, although the file itself has no use for them.
     exported: tuple[str, ...] = ()
 
@@ -64,6 +72,8 @@ class _Writer:
 
 
 class _Python(_Writer):
+    used, unused = _USED, _UNUSED
+
     def statement(self, hints):
         pick, mark = self.chance.choice, self.mark()
         step = " " * pick((2, 4, 4))
@@ -89,9 +99,9 @@ class _Python(_Writer):
 
     def case(self):
         chance = self.chance
-        used = chance.sample(_USED, len(_USED))
+        used = chance.sample(self.used, len(self.used))
         old = [used.pop() for _ in range(chance.randint(0, 3))]
-        unused = chance.sample(_UNUSED, chance.choice((0, 1, 1, 2)))
+        unused = chance.sample(self.unused, chance.choice((0, 1, 1, 2)))
         hints = chance.sample(_HINTS, chance.choice((0, 0, 1, 3)))
         imports = [statement for statement, _ in old + unused]
         body = [self.use(expression) for _, expression in old]
@@ -108,7 +118,9 @@ class _Python(_Writer):
         if chance.random() < 0.1:  # the imports move below a function, or it goes
             early = [] if early else self.joined([f"def {self.mark()}():\n    return 1"])
         text = [*head, *early, *imports, "out=[]\n", *body]
-        return Case(*self.saved(base, text), tuple(name for _, name in unused))
+        self._change(imports, body, used, hints)
+        working = [*head, *early, *imports, "out=[]\n", *body]
+        return Case(*self.saved(base, text, working), tuple(name for _, name in unused))
 
     def _change(self, imports, body, spare_imports, hints):
         kind = self.chance.choice(("add", "add", "edit", "edit", "delete", "import", "hint"))
@@ -117,7 +129,7 @@ class _Python(_Writer):
             body[at] = body[at].replace("1,", "7,", 1).replace("append(", "append(2*", 1)
         elif kind == "delete" and len(body) > 1:
             del body[at]
-        elif kind == "import":
+        elif kind == "import" and spare_imports:
             statement, expression = spare_imports.pop()
             self.insert(imports, statement)
             self.insert(body, self.use(expression))
@@ -126,6 +138,21 @@ class _Python(_Writer):
             self.insert(body, f"{self.mark()}:Set[Iterable]=1")
         else:
             self.insert(body, self.statement(hints))
+
+
+class _NewestPython(_Python):
+    used, unused = _USED + _NEWEST_USED, _UNUSED + _NEWEST_UNUSED
+
+    def statement(self, hints):
+        if self.chance.random() < 0.8:
+            return super().statement(hints)
+        mark = self.mark()
+        forms = (
+            f"out.append( t'{mark} {{out!r:>{{1}}}}'.strings )",
+            f"out.append([*x for x in ( ['{mark}'],[1,2] )])",
+            f"try:\n  out.append('{mark}')\nexcept OSError,KeyError:\n  out+=[1,2]",
+        )
+        return self.chance.choice(forms)
 
 
 class _Cpp(_Writer):
@@ -151,22 +178,28 @@ class _Cpp(_Writer):
         body = self.joined(self.statement() for _ in range(chance.randint(2, 7)))
         base = includes + body
         for _ in range(chance.randint(1, 3)):
-            kind, at = (
-                chance.choice(("add", "edit", "delete", "include")),
-                chance.randrange(len(body)),
-            )
-            if kind == "edit":
-                body[at] = body[at].replace("1;", "7 ;", 1)
-            elif kind == "delete" and len(body) > 1:
-                del body[at]
-            elif kind == "include":
-                self.insert(includes, self.include())
-            else:
-                self.insert(body, self.statement())
-        return Case(*self.saved(base, includes + body))
+            self._change(includes, body)
+        text = includes + body
+        self._change(includes, body)
+        return Case(*self.saved(base, text, includes + body))
+
+    def _change(self, includes, body):
+        kind = self.chance.choice(("add", "edit", "delete", "include"))
+        at = self.chance.randrange(len(body))
+        if kind == "edit":
+            body[at] = body[at].replace("1;", "7 ;", 1)
+        elif kind == "delete" and len(body) > 1:
+            del body[at]
+        elif kind == "include":
+            self.insert(includes, self.include())
+        else:
+            self.insert(body, self.statement())
 
 
-def make_cases(suffix, chance, count):
+_LANGUAGES = {"Python": (_Python, "py"), "Python 3.15": (_NewestPython, "py"), "C++": (_Cpp, "cc")}
+
+
+def make_cases(language, chance, count):
     """Gives `count` cases by the names of their files."""
-    writer = {".py": _Python, ".cc": _Cpp}[suffix]
-    return {f"case{n}{suffix}": writer(chance, n + 1).case() for n in range(count)}
+    writer, suffix = _LANGUAGES[language]
+    return {f"case{n}.{suffix}": writer(chance, n + 1).case() for n in range(count)}

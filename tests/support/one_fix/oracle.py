@@ -27,21 +27,20 @@ json.dump(results, sys.stdout)
 def harm(cases, fixed):
     """Yields (path, what went wrong) for the texts in `fixed`."""
     for path, text in fixed.items():
-        if _marks(text) != _marks(cases[path].text):
+        before = cases[path].text
+        if _marks(text) != _marks(before):
             yield path, "text is lost or repeated"
-        if (
-            b"\r\r" in text
-            or codecs.BOM_UTF8 in text[1:]
-            or len(set(re.findall(rb"\r?\n", text))) > 1
-        ):
+        if _line_ends(text) - _line_ends(before) or codecs.BOM_UTF8 in text[1:]:
             yield path, "the line ends or the byte order mark are damaged"
-        if path.endswith(".cc") and _cpp(text) != _cpp(cases[path].text):
+        if path.endswith(".cc") and _cpp(text) != _cpp(before):
             yield path, "the C++ is another program"
+        if path.endswith(".py") and _repeated_imports(text) - _repeated_imports(before):
+            yield path, "an import is repeated"
     modules = {path: text for path, text in fixed.items() if path.endswith(".py")}
-    before = _imported(cases, {path: cases[path].text for path in modules})
+    expected = _imported(cases, {path: cases[path].text for path in modules})
     for path, result in _imported(cases, modules).items():
-        assert isinstance(before[path], list), (before[path], cases[path])
-        if result != before[path]:
+        assert isinstance(expected[path], list), (expected[path], cases[path])
+        if result != expected[path]:
             yield path, f"another module that imports it gets {result}"
 
 
@@ -65,6 +64,19 @@ def _marks(text):
     return collections.Counter(re.findall(rb"(?<![a-z])m\d+", text))
 
 
+def _line_ends(text):
+    return set(re.findall(rb"\r*\n", text)) or {b"\n"}
+
+
+def _repeated_imports(text):
+    try:
+        nodes = ast.walk(ast.parse(text))
+    except SyntaxError:
+        return set()  # importing it will tell
+    names = collections.Counter(one.name for one in nodes if isinstance(one, ast.alias))
+    return {name for name, count in names.items() if count > 1}
+
+
 def _cpp(text):
     code = text.decode("utf-8-sig")
     return sorted(re.findall(r"#include (\S+)", code)), re.sub(r"#include.*|[\s\\]", "", code)
@@ -74,8 +86,26 @@ def _imported(cases, texts):
     """Gives what another module gets from each text: its results, or an error."""
     with tempfile.TemporaryDirectory() as folder:
         for path, text in texts.items():
-            Path(folder, path).write_bytes(text)
+            Path(folder, path).write_bytes(_with_annotations_evaluated(text))
         wanted = json.dumps({path.removesuffix(".py"): cases[path].exported for path in texts})
         command = sys.executable, "-B", "-c", _CONSUMER
         output = subprocess.check_output(command, input=wanted.encode(), cwd=folder)
     return {f"{module}.py": result for module, result in json.loads(output).items()}
+
+
+def _with_annotations_evaluated(text):
+    """Has a module evaluate its annotations where Python 3.11, the fixers' target, would.
+
+    Newer Pythons put that off, which would hide a name that is undefined.
+    """
+    try:
+        module = ast.parse(text)
+    except SyntaxError:
+        return text
+    body, last = [], []
+    for statement in module.body:
+        fields = ("annotation", "returns")
+        hints = (getattr(node, field, None) for node in ast.walk(statement) for field in fields)
+        (last if b"from __future__" in text else body).extend(map(ast.Expr, filter(None, hints)))
+        body.append(statement)
+    return ast.unparse(ast.Module(body + last, [])).encode()

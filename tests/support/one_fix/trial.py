@@ -14,6 +14,10 @@ from tests.support.one_fix.cases import make_cases
 _ISORT, _BLACK, _FLAKE8 = "isort --profile=black", "black -q", "flake8 --select=F"
 _PYUPGRADE = "pyupgrade --py311-plus"
 _RUFF = "ruff check --fix --target-version=py311 --select="
+_NEWEST_RUFF = (
+    "ruff check --fix --target-version=py315 --select=F,UP,I001",
+    "ruff format --target-version=py315",
+)
 _WHITE_SPACE = "trailing-whitespace", "end-of-file-fixer"
 _RUFF_SETTINGS = '[lint.isort]\nrequired-imports = ["from __future__ import annotations"]\n'
 _FIX_ALL = ["source.fixAll"]
@@ -22,27 +26,31 @@ _FIX_ALL = ["source.fixAll"]
 class Setup(NamedTuple):
     hooks: tuple[str, ...]
     built_in: str | None = None
-    suffix: str = ".py"
+    language: str = "Python"
 
 
 SETUPS = {
-    "isort, black": Setup((_ISORT, _BLACK, _FLAKE8)),
+    "isort, black": Setup((_ISORT, _BLACK, _FLAKE8), language="Python 3.15"),
     "ruff, ruff-format": Setup((f"{_RUFF}F,UP,I001", "ruff format")),
     "ruff, isort": Setup((f"{_RUFF}F401,UP", _ISORT)),
     "ruff, black": Setup((f"{_RUFF}F,UP,I", _BLACK)),
     "pyupgrade, isort, black": Setup((_PYUPGRADE, _ISORT, _BLACK, _FLAKE8)),
     "yapf, pyupgrade, trailing white space": Setup((_PYUPGRADE, _WHITE_SPACE[0]), "yapf"),
     "white space, ruff-format": Setup((*_WHITE_SPACE, "ruff format", _FLAKE8)),
-    "clang-format, white space": Setup(_WHITE_SPACE, "clang-format", ".cc"),
+    "ruff, ruff-format, Python 3.15": Setup(_NEWEST_RUFF, language="Python 3.15"),
+    "ruff, isort, yapf": Setup((f"{_RUFF}F,UP", "isort"), "yapf"),
+    "clang-format, white space": Setup(_WHITE_SPACE, "clang-format", "C++"),
 }
 
 
 class Trial:
-    """The branch topic has the change, and master has the base."""
+    """Holds a repository in which the branch topic has the change, and master has the base."""
 
     def __init__(self, project, setup, cases):
         self._project, self._repo, self._cases = project, project.work, cases
         self.texts = {path: case.text for path, case in cases.items()}
+        #: What `lintkit fix` makes of the texts, which the other ways must match.
+        self.fixed = {}
         self.counts = collections.Counter(cases=len(cases))
         #: (path, what went wrong)
         self.faults = []
@@ -53,10 +61,11 @@ class Trial:
     def run(self, singly):
         """`singly` says how many files also go through the ways that take one file at a time."""
         report = self._repo.check().json
-        self.faults += [(one["path"], f"not judged: {one['message']}") for one in report["errors"]]
-        self._compare("the findings", _with_findings_applied(self.texts, report), self._fix(report))
+        self._fix(report)
+        self._compare("the findings", _with_findings_applied(self.texts, report), self.fixed)
         self._compare("the patch", self._by_patch(), self.fixed)
         self._compare("fix --staged", self._by_fix_staged(), self.fixed)
+        self._compare("run", self._by_run(), self.fixed)
         self._on_github()
 
         left = {path for path in self.texts for note in report["notes"] if f"{path}: " in note}
@@ -71,7 +80,7 @@ class Trial:
         self._compare("the editor", self._by_editor(paths), unasked)
 
     def _fix(self, report):
-        """Runs `lintkit fix`, whose result the other ways must match, and judges that."""
+        """Runs `lintkit fix` twice, and judges the result."""
         self._repo.lintkit("fix")
         self.fixed = self._on_disk()
         self.counts["fixed"] += sum(self.fixed[path] != text for path, text in self.texts.items())
@@ -80,12 +89,15 @@ class Trial:
         self._repo.commit()
         later = self._repo.lintkit("fix", "--format=json").json
         self._compare("a second fix", self._on_disk(), self.fixed)
+        for one in (*report["errors"], *later["errors"]):
+            self.faults.append((one["path"], f"not judged: {one['message']}"))
         had = {(one["path"], one["message"]) for one in report["findings"]}
         for one in later["findings"]:
             path, message = one["path"], one["message"]
+            if one["replacement"] is not None:
+                self.faults.append((path, f"an edit is left: {message}"))
             if (path, message) not in had and oracle.is_about_old_code(self._cases[path], message):
                 self.faults.append((path, f"an old message has become yours: {message}"))
-        return self.fixed
 
     def _by_patch(self):
         self._reset()
@@ -94,15 +106,27 @@ class Trial:
         return self._on_disk()
 
     def _by_fix_staged(self):
+        """Gives the staged texts. The working files have unstaged edits, which must be kept."""
         self._reset(staged=True)
+        working = {path: case._replace(text=case.working) for path, case in self._cases.items()}
+        self._repo.write({path: case.text for path, case in working.items()})
         self._repo.lintkit("fix", "--staged")
-        return self._staged()
+        self._judge("unstaged work", working, self._on_disk())
+        self._repo.git("checkout-index", "--all", "--force")
+        return self._on_disk()
+
+    def _by_run(self):
+        self._reset(staged=True)
+        self._repo.lintkit("run")
+        return self._on_disk()
 
     def _by_hook(self):
         self._reset(staged=True)
         self._repo.lintkit("install", "--fix")
         self._repo.run("git", "commit", "-m", "change")
-        return self._staged()
+        unstaged = self._repo.git("diff", "--name-only").split()
+        self.faults += [(path, "the index and the working file differ") for path in unstaged]
+        return self._on_disk()
 
     def _by_filter(self, paths):
         self._reset()
@@ -110,12 +134,15 @@ class Trial:
         return {p: self._repo.lintkit(*words, p, stdin=self.texts[p]).stdout for p in paths}
 
     def _by_editor(self, paths):
+        """Gives the texts after `source.fixAll`. Formatting does less, and must be harmless."""
         self._repo.lintkit("lsp", "--trust")
-        results = {}
+        results, formatted = {}, {}
         with Editor(self._repo.path) as editor:
             for path in paths:
                 editor.type(path, text := self.texts[path].decode())
                 results[path] = [text, *editor.actions(path, 0, _FIX_ALL).values()][-1].encode()
+                formatted[path] = editor.formatted(path).encode()
+        self._judge("formatting", self._cases, formatted)
         return results
 
     def _on_github(self):
@@ -128,10 +155,7 @@ class Trial:
             path: project.github.with_suggestions_applied(path, self.texts[path].decode()).encode()
             for path in {one["path"] for one in project.github.review_comments}
         }
-        self.counts["suggestions"] += len(suggested)
-        self.faults += [
-            (p, f"suggestions: {why}") for p, why in oracle.harm(self._cases, suggested)
-        ]
+        self._judge("suggestions", self._cases, suggested)
         job.act("autofix", report)
         self._repo.git("fetch", "--quiet", str(project.origin.path), "topic")
         self._repo.git("reset", "--quiet", "--hard", "FETCH_HEAD")
@@ -145,10 +169,9 @@ class Trial:
     def _on_disk(self):
         return {path: (self._repo.path / path).read_bytes() for path in self.texts}
 
-    def _staged(self):
-        unstaged = self._repo.git("diff", "--name-only").split()
-        self.faults += [(path, "the index and the working file differ") for path in unstaged]
-        return self._on_disk()
+    def _judge(self, way, cases, found):
+        self.counts[way] += len(found)
+        self.faults += [(p, f"{way}: {why}: {found[p]!r}") for p, why in oracle.harm(cases, found)]
 
     def _compare(self, way, found, expected):
         self.counts[way] += len(found)
@@ -168,7 +191,7 @@ def _with_findings_applied(texts, report):
 def trial(folder, name, seed, count, singly):
     """Returns counts of what was tried, and a description of each fault with its case."""
     setup = SETUPS[name]
-    cases = make_cases(setup.suffix, random.Random(f"{name} {seed}"), count)
+    cases = make_cases(setup.language, random.Random(f"{name} {seed}"), count)
     project = Project(folder)
     with contextlib.closing(project.github):
         one = Trial(project, setup, cases)
