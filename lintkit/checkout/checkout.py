@@ -45,6 +45,8 @@ class Writes(NamedTuple):
     created: Mapping[str, bytes] = {}
     #: Those of `created` that a tool staged. `.git` is then among `touched`.
     staged: Set[str] = frozenset()
+    #: Those of `created` that are executable.
+    executables: Set[str] = frozenset()
 
 
 class _State(msgspec.Struct):
@@ -121,12 +123,13 @@ class Checkout:
         strays, installed = self.surroundings.sort_out(new)
         created = self._created(strays, tree)
         staged = self._git.staged().intersection(created) if created else set()
+        executables = {path for path in created if self._is_executable(path)}
         for path in strays:
             self._folder.remove_with_empty_folders(path)
         touched = written | installed | self.surroundings.written_to()
         touched.update([".git"] if self._git.was_changed() else ())
         self._state, self._is_in_use = state, False
-        return Writes(changed, touched, created, staged)
+        return Writes(changed, touched, created, staged, executables)
 
     def put_back(self, paths: Iterable[str]) -> None:
         """Undoes at once what tools did to these files."""
@@ -319,6 +322,10 @@ class Checkout:
         paths = set(strays).intersection(self._git.unignored()) if strays else ()
         contents = {path: self._content(path, tree) for path in sorted(paths)}
         return {path: content for path, content in contents.items() if content is not None}
+
+    def _is_executable(self, path: str) -> bool:
+        mode = os.lstat(self._folder.name(path)).st_mode
+        return system.HAS_MODES_AND_LINKS and bool(mode & stat.S_IXUSR)
 
     def _stored_form(self, path: str, state: _State, tree: Tree) -> bytes | None:
         """Gives what git would store of a file that was written to, as `Writes.changed` has it."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lintkit.attribution.carry import carried, shared
 from lintkit.engine.result import Fix, Result
+from lintkit.git.attributes import filtered
 from lintkit.git.index import Index
 from lintkit.git.objects import blob_id
 from lintkit.git.repository import Repository
@@ -39,7 +40,12 @@ def write_fixes(result: Result, check: Recheck, in_hook: bool = False) -> Writte
     fixes = {path: fix for path, fix in result.fixes.items() if not (in_hook and fix.takes_in_old)}
     working = _working_fixes(result.selection, fixes, check)
     if not in_hook and isinstance(snapshot, Index) and fixes:
-        moved_on = snapshot.stage({path: fix.after for path, fix in fixes.items()})
+        # A generator writes a new file in its working form.
+        texts = {
+            path: filtered(repo, path, fix.after) if fix.before is None else fix.after
+            for path, fix in fixes.items()
+        }
+        moved_on = snapshot.stage(texts, {path for path in fixes if fixes[path].executable})
         written.failures.extend(Failure("fix", path, CHANGED) for path in moved_on)
         written.paths.extend(fixes.keys() - moved_on)
         # A file that was deleted after it was staged stays deleted.
@@ -91,7 +97,7 @@ def _working_fixes(
 
 def _write(repo: Repository, path: str, fix: Fix) -> None:
     if fix.before is None:
-        create_file(repo, path, fix.after)
+        create_file(repo, path, fix.after, fix.executable)
         return
     found = read_file(repo, path)
     text = fix.after if found == fix.before else _converted(repo, path, fix, found)

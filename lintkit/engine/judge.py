@@ -147,18 +147,18 @@ class Judge:
         settler = Settler(
             self._outputs, calls, self._tree, self._bases, screened.unseen, self._may_edit
         )
-        for path in [path for path in rewriters if not self._is_text(path)]:
-            tool = rewriters.pop(path)[0]
-            if self._tree.entry(path):
-                message = f"{tool.name} rewrites this file, which is not text. Run it yourself."
-                result.findings.append(Finding(tool.name, path, 1, 1, message, tool.traits.level))
-            elif fix := settler.creation(tool, path, screened.outputs[tool].rewritten[path]):
-                result.fixes[path] = fix
+        others = {path: rewriters.pop(path)[0] for path in [*rewriters] if not self._is_text(path)}
         for path, outcome in settler.settle(rewriters).items():
             if isinstance(outcome, Fix):
                 result.fixes[path] = outcome
             else:
                 result.failures.append(outcome)
+        for path, tool in others.items():
+            if self._tree.entry(path):
+                message = f"{tool.name} rewrites this file, which is not text. Run it yourself."
+                result.findings.append(Finding(tool.name, path, 1, 1, message, tool.traits.level))
+            elif fix := settler.creation(tool, path, screened.outputs[tool].rewritten[path]):
+                result.fixes[path] = fix
         for paths in self._with_fix_its.values():
             if not result.fixes.keys() >= set(paths):  # the rest of a rename would not compile
                 result.fixes = {

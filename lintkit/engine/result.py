@@ -29,6 +29,7 @@ class Fix(Struct, frozen=True):
     #: Some of the edits mend old problems, so a hook or an editor leaves the fix to a person.
     takes_in_old: bool = False
     whole: bool = False  # no part was safe alone, so the edits are the tools' whole output
+    executable: bool = False  # of a file that the fix creates
 
     @property
     def after(self) -> bytes:

@@ -79,13 +79,19 @@ class Settler:
         }
 
     def creation(self, tool: Tool, path: str, text: bytes) -> Fix | None:
-        """Gives the fix that adds a generator's new file, unless a base lacked the same one."""
+        """Gives the fix that adds a generator's new file, unless a base lacked the same one.
+
+        `text` is what it first made. It is asked again with the fixes of `settle` in place.
+        """
         for base in self._bases if tool.traits.forgives != "nothing" else ():
             calls = {tool: earlier_paths(base, tool, self._calls[tool])}
             made = outputs_on(base, self._outputs, calls)[tool].rewritten
             if made.get(path) == text and not base.tree.entry(path):
                 return None
-        return Fix(None, [Edit(0, 1, text)], [(tool.name,)])
+        fixed = self._tree.with_texts(self._driver.fixed)
+        output = self._outputs.of({tool: self._calls[tool]}, fixed)[tool]
+        text = output.rewritten.get(path, text)
+        return Fix(None, [Edit(0, 1, text)], [(tool.name,)], executable=path in output.executables)
 
     def _settle(self, paths: Sequence[str], bases: Sequence[Base]) -> Settled:
         versions = {path: list(self._earlier(path, bases)) for path in paths}

@@ -169,6 +169,7 @@ def _credit(writes: Writes, tool: Tool, output: Output, given: set[str]) -> None
         return  # a call that broke off may have left a file half written
     # A new file is the tool's result if it staged the file or failed over it, and else a report.
     created = writes.created.keys() if _may_be_a_generator(tool, output) else writes.staged
+    output.executables |= writes.executables
     judged = given.difference(output.not_judged)
     for path, content in (
         *writes.changed.items(),

@@ -2,14 +2,19 @@
 
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 from lintkit.git.index import put
 from lintkit.git.snapshot import Commit
 
 
 def commit_on(
-    parent: Commit, texts: Mapping[str, bytes], message: str, name: str, email: str
+    parent: Commit,
+    texts: Mapping[str, bytes],
+    executables: Set[str],
+    message: str,
+    name: str,
+    email: str,
 ) -> str:
     """Makes a child of `parent` with `texts` in it. Files that it has keep their modes."""
     repo = parent.repo
@@ -19,7 +24,7 @@ def commit_on(
     with tempfile.TemporaryDirectory(prefix="lintkit-") as folder:
         index = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
         repo.git("read-tree", "--no-sparse-checkout", parent.id, env=index)
-        put(repo, parent.listing, texts, index)
+        put(repo, parent.listing, texts, executables, index)
         tree = repo.git("write-tree", env=index)
     return repo.git("commit-tree", "-p", parent.id, tree, stdin=message.encode(), env=env)
 

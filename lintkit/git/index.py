@@ -1,7 +1,7 @@
 """Reads the index as a snapshot, and writes to it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Listing, Snapshot
@@ -47,11 +47,11 @@ class Index(Snapshot):
     def diff_from(self, commit: str) -> tuple[str, ...]:
         return "diff-index", "--cached", commit
 
-    def stage(self, texts: Mapping[str, bytes]) -> list[str]:
+    def stage(self, texts: Mapping[str, bytes], executables: Set[str]) -> list[str]:
         """Stages `texts` in one step, but for the paths staged anew since, which it returns."""
         now, tags = Entries(self.repo).read()
         still = {one: texts[one] for one in texts if now.files.get(one) == self.files.get(one)}
-        put(self.repo, now, still)
+        put(self.repo, now, still, executables)
         for flag, letters in _FLAGS.items():  # a new entry has lost them
             if flagged := [f"{path}\0" for path in still if tags.get(path, "H") in letters]:
                 self.repo.git(
@@ -64,9 +64,11 @@ def put(
     repo: Repository,
     listing: Listing,
     texts: Mapping[str, bytes],
+    executables: Set[str],
     env: Mapping[str, str] | None = None,
 ) -> None:
-    """Gives files of `listing` new content in the index, with the modes that they have."""
+    """Puts `texts` in the index, with the modes of `listing`. `executables` names new ones."""
+    listing = listing._replace(executables=listing.executables | executables)
     records = []
     for path, text in texts.items():
         blob = repo.git("hash-object", "-w", "--no-filters", "--stdin", stdin=text)

@@ -18,12 +18,13 @@ def read_file(repo: Repository, path: str) -> bytes:
         return file.read()
 
 
-def create_file(repo: Repository, path: str, text: bytes) -> None:
+def create_file(repo: Repository, path: str, text: bytes, executable: bool) -> None:
     """Writes a new file. One that is already there is never replaced."""
     target = _without_links(repo, path)
     os.makedirs(os.path.dirname(target), exist_ok=True)
+    mode = 0o777 if executable else 0o666
     try:
-        with open(target, "xb") as file:
+        with open(target, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(text)
     except FileExistsError:
         if repo.id_as_stored(path, read_file(repo, path)) != repo.id_as_stored(path, text):

@@ -34,6 +34,7 @@ class FileFix(Struct, frozen=True):
     text: bytes
     message: str
     edits: list[Edit]
+    executable: bool = False  # of a file that the fix creates
 
     def __post_init__(self) -> None:
         done = 0
@@ -93,6 +94,7 @@ def of_result(result: Result, audience: Audience) -> Report:
             fix.before or b"",
             max(sorted(messages[path]), key=len, default=""),
             fix.edits,
+            fix.executable,
         )
         for path, fix in result.fixes.items()
     ]

@@ -13,7 +13,7 @@ def render(result: Result) -> bytes:
         old, new = _quoted(f"a/{path}"), _quoted(f"b/{path}")
         parts.append(f"diff --git {old} {new}\n".encode())
         if fix.before is None:
-            parts.append(b"new file mode 100644\n")
+            parts.append(b"new file mode 100%o\n" % (0o755 if fix.executable else 0o644))
             old = "/dev/null"
         if fix.before or fix.after:  # an empty new file has no hunk
             parts.append(f"--- {old}\n+++ {new}\n".encode())

@@ -106,6 +106,8 @@ class Output(Struct):
     ending: Ending = Ending.PASSED
     #: The files that it judged, if it follows includes.
     read: set[str] = set()
+    #: The executable ones of the files that it created.
+    executables: set[str] = set()
 
     @property
     def is_complete(self) -> bool:
@@ -133,6 +135,7 @@ class Output(Struct):
             self.error = self.error or other.error
             self.ending = max(self.ending, other.ending)
             self.read |= other.read
+            self.executables |= other.executables
 
 
 class Batch(NamedTuple):

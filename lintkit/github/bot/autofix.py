@@ -56,7 +56,10 @@ class Autofix:
                 raise NothingToDo(
                     "the last commit is already a style commit, and another could loop"
                 )
-            commit = commit_on(head, texts, f"{_SUBJECT}\n", _NAME, _EMAIL)
+            executables = {fix.path for fix in report.fixes if fix.executable}
+            commit = commit_on(
+                head, texts, executables - head.files.keys(), f"{_SUBJECT}\n", _NAME, _EMAIL
+            )
             if not remote.advance(head.repo, branch, commit, runner.git_credentials(True)):
                 raise NothingToDo("the branch has moved since the check")
         left = report.left_out + sum(len(f.edits) for f in report.fixes if f.path not in texts)
