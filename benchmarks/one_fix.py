@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks.partial_fixes import show
 from tests.support.one_fix.trial import SETUPS, trial
 
-PER_REPOSITORY = 100
+PER_REPOSITORY = 200
 
 
 def main():
@@ -25,7 +25,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--setup", action="append", choices=SETUPS)
     parser.add_argument(
-        "--singly", type=int, default=10, help="files of each repository for `fix -` and the editor"
+        "--singly", type=int, default=4, help="files of each repository for `fix -` and the editor"
     )
     args = parser.parse_args()
     os.environ["GIT_CONFIG_GLOBAL"] = os.devnull

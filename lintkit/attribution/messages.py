@@ -19,6 +19,7 @@ from lintkit.attribution.align import line_map
 from lintkit.model.check import File, Source
 from lintkit.model.edits import split_lines
 from lintkit.model.findings import Message
+lazy from lintkit.attribution.languages import python_imports
 
 # Some tools quote the source, with the lines around it, as in ` 12 | x = 1`. And a note may
 # be given only once, so that it passes to the next message when the first is mended.
@@ -85,6 +86,16 @@ class OldMessages:
             return made.keys() >= set(_lines(message)) and not kept.issuperset(_lines(twin))
 
         return self._without_twins(messages, was_rewritten)
+
+    def new_after_sort(self, messages: Sequence[Message]) -> list[Message]:
+        """Picks the messages that are not about an old import, which a sorter may have merged."""
+        ours, theirs = (python_imports.by_line(one.text) for one in (self._file, self._base))
+
+        def is_about_one_import(message: Message, twin: Message) -> bool:
+            names = ours.get(message.line, set()) & theirs.get(twin.line, set())
+            return any(frozenset() < words(name) <= words(message.text) for name in names)
+
+        return self._without_twins(messages, is_about_one_import)
 
     def _take(self, message: Message, place: _Place, exactly: bool) -> bool:
         """Uses up the old message at `place` that excuses `message`, if there is one."""

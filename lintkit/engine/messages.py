@@ -11,6 +11,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from lintkit.attribution.languages.detect import language_of
+from lintkit.attribution.languages.python import Python
 from lintkit.attribution.messages import OldMessages, on_changed_lines, words
 from lintkit.checkout.tree import Tree
 from lintkit.engine.base import Base
@@ -159,15 +161,19 @@ class Forgiver:
         """Drops the messages on old lines that a fixer has rewritten since."""
         olds = {path: base.earlier_path(path) or path for _, path in twins}
         fixed: dict[str, bytes] = {}
+        may_be_sorted = set()
         for fixer in (one.fixer or one for one in self._calls):
             is_simple = fixer.traits.edits != "none" and fixer.traits.reach is Reach.FILE
             if paths := [old for path, old in olds.items() if is_simple and path in fixer.scope]:
                 fixed |= outputs_on(base, self._outputs, {fixer: paths}, fixed)[fixer].rewritten
+                may_be_sorted.update(() if fixer.traits.keeps_meaning else paths)
         for (tool, path), earlier in twins.items():
+            has = _by_path(self._found[tool].messages)
             if olds[path] in fixed:
-                has = _by_path(self._found[tool].messages)
                 has[path] = earlier.new_after_fix(has[path], fixed[olds[path]])
-                self._keep(tool, has.values(), Output())
+            if olds[path] in may_be_sorted and isinstance(language_of(path), Python):
+                has[path] = earlier.new_after_sort(has[path])
+            self._keep(tool, has.values(), Output())
 
     def _drop(self, base: Base, tool: Tool, old: Output) -> dict[str, OldMessages]:
         """Drops the problems that `old` has too. Returns the files' unpaired twins."""

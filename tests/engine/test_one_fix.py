@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.support import fixers, hooks, needs, tools
+from tests.support.repo import LINTKIT
 
 ISORT, BLACK = "isort --profile=black", "black -q"
 RUFF_FORMAT = "ruff format"
@@ -194,6 +195,29 @@ class TestAFileThatAGeneratorCreates:
         assert repo.read("names.out") == "A"
 
 
+@needs.posix
+@pytest.mark.parametrize("way", ["fix --staged", "check --format=patch | git apply --index"])
+def test_a_generated_script_is_made_from_its_fixed_source_and_is_executable(repo, way):
+    script = "#!/bin/sh\ncp a.in a.sh; chmod +x a.sh; git add a.sh\n"
+    hooks.write_scripts(repo, {"generate": script})
+    generator = hooks.local("generate", "generate", "script", files=r"\.in$")
+    repo.branch(hooks.config(generator, fixers.hook("trailing-whitespace")))
+    repo.stage({"a.in": "echo made \n"})
+    assert repo.paste(f"{LINTKIT} {way}").status == 0
+    assert repo.read("a.sh") == "echo made\n" and repo.paste("./a.sh").out == "made\n"
+    assert repo.git("ls-files", "--stage", "a.sh").startswith("100755")
+
+
+def test_a_generated_file_is_staged_as_git_would_store_it(repo):
+    script = r"import os; open('a.bat', 'wb').write(b'a\r\n'); os.system('git add a.bat')"
+    generator = hooks.local("generate", f"'{sys.executable}' generate.py", files=r"\.in$")
+    attributes = {".gitattributes": "*.bat text eol=crlf\n"}
+    repo.branch(hooks.config(generator) | attributes | {"generate.py": script})
+    repo.stage({"a.in": ""})
+    assert repo.lintkit("fix", "--staged").status == 0
+    assert (repo.run("git", "show", ":a.bat").out, repo.read("a.bat")) == ("a\n", "a\r\n")
+
+
 @pytest.mark.parametrize(
     ("fixer", "old", "new"),
     [
@@ -207,8 +231,13 @@ class TestAFileThatAGeneratorCreates:
             "import sys\nimport zlib\nimport abc\n\nprint(sys, zlib)\n",
             "import sys\nimport zlib\nimport os\nimport abc\n\nprint(sys, zlib, os)\n",
         ),
+        (
+            ISORT,
+            "from operator import mul\n",
+            "from operator import mul\nfrom operator import add\n\nprint(add)\n",
+        ),
     ],
-    ids=["re-indented", "moved"],
+    ids=["re-indented", "moved", "merged"],
 )
 def test_an_old_message_on_a_line_that_the_fix_rewrites_stays_old(repo, fixer, old, new):
     repo.branch(fixers.config(fixer, "flake8 --select=F") | {"a.py": old}, {"a.py": new})

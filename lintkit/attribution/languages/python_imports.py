@@ -77,6 +77,16 @@ def only_drops(text: bytes, rewritten: bytes, names: Set[str]) -> bool:
     )
 
 
+def by_line(text: bytes) -> dict[int, set[str]]:
+    """Gives, for each line of an import statement, the names that the statement binds."""
+    lines = split_lines(text.removeprefix(BOM_UTF8))
+    bound: dict[int, set[str]] = {}
+    for unit in Python().units(lines):
+        if names := {one.name for one in _imports(b"".join(lines[unit.start : unit.end]).lstrip())}:
+            bound |= dict.fromkeys(range(unit.start + 1, unit.end + 1), names)
+    return bound
+
+
 def _names(text: bytes) -> collections.Counter[str]:
     return collections.Counter(re.findall(_NAME, text.decode(errors="replace")))
 

@@ -20,6 +20,8 @@ _NEWEST_RUFF = (
 )
 _WHITE_SPACE = "trailing-whitespace", "end-of-file-fixer"
 _RUFF_SETTINGS = '[lint.isort]\nrequired-imports = ["from __future__ import annotations"]\n'
+# A job has a clone of its own, so it works out each fix anew.
+_MOST_ON_GITHUB = 12
 _FIX_ALL = ["source.fixAll"]
 
 
@@ -54,7 +56,8 @@ class Trial:
         self.counts = collections.Counter(cases=len(cases))
         #: (path, what went wrong)
         self.faults = []
-        files = fixers.config(*setup.hooks, built_in=setup.built_in) | {"ruff.toml": _RUFF_SETTINGS}
+        files = fixers.config(*setup.hooks, built_in=setup.built_in, installed=True)
+        files["ruff.toml"] = _RUFF_SETTINGS
         self._base = project.commit("master", files | {p: case.base for p, case in cases.items()})
         self._change = project.commit("topic", self.texts)
 
@@ -106,12 +109,13 @@ class Trial:
         return self._on_disk()
 
     def _by_fix_staged(self):
-        """Gives the staged texts. The working files have unstaged edits, which must be kept."""
+        """Gives the staged texts. Every fourth file has an unstaged edit, which must be kept."""
         self._reset(staged=True)
-        working = {path: case._replace(text=case.working) for path, case in self._cases.items()}
+        some = list(self._cases.items())[::4]
+        working = {path: case._replace(text=case.working) for path, case in some}
         self._repo.write({path: case.text for path, case in working.items()})
         self._repo.lintkit("fix", "--staged")
-        self._judge("unstaged work", working, self._on_disk())
+        self._judge("unstaged work", working, self._on_disk(working))
         self._repo.git("checkout-index", "--all", "--force")
         return self._on_disk()
 
@@ -148,7 +152,8 @@ class Trial:
     def _on_github(self):
         project = self._project
         job = project.pull_job(project.open_pull())
-        report = job.report()
+        paths = list(self.texts)[:_MOST_ON_GITHUB]
+        report = job.report("--", *paths)
         job.act("review", report)
         # Only some edits can be suggestions, so these have to be harmless rather than complete.
         suggested = {
@@ -159,15 +164,15 @@ class Trial:
         job.act("autofix", report)
         self._repo.git("fetch", "--quiet", str(project.origin.path), "topic")
         self._repo.git("reset", "--quiet", "--hard", "FETCH_HEAD")
-        self._compare("the style commit", self._on_disk(), self.fixed)
+        self._compare("the style commit", self._on_disk(paths), self.fixed)
 
     def _reset(self, staged=False):
         self._repo.git("reset", "--quiet", "--hard", self._change)
         if staged:
             self._repo.git("reset", "--quiet", "--soft", self._base)
 
-    def _on_disk(self):
-        return {path: (self._repo.path / path).read_bytes() for path in self.texts}
+    def _on_disk(self, paths=None):
+        return {path: (self._repo.path / path).read_bytes() for path in paths or self.texts}
 
     def _judge(self, way, cases, found):
         self.counts[way] += len(found)
