@@ -4,6 +4,7 @@ import enum
 import os
 import re
 import shutil
+lazy import hashlib
 
 from lintkit.git.hooks import hooks_folder, is_tracked
 from lintkit.git.repository import Repository
@@ -19,6 +20,8 @@ _RUNNER_CALL = re.compile(
 )
 # Managers such as husky choose what to run by the script's name, and under another run nothing.
 _READS_OWN_NAME = re.compile(rb"\$\{?0|BASH_SOURCE|argv\[|__file__|__FILE__|PROGRAM_NAME|\x00")
+# The SHA-256 of each script that an earlier release installed, and hooks/ no longer has.
+_OUTDATED = ("cc4d5886c1b07066d524db378130eb19c53a6a9edf6868336f982e382ba6058d",)
 # The script of any git hook that hooks/ does not have.
 _OTHER_SCRIPT = """\
 #!/bin/sh
@@ -70,15 +73,18 @@ class Hook:
         self._main = self.path
         # `pre-commit install` moves a hook that it finds to this name, and goes on running it.
         self._legacy = f"{self.path}.legacy"
-        if _RUNNER_MARK.search(_read(self.path)) and _read(self._legacy) == self._script:
+        if _RUNNER_MARK.search(_read(self.path)) and self._is_lintkits(_read(self._legacy)):
             self.path = self._legacy
         self._content = _read(self.path)
+
+    def _is_lintkits(self, content: bytes) -> bool:
+        return content == self._script or hashlib.sha256(content).hexdigest() in _OUTDATED
 
     @property
     def owner(self) -> Owner:
         if not os.path.lexists(self.path):
             return Owner.NOBODY
-        if self._content == self._script:
+        if self._is_lintkits(self._content):
             return Owner.LINTKIT
         if self.runner:
             return Owner.RUNNER
@@ -139,6 +145,9 @@ class Hook:
             return "already calls lintkit" + ("" if self.runs else ", but is not executable")
         if owner is not Owner.LINTKIT:
             self._write(keep_earlier=owner is Owner.OTHER)
+        elif self._content != self._script and not is_tracked(self._repo, self.path):
+            self._write(keep_earlier=False)
+            return "updated"
         if not self.runs:
             os.chmod(self.path, 0o755)
         done = "already installed" if owner is Owner.LINTKIT else "installed"

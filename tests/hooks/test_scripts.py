@@ -71,6 +71,17 @@ def test_an_install_from_a_linked_worktree_guards_them_all(repo, tmp_path):
     assert is_guarded(repo) and is_guarded(Repo(tmp_path / "linked"))
 
 
+def test_the_script_of_an_earlier_release_is_updated_and_removed(repo):
+    repo.lintkit("install")
+    script = repo.path / ".git/hooks/pre-push"
+    current = script.read_bytes()
+    outdated = current.replace(b""" '"$@"'""", b"")
+    script.write_bytes(outdated)
+    assert "pre-push: updated" in repo.lintkit("install").out and script.read_bytes() == current
+    script.write_bytes(outdated)
+    assert repo.lintkit("uninstall").status == 0 and not script.exists()
+
+
 def test_hooks_go_where_hooks_path_points_from_any_folder(repo):
     repo.git("config", "core.hooksPath", "my hooks")
     repo.write({"sub/file": ""})
