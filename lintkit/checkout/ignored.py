@@ -21,6 +21,12 @@ def is_module(path: str) -> bool:
     return path.endswith(_SOURCES) or bool(COMPILED.search(path))
 
 
+def is_named_as_cache(path: str) -> bool:
+    """Tells by its name whether a path is a tool's cache, as `.mypy_cache` is."""
+    last = os.path.basename(path)
+    return last == "__pycache__" or (last.startswith(".") and last.endswith("cache"))
+
+
 def stamp(*names: str) -> str:
     """Gives a text that changes whenever one of these files or folders does."""
     found = (os.stat(name) for name in names if os.path.exists(name))

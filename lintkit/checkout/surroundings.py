@@ -12,7 +12,7 @@ from lintkit import system
 from lintkit.checkout import environments, submodules
 from lintkit.checkout.dates import Dates
 from lintkit.checkout.folder import Folder
-from lintkit.checkout.ignored import COMPILED, is_module, stamp
+from lintkit.checkout.ignored import COMPILED, is_module, is_named_as_cache, stamp
 from lintkit.checkout.origin import Origin, Side
 from lintkit.checkout.submodules import Submodule
 from lintkit.checkout.tree import Tree
@@ -233,6 +233,4 @@ class Surroundings:
 
 def _is_cache(name: str) -> bool:
     """Tells whether a folder is a tool's cache, which is safe to keep, unlike make's stamps."""
-    last = os.path.basename(name)
-    is_named_so = last == "__pycache__" or (last[0] == "." and last.endswith("cache"))
-    return is_named_so or os.path.exists(os.path.join(name, "CACHEDIR.TAG"))
+    return is_named_as_cache(name) or os.path.exists(os.path.join(name, "CACHEDIR.TAG"))

@@ -279,3 +279,10 @@ def test_a_killed_runs_tool_cannot_write_into_the_next_runs_checkout(repo, tmp_p
 def test_a_new_file_that_a_hook_stages_is_a_finding(repo):
     repo.stage(hook("sh -c 'echo made >new.c; git add new.c; touch report'") | {"a.txt": ""})
     assert [path for _, path, _ in found(repo.check("--staged"))] == ["new.c"]
+
+
+def test_a_cache_that_a_command_names_is_the_checkouts_own(repo):
+    entry = "sh -c 'mkdir -p $0 && date > $0/state' .tool_cache/"
+    files = {".gitignore": ".tool_cache/\n", ".tool_cache/state": "mine\n", "a.txt": ""}
+    repo.commit(hooks.config(local("mine", entry, pass_filenames=False)) | files)
+    assert repo.check("--all").status == 0 and repo.read(".tool_cache/state") == "mine\n"

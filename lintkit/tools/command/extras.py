@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lintkit import system
 from lintkit.checkout.checkout import Checkout
+from lintkit.checkout.ignored import is_named_as_cache
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.paths import folders_above
 from lintkit.tools.command.config_files import named_paths
@@ -29,7 +30,9 @@ def named_by(command: Sequence[str], snapshot: Snapshot, cwd: str = "") -> list[
     }
     others = named_paths([word for word in words if word not in bare])
     paths = [path for path in named_paths(command) if path not in bare or path in others]
-    return [posixpath.normpath(posixpath.join(cwd, path)) for path in paths]
+    # The checkout keeps caches of its own. Through a link, a tool would write to the user's.
+    own = itertools.filterfalse(is_named_as_cache, paths)
+    return [posixpath.normpath(posixpath.join(cwd, path)) for path in own]
 
 
 def find(snapshot: Snapshot, reads: Sequence[str], named: Iterable[str]) -> list[str]:
