@@ -20,7 +20,7 @@ from benchmarks.faults import Fault, faults_for, remark
 from benchmarks.history import Copy
 from tests.laws.verdicts import ask_lintkit, ask_runner
 from tests.support.hooks import HOOK_FILE
-from tests.support.repo import LINTKIT
+from tests.support.repo import BIN, LINTKIT
 
 
 class Comparison:
@@ -73,14 +73,17 @@ class Comparison:
             self.notes[f"An old fault {'passes' if forgiven else 'fails'} under"].append(name)
 
     def _find_fault(self, name):
-        """Plants faults until the runner's hook objects to one."""
+        """Plants faults until the runner's hook objects to one, if possible in a clean file."""
         own = [Fault(name, paths, text) for hook, paths, text in self.args.fault if hook == name]
+        found = None
         for fault in own or faults_for(name):
             for path in [fault.new_file] if fault.new_file else self._files(name, fault):
                 self._plant(self.copy.tip, fault, path, "first")
                 if (theirs := self._ask_runner(name)).fails:
-                    return fault, path, theirs
-        return None
+                    found = fault, path, theirs
+                    if own or fault.new_file or not self._fails_on(self.copy.tip, name, [path]):
+                        return found
+        return found
 
     def _files(self, name, fault):
         """Picks a few files, from all over the project, since a tool may exclude some by itself."""
@@ -107,6 +110,9 @@ class Comparison:
         if fault.executable:
             (self.copy.path / path).chmod(0o755)
         self.copy.git("add", "--force", path)
+        # git may change line endings as it stages a file, and the runner must see what is staged.
+        (self.copy.path / path).unlink()
+        self.copy.git("checkout-index", "--index", path)
 
     def _ask_lintkit(self, hook=None, all_files=False):
         env = {"SKIP": ",".join(self._sub_folders())} if self.args.runner == "pre-commit" else None
@@ -129,7 +135,7 @@ class Comparison:
         was_edited = any(hook.wrote for hook in theirs.failed)
         stricter = set() if was_edited else failed - {hook.id for hook in theirs.failed}
         if commit:
-            old = {name for name in weaker if self._fails_on_all_files(name, f"{commit}^")}
+            old = {name for name in weaker if self._failed_before(name, commit)}
             self.notes["Old problems that passed"] += [f"{name} in {title}" for name in old]
             weaker -= old
         if weaker or stricter:
@@ -137,9 +143,17 @@ class Comparison:
             print(f"DIFFERENT, {title}: only the runner fails {weaker}, only lintkit {stricter}")
             print(f"{str(ours)[:3000]}\n{theirs.output[-3000:]}", flush=True)
 
-    def _fails_on_all_files(self, name, commit):
+    def _failed_before(self, name, commit):
+        """Tells whether the hook fails on the parent. The commit's own files are the quick way."""
+        if name not in self.hooks:
+            return False
+        changed = self.copy.git("diff", "--name-only", "-z", "--diff-filter=M", "HEAD", commit)
+        paths = [HOOK_FILE, *changed.split("\0")[:-1]]
+        return self._fails_on(f"{commit}^", name, paths) or self._ask_runner(name, True).fails
+
+    def _fails_on(self, commit, name, paths):
         self.copy.check_out(commit)
-        return name in self.hooks and self._ask_runner(name, all_files=True).fails
+        return self.copy.run(BIN / self.args.runner, "run", name, "--files", *paths).status == 1
 
     def _hook_id(self, check):
         """Undoes lintkit's naming of a hook by its alias, and of a second one as NAME-2."""
