@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from tests.checkout.projects import everything_in, hook, succeed
-from tests.support import hooks, needs
+from tests.support import hooks, needs, tools
 from tests.support.hooks import local, real, write_scripts
 from tests.support.repo import Repo
 from tests.support.tools import config, found, preset, script
@@ -286,3 +286,12 @@ def test_a_cache_that_a_command_names_is_the_checkouts_own(repo):
     files = {".gitignore": ".tool_cache/\n", ".tool_cache/state": "mine\n", "a.txt": ""}
     repo.commit(hooks.config(local("mine", entry, pass_filenames=False)) | files)
     assert repo.check("--all").status == 0 and repo.read(".tool_cache/state") == "mine\n"
+
+
+@needs.posix
+def test_mypy_finds_a_folder_beside_the_repository_that_its_settings_name(repo, tmp_path):
+    Repo(tmp_path / "library").write({"shapes.py": "def area(side: int) -> int: ...\n"})
+    settings = {"mypy.ini": "[mypy]\nmypy_path = ../library\nignore_missing_imports = True\n"}
+    repo.branch(tools.config(tools.preset("mypy")) | settings)
+    repo.write({"a.py": "import shapes\nshapes.area('wide')\n"})
+    assert repo.check().places == [("a.py", 2)]

@@ -96,6 +96,11 @@ class CommandTool(Tool):
         if shared and self.traits.reach is Reach.FILE:  # it goes only where its settings lead
             shared = [path for path in shared if any(path in one for one in self.settings.texts())]
         named = extras.named_by(how.command, snapshot, how.cwd) if how.names_paths else ()
+        # A type checker that misses such a folder may pass in silence. Others might write to it.
+        if how.preset and self.traits.edits == "none" and self.traits.reach >= Reach.TREE:
+            files = self.settings.files
+            own = [repr(files.meaning(path)) for path in files.of("") if "/" not in path]
+            shared += extras.siblings([*how.command, *own], snapshot)
         return sorted({*shared, *extras.find(snapshot, how.reads or (), named)})
 
     def inputs(self, tree: Tree, paths: Sequence[str]) -> Inputs:

@@ -35,6 +35,15 @@ def named_by(command: Sequence[str], snapshot: Snapshot, cwd: str = "") -> list[
     return [posixpath.normpath(posixpath.join(cwd, path)) for path in own]
 
 
+def siblings(texts: Iterable[str], snapshot: Snapshot) -> list[str]:
+    """Lists the folders beside the repository that these texts name, as `../library`."""
+    repo = snapshot.repo
+    named = {one for text in texts for one in re.findall(r"(?<![\w./])\.\./[\w-][\w.-]*", text)}
+    named.discard(f"../{os.path.basename(repo.root)}")  # the checkout has that name itself
+    own = itertools.filterfalse(is_named_as_cache, named)
+    return [path for path in own if os.path.isdir(repo.on_disk(path))]
+
+
 def find(snapshot: Snapshot, reads: Sequence[str], named: Iterable[str]) -> list[str]:
     """Lists the ignored paths and submodules that `reads` or a command's paths lead into."""
     repo, submodules = snapshot.repo, snapshot.listing.submodules
