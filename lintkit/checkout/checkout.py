@@ -63,6 +63,7 @@ class _State(msgspec.Struct):
     kept: Kept = msgspec.field(default_factory=Kept)
     unpruned: int = 0
     paces: dict[str, float] = {}
+    rewriters: set[str] = set()
 
 
 class Checkout:
@@ -86,6 +87,8 @@ class Checkout:
             self._state = None
         #: By tool, the seconds that a unit of its work took when it last ran here.
         self.paces = self._state.paces if self._state else {}
+        #: The tools that write to files even when they change nothing, as many scripts do.
+        self.rewriters = self._state.rewriters if self._state else set()
         self._tree: Tree | None = None
         self._is_in_use = False
 
@@ -192,7 +195,7 @@ class Checkout:
 
     def _write_difference(self, old: _State | None, target: _State, tree: Tree) -> _State:
         """Brings the files and the index from `old` to `target`, and gives the state then."""
-        before = old or _State(self._place, paces=self.paces)
+        before = old or _State(self._place, paces=self.paces, rewriters=self.rewriters)
         state = msgspec.structs.replace(
             before, listing=target.listing, unwritten=target.unwritten, filtered=target.filtered
         )

@@ -2,7 +2,8 @@
 
 Each tool must give what it would give with the tree to itself. Most runs write nothing, so all
 tools start at once. Only if something was written are the calls that could have made or seen that
-write repeated, and a tool that is expected to write is then run alone.
+write repeated, and a tool that is expected to write is then run alone. One that wrote without
+changing anything would cause that on every run, so from then on it runs alone from the start.
 """
 
 import contextlib
@@ -44,16 +45,26 @@ class SharedCheckout:
         tools = list(dict.fromkeys(call.tool for call in planned))
         if not tools:
             return outputs
+        self._checkout = checkout = self._checkout or self._borrow()
+        alone = [tool for tool in tools if tool.name in checkout.rewriters]
+        if alone and len(tools) > 1:
+            outputs = {tool: self.run({tool: calls[tool]}, tree)[tool] for tool in alone}
+            return outputs | self.run({one: calls[one] for one in calls if one not in alone}, tree)
         was_verified = self._is_verified
-        watch = _Watch(self._move(tree, planned, tools), tree, self._scheduler)
+        self._move(checkout, tree, planned, tools)
+        watch = _Watch(checkout, tree, self._scheduler)
         watch.make_all(planned, is_alone=len(tools) == 1)
-        writes = self._take_writes(watch.checkout)
+        writes = self._take_writes(checkout)
 
         given = {path for call in planned for path in call.paths}
         if len(tools) == 1 and (was_verified or writes.touched <= given):
             [tool] = tools
             outputs[tool].add(*(call.output for call in planned))
             _credit(writes, tool, outputs[tool], given)
+            if any(map(tree.is_file, writes.touched.difference(writes.changed))):
+                checkout.rewriters.add(tool.name)
+            elif not writes.changed:
+                checkout.rewriters.discard(tool.name)
             return outputs
         affected = watch.affected(planned, writes)
         again: dict[Tool, list[str]] = {}
@@ -67,15 +78,13 @@ class SharedCheckout:
             outputs[tool].add(output)
         return outputs
 
-    def _move(self, tree: Tree, planned: Sequence[Call], tools: Sequence[Tool]) -> Checkout:
-        self._checkout = self._checkout or self._borrow()
+    def _move(
+        self, checkout: Checkout, tree: Tree, planned: Sequence[Call], tools: Sequence[Tool]
+    ) -> None:
         needed = [path for call in planned for path in call.paths]
-        self._checkout.move(
-            tree, [*needed, *(one for tool in tools for one in tool.settings.paths())]
-        )
+        checkout.move(tree, [*needed, *(one for tool in tools for one in tool.settings.paths())])
         if len(tools) == 1 and not self._is_verified:
-            self._checkout.put_back(needed)
-        return self._checkout
+            checkout.put_back(needed)
 
     def _take_writes(self, checkout: Checkout) -> Writes:
         was_verified, self._is_verified = self._is_verified, True
@@ -105,7 +114,7 @@ class _Watch:
     """Makes calls at once, and undoes a write to a call's files as soon as that call ends."""
 
     def __init__(self, checkout: Checkout, tree: Tree, scheduler: Scheduler) -> None:
-        self.checkout = checkout
+        self._checkout = checkout
         self._tree = tree
         self._caller = Caller(Workspace(tree, checkout), scheduler, self._put_back)
         self._lock = threading.Lock()
@@ -143,10 +152,10 @@ class _Watch:
     def _put_back(self, paths: Sequence[str]) -> None:
         with self._lock:
             for path in paths:
-                if not self.checkout.is_untouched(path):
+                if not self._checkout.is_untouched(path):
                     self._undone.append(path)
                     with contextlib.suppress(FileExistsError):  # another call is writing it
-                        self.checkout.put_back([path])
+                        self._checkout.put_back([path])
 
 
 def _unsettled(calls: Sequence[Call], tree: Tree, written: Collection[str]) -> set[Tool]:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support import needs
+from tests.support import hooks, needs
 from tests.support.repo import LINTKIT, Repo
 from tests.support.tools import FIND_BAD, config, preset, script
 
@@ -200,3 +200,17 @@ def test_after_random_edits_a_cached_run_equals_one_without_the_cache(repo):
         )
         verdicts.add(cached.out)
     assert len(verdicts) > 5
+
+
+def test_a_hook_that_always_rewrites_its_files_does_not_make_the_others_run_twice(repo, tmp_path):
+    log = tmp_path / "calls"
+    rewrite = hooks.local(
+        "rewrite", """sh -c 'text=$(cat "$0"); echo "$text" > "$0"'""", files="txt"
+    )
+    reader = hooks.local("reader", f"sh -c 'echo >> {log}; ! grep bad a.txt'", pass_filenames=False)
+    repo.commit(hooks.config(rewrite, reader) | {"a.txt": "one\n"})
+    for text, failed in ("two\n", set()), ("three\n", set()), ("bad\n", {"reader"}):
+        log.write_text("")
+        repo.stage({"a.txt": text})
+        assert hooks.failed(repo.check("--staged")) == failed
+        assert text == "two\n" or log.read_text() == "\n"
