@@ -41,6 +41,8 @@ class Case(NamedTuple):
     working: bytes
     #: The names that other modules import, although the file itself has no use for them.
     exported: tuple[str, ...] = ()
+    #: It is for a Python that evaluates annotations only when asked.
+    defers_annotations: bool = False
 
 
 class _Writer:
@@ -142,6 +144,9 @@ class _Python(_Writer):
 
 class _NewestPython(_Python):
     used, unused = _USED + _NEWEST_USED, _UNUSED + _NEWEST_UNUSED
+
+    def case(self):
+        return super().case()._replace(defers_annotations=True)
 
     def statement(self, hints):
         if self.chance.random() < 0.8:

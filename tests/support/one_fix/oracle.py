@@ -86,26 +86,27 @@ def _imported(cases, texts):
     """Gives what another module gets from each text: its results, or an error."""
     with tempfile.TemporaryDirectory() as folder:
         for path, text in texts.items():
-            Path(folder, path).write_bytes(_with_annotations_evaluated(text))
+            Path(folder, path).write_bytes(_with_annotations_evaluated(text, cases[path]))
         wanted = json.dumps({path.removesuffix(".py"): cases[path].exported for path in texts})
         command = sys.executable, "-B", "-c", _CONSUMER
         output = subprocess.check_output(command, input=wanted.encode(), cwd=folder)
     return {f"{module}.py": result for module, result in json.loads(output).items()}
 
 
-def _with_annotations_evaluated(text):
-    """Has a module evaluate its annotations where Python 3.11, the fixers' target, would.
+def _with_annotations_evaluated(text, case):
+    """Has a module evaluate its annotations, which would otherwise hide an undefined name.
 
-    Newer Pythons put that off, which would hide a name that is undefined.
+    That is done at once, as in Python 3.11, or at the module's end if they are deferred.
     """
     try:
         module = ast.parse(text)
     except SyntaxError:
         return text
     body, last = [], []
+    is_deferred = case.defers_annotations or b"from __future__" in text
     for statement in module.body:
         fields = ("annotation", "returns")
         hints = (getattr(node, field, None) for node in ast.walk(statement) for field in fields)
-        (last if b"from __future__" in text else body).extend(map(ast.Expr, filter(None, hints)))
+        (last if is_deferred else body).extend(map(ast.Expr, filter(None, hints)))
         body.append(statement)
     return ast.unparse(ast.Module(body + last, [])).encode()

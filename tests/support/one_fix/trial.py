@@ -153,7 +153,7 @@ class Trial:
         project = self._project
         job = project.pull_job(project.open_pull())
         paths = list(self.texts)[:_MOST_ON_GITHUB]
-        report = job.report("--", *paths)
+        report = job.report("--base=master", *paths)
         job.act("review", report)
         # Only some edits can be suggestions, so these have to be harmless rather than complete.
         suggested = {
