@@ -12,7 +12,7 @@ from lintkit.attribution.align import Pair
 from lintkit.attribution.earlier import Earlier
 from lintkit.attribution.indentation import Indentation
 from lintkit.attribution.languages.language import Language
-from lintkit.attribution.links import Group, brackets, changes_words, join, tie_by_content
+from lintkit.attribution.links import Group, brackets, join, reworded_lines, tie_by_content
 from lintkit.attribution.pieces import Piece, cut
 from lintkit.attribution.sections import rigid_sections
 from lintkit.model.edits import Edit
@@ -47,7 +47,8 @@ def own_edits(
             had = {mark for piece in base_pieces for mark in _marks(piece)}
             old.update(n for n in differing if not had.isdisjoint(_marks(pieces[n], line_map)))
             indentation.learn(Indentation(base_pieces), base.line_map)
-            reworded += _unchanged(filter(changes_words, base_pieces), base.line_map)
+            in_base = (span for piece in base_pieces for span in reworded_lines(piece))
+            reworded += _unchanged(in_base, base.line_map)
     indentation.decide(language.indentation_matters)
     own = {n for n in differing - old if indentation.replacement(n) != pieces[n].text}
     if not own:
@@ -77,13 +78,13 @@ def own_edits(
     return Proposal(edits, takes_in_old=takes_in_old)
 
 
-def _unchanged(base_pieces: Iterable[Piece], line_map: Mapping[int, int]) -> Iterator[range]:
-    """Finds where the file has each of a base's pieces that the change left alone."""
+def _unchanged(in_base: Iterable[range], line_map: Mapping[int, int]) -> Iterator[range]:
+    """Finds where the file has each of these runs of a base's lines that the change left alone."""
     places = {then: line for line, then in line_map.items()}
-    for piece in base_pieces:
-        start = places.get(piece.start, -1)
-        span = range(start, start + piece.end - piece.start)
-        if span and [places.get(n) for n in range(piece.start, piece.end)] == list(span):
+    for lines in in_base:
+        start = places.get(lines.start, -1)
+        span = range(start, start + len(lines))
+        if span and list(map(places.get, lines)) == list(span):
             yield span
 
 

@@ -184,9 +184,19 @@ def _gains(
     return {feature: gain for feature, gain in gains.items() if gain}
 
 
-def changes_words(piece: Piece) -> bool:
-    """Tells whether the tool adds or drops words there, beyond moving them."""
-    return not piece.same_tokens and sorted(_words(piece.text)) != sorted(_words(piece.replacement))
+def reworded_lines(piece: Piece) -> list[range]:
+    """Finds where the tool adds or drops words, beyond moving them.
+
+    That is the piece as a whole, and each line of it that has a word which is dropped.
+    """
+    if piece.same_tokens:
+        return []
+    before, after = (collections.Counter(_words(one)) for one in (piece.text, piece.replacement))
+    if before == after:
+        return []
+    dropped, lines = (before - after).keys(), enumerate(split_lines(piece.text), piece.start)
+    losing = [range(n, n + 1) for n, line in lines if not dropped.isdisjoint(_words(line))]
+    return [range(piece.start, piece.end), *losing]
 
 
 def _words(text: bytes) -> list[bytes]:

@@ -106,6 +106,14 @@ class TestAFixThatTakesInAnOldEdit:
         assert (done.status, done.out) == (0, self.NEW)
 
 
+def test_the_filter_does_not_reword_the_old_lines_around_a_new_one(repo):
+    first, last = "a = set([1])\n", "c = set([3])\n"
+    repo.branch(fixers.config(ruff("C405")) | {"a.py": first + last})
+    text = f"{first}b = set([2])\n{last}"
+    fixed = repo.lintkit("fix", "-", "--stdin-filename=a.py", stdin=text.encode()).out
+    assert fixed.startswith(first) and fixed.endswith(last)
+
+
 @pytest.mark.parametrize("hint", ['"A"', 'typing.List["A"]'])
 def test_a_string_that_becomes_code_brings_the_import_that_allows_it(repo, hint):
     settings = '[lint.isort]\nrequired-imports = ["from __future__ import annotations"]\n'
