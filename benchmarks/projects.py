@@ -155,7 +155,8 @@ def measure(copy, work, runners, args):
         warm_up = commits.pop(0) if commits else copy.tip
         for runner in runners.values():
             runner.forget_verdicts()
-            work(copy, warm_up, runner)
+            if not args.no_warm_up:
+                work(copy, warm_up, runner)
     if not commits:
         raise NotJudged("none of its last commits changes a source file")
     totals = dict.fromkeys(runners, 0.0)
@@ -177,18 +178,13 @@ def report(copies, work, runners, args):
     ratios = {name: {} for name in runners if name != "prek"}
     for copy in copies:
         try:
-            taking_part = {
-                name: runner
-                for name, runner in runners.items()
-                if name != "other" or copy.name not in args.without_other
-            }
-            count, totals = measure(copy, work, taking_part, args)
+            count, totals = measure(copy, work, runners, args)
         except NotJudged as error:
             print(f"  {copy.name:14} NOT TIMED: {str(error)[-600:]}", flush=True)
             continue
         row = f"  {copy.name:14}{count:3} commits   prek {totals['prek'] / count:6.2f} s"
-        for name in filter(totals.__contains__, ratios):
-            ratios[name][copy.name] = ratio = totals["prek"] / totals[name]
+        for name, of_projects in ratios.items():
+            of_projects[copy.name] = ratio = totals["prek"] / totals[name]
             row += f"   {name} {totals[name] / count:6.2f} s {ratio:6.2f} times"
         print(row, flush=True)
     for name, of_projects in ratios.items():
@@ -211,7 +207,7 @@ def main():
     )
     parser.add_argument("--other", metavar="PROGRAM", help="another lintkit to time as well")
     parser.add_argument(
-        "--without-other", nargs="+", default=[], metavar="NAME", help="projects that it cannot run"
+        "--no-warm-up", action="store_true", help="for a kept copy whose hooks have no caches"
     )
     parser.add_argument("--keep", metavar="FOLDER", help="keep the copies and caches there")
     args = parser.parse_args()
