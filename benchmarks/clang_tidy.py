@@ -156,12 +156,17 @@ def prepare(project, commit, number):
 def compare(project):
     agreed = compiled = messages = 0
     commits = project.commits()
-    for number, commit in enumerate(commits):
+    for number, commit in enumerate(tuple(commits)):
         base, change, _, reached, dependencies = prepare(project, commit, number)
         project.check_out(base)
         before = project.bare(reached)[1]
         project.check_out(change)
-        expected = project.new_among(project.bare(reached)[1], before, base)
+        now = project.bare(reached)[1]
+        if any(message[3] == "clang-diagnostic-error" for message in before | now):
+            print(f"{commit[:10]}: left out, because it or its parent does not compile")
+            commits.remove(commit)
+            continue
+        expected = project.new_among(now, before, base)
         found = project.check(base)[1]
         project.time("lintkit", "fix", "--base", base)
         fixed = project.git("diff", "--name-only").split()
