@@ -292,6 +292,6 @@ def test_a_cache_that_a_command_names_is_the_checkouts_own(repo):
 def test_mypy_finds_a_folder_beside_the_repository_that_its_settings_name(repo, tmp_path):
     Repo(tmp_path / "library").write({"shapes.py": "def area(side: int) -> int: ...\n"})
     settings = {"mypy.ini": "[mypy]\nmypy_path = ../library\nignore_missing_imports = True\n"}
-    repo.branch(tools.config(tools.preset("mypy")) | settings)
+    repo.branch(tools.config(tools.preset("mypy")) | settings | {"a.py": "import shapes\n"})
     repo.write({"a.py": "import shapes\nshapes.area('wide')\n"})
     assert repo.check().places == [("a.py", 2)]

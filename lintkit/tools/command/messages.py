@@ -190,7 +190,8 @@ def plain_text(output: bytes, root: str) -> str:
     slashed = root.replace(os.sep, "/")
     for prefix in (*in_json, root + os.sep, f"{root}/", slashed + os.sep, f"{slashed}/"):
         text = text.replace(prefix, "")
-    return text.replace(root, ".").replace(slashed, ".")
+    text = text.replace(root, ".").replace(slashed, ".")
+    return text.replace(os.path.dirname(root) + os.sep, "../")
 
 
 def locator(root: str, is_in_tree: Callable[[str], object]) -> Locate:
