@@ -108,7 +108,7 @@ class TestAFixThatTakesInAnOldEdit:
 
 def test_the_filter_does_not_reword_the_old_lines_around_a_new_one(repo):
     first, last = "a = set([1])\n", "c = set([3])\n"
-    repo.branch(fixers.config(ruff("C405")) | {"a.py": first + last})
+    repo.branch(fixers.config("pyupgrade") | {"a.py": first + last})
     text = f"{first}b = set([2])\n{last}"
     fixed = repo.lintkit("fix", "-", "--stdin-filename=a.py", stdin=text.encode()).out
     assert fixed.startswith(first) and fixed.endswith(last)
