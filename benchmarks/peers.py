@@ -23,12 +23,18 @@ from tests.support.formatters import shared_context
 
 
 def lintkit(arena, files, *args):
-    """Seconds and exit status of `lintkit check`, which must have judged `files` files."""
-    seconds, status, output = arena.time("lintkit", "check", "--target=bench", *args)
-    counted = sum(map(int, re.findall(r"(?m)^(?:yapf|clang-format).*: (\d+) files?$", output)))
+    """Gives the seconds and exit status of `lintkit check`, which must judge `files` files."""
+    seconds, status, output = arena.time("lintkit", "check", "--target=bench", "--verbose", *args)
+    counted = sum(map(int, re.findall(r"(?m)^(?:yapf|clang-format).*: (\d+) files?,", output)))
     reset = "judged before and after" in output
     assert status in (0, 1) and (counted == files or (reset and counted > files)), output
     return seconds, status
+
+
+def other(arena, options, *args):
+    """Gives the run of the lintkit that `--other` names, if there is one."""
+    command = options.other, "check", "--target=bench", *args
+    return {"other": lambda: arena.time(*command)[:2]} if options.other else {}
 
 
 def runner(arena, name, *args):
@@ -60,7 +66,7 @@ def commits(arena, args):
             "lintkit": lambda files=files: lintkit(arena, files, "--base=HEAD^", "--no-cache"),
             "prek": lambda span=span: runner(arena, "prek", *span),
             "pre-commit": lambda span=span: runner(arena, "pre-commit", *span),
-        }
+        } | other(arena, args, "--base=HEAD^", "--no-cache")
         rounds.append(in_turns(len(rounds), runs))
         if len({status for _, status in rounds[-1].values()}) > 1 or args.verbose:
             print(f"  {commit[:10]}, {files} files: {rounds[-1]}")
@@ -91,7 +97,7 @@ def edits(arena, args):
         "lintkit": lambda: lintkit(arena, 1, "--staged", "--no-cache"),
         "prek": lambda: runner(arena, "prek"),
         "pre-commit": lambda: runner(arena, "pre-commit"),
-    }
+    } | other(arena, args, "--staged", "--no-cache")
     rounds = [in_turns(n, runs) for n, _ in enumerate(staged_edits(arena, args.repeats))]
     report("A 3-line edit to the five longest files, mean", rounds, statistics.mean, passes=True)
 
@@ -149,7 +155,7 @@ def tree(arena, args):
         "formatters": lambda: arena.time("sh", "-ec", "\n".join(script))[:2],
         "prek": lambda: runner(arena, "prek", "--all-files"),
         "pre-commit": lambda: runner(arena, "pre-commit", "--all-files"),
-    }
+    } | other(arena, args, "--all", "--no-cache")
     rounds, again = [], []
     for number in range(args.repeats):
         rounds.append(in_turns(number, runs))
@@ -178,6 +184,7 @@ def parse_arguments(description, work, *names):
     parser.add_argument("--work", nargs="+", choices=work, default=list(work))
     parser.add_argument("--commits", type=int, default=40)
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--other", metavar="PROGRAM", help="another lintkit to time as well")
     parser.add_argument("--verbose", action="store_true", help="print each commit's times")
     return parser.parse_args()
 

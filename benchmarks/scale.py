@@ -1,11 +1,12 @@
 """Times lintkit at a size and at ten times that size, on generated repositories.
 
-Usage: python -m benchmarks.scale [CASE...]
+Usage: python -m benchmarks.scale [CASE...] [--other PROGRAM]
 
 Each row gives seconds and the peak memory of the largest process. Growth near 10 or below is
 linear. Every run's exit status and count of findings is checked.
 """
 
+import argparse
 import json
 import os
 import statistics
@@ -14,6 +15,7 @@ import sys
 import tempfile
 import time
 
+from tests.support import hooks
 from tests.support.repo import LINTKIT, Repo
 from tests.support.tools import FIND_BAD, config, script
 
@@ -30,13 +32,12 @@ def measure(repo, *command):
         return seconds, usage.ru_maxrss / 1024, process.returncode, output.read()
 
 
-def check(repo, findings, *args, repeats=1):
-    command = LINTKIT, "check", "--no-cache", "--format=json", *args
+def check(repo, findings, *args, repeats=1, cached=False):
+    command = repo.program, "check", "--format=json", *([] if cached else ["--no-cache"]), *args
     runs = [measure(repo, *command) for _ in range(repeats)]
     seconds, memory, status, output = statistics.median_low(runs)
-    assert (status, len(json.loads(output)["findings"])) == (min(findings, 1), findings), output[
-        :999
-    ]
+    found = len(json.loads(output)["findings"])
+    assert (status, found) == (min(findings, 1), findings), output[:999]
     return seconds, memory
 
 
@@ -64,6 +65,26 @@ def files_in_the_repository_with_a_script(repo, size):
     return files_in_the_repository(
         repo, size, config(script(include="*.py")) | {"ci/mine.py": FIND_BAD}
     )
+
+
+def ignored_files_with_a_hook(repo, size):
+    """The larger size also has an environment and untracked data of 1 GB each."""
+    hook = hooks.local("own", "sh -c 'test -x .venv/bin/python'", types=["python"])
+    repo.branch(hooks.config(hook) | {".gitignore": "build/\n.venv/\n"}, {"a.py": "x = 1\n"})
+    repo.run(sys.executable, "-m", "venv", "--without-pip", ".venv")
+    [site] = repo.path.glob(".venv/lib/*/site-packages")
+    repo.write({f"build/{path}": text for path, text in sources(size, ".o", "{}").items()})
+    for number in range(size // 50):
+        (site / f"package{number}").mkdir()
+        for file in (site / f"package{number}/core.so", repo.path / f"data{number % 9}.bin"):
+            with file.open("ab") as opened:
+                opened.truncate(opened.tell() + 2**20)
+    measured = check(repo, 0, repeats=9, cached=True)
+    held = subprocess.check_output(
+        ["du", "-sm", "--apparent-size", os.environ["LINTKIT_CACHE_DIR"]]
+    )
+    print(f"    the cache holds {held.split()[0].decode()} MB")
+    return measured
 
 
 def changed_files(repo, size):
@@ -113,6 +134,7 @@ def cpp_findings(repo, size):
 CASES = {
     files_in_the_repository: (5, 5000, 50000),
     files_in_the_repository_with_a_script: (5, 5000, 50000),
+    ignored_files_with_a_hook: (0, 50000),
     changed_files: (6000, 60000),
     renamed_files: (2000, 20000),
     python_lines_with_one_edit: (10000, 100000),
@@ -123,19 +145,30 @@ CASES = {
 }
 
 
+def run_case(case, size, program):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["LINTKIT_CACHE_DIR"] = f"{folder}/cache"
+        repo = Repo.create(f"{folder}/repo")
+        repo.program = program
+        for setting in ("user.name=bench", "user.email=bench", "gc.auto=0"):
+            repo.git("config", *setting.split("="))
+        return case(repo, size)
+
+
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", choices=[case.__name__ for case in CASES])
+    parser.add_argument("--other", metavar="PROGRAM", help="another lintkit to time as well")
+    args = parser.parse_args()
     os.environ.pop("CI", None)
     for case, sizes in CASES.items():
-        if sys.argv[1:] and case.__name__ not in sys.argv[1:]:
+        if args.cases and case.__name__ not in args.cases:
             continue
         print(case.__name__.replace("_", " "))
         for size in sizes:
-            with tempfile.TemporaryDirectory() as folder:
-                repo = Repo.create(folder)
-                for setting in ("user.name=bench", "user.email=bench", "gc.auto=0"):
-                    repo.git("config", *setting.split("="))
-                seconds, memory = case(repo, size)
-            print(f"  {size:8}{seconds:8.2f} s{memory:6.0f} MB", flush=True)
+            runs = (run_case(case, size, one) for one in (LINTKIT, args.other) if one)
+            row = "".join(f"{seconds:8.2f} s{memory:6.0f} MB" for seconds, memory in runs)
+            print(f"  {size:8}{row}", flush=True)
 
 
 if __name__ == "__main__":
