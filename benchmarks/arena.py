@@ -76,10 +76,23 @@ class Arena(Clone):
 
     def _provide(self, name):
         """The command that a stock hook runs, and the one that a careful script would."""
-        environment = provide(shared_context(), [f"{name}=={self.config.tools[name].version}.*"])
+        version = self.config.tools[name].version
+        if name == "yapf" and int(version.split(".")[1]) < 40:
+            return (self._yapf_with_lib2to3(version),) * 2
+        environment = provide(shared_context(), [f"{name}=={version}.*"])
         command = Path(environment.prefix, "bin", name)
         native = Path(environment.package(name).folder, "clang_format/data/bin/clang-format")
         return command, native if name == "clang-format" else command
+
+    def _yapf_with_lib2to3(self, version):
+        """Installs an old yapf for a Python that still has lib2to3, which its command imports."""
+        venv = self.folder / "yapf"
+        for words in (
+            ("venv", "--no-project", "--python=<3.13", venv),
+            ("pip", "install", f"--python={venv}", f"yapf=={version}.*"),
+        ):
+            subprocess.run([BIN / "uv", "--quiet", *words], cwd=self.folder, check=True)
+        return venv / "bin/yapf"
 
     def _stock_hook(self, name):
         """As the formatter's published hook, less the environment that it builds once."""
