@@ -36,7 +36,7 @@ def formatted(arena, paths):
 def lintkit(arena, command):
     only = f"--only={','.join(arena.programs)}"
     output = arena.time("lintkit", command, "--base=HEAD^", only, "--format=json")[2]
-    return json.loads(output)
+    return json.JSONDecoder().raw_decode(output)[0]  # standard error comes after the report
 
 
 def replay(arena, commit):
