@@ -161,7 +161,7 @@ class Forgiver:
         """Drops the messages on old lines that a fixer has rewritten since."""
         olds = {path: base.earlier_path(path) or path for _, path in twins}
         fixed: dict[str, bytes] = {}
-        may_be_sorted = set()
+        may_be_sorted: set[str] = set()
         for fixer in (one.fixer or one for one in self._calls):
             is_simple = fixer.traits.edits != "none" and fixer.traits.reach is Reach.FILE
             if paths := [old for path, old in olds.items() if is_simple and path in fixer.scope]:
