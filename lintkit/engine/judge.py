@@ -15,7 +15,7 @@ from lintkit.engine.outputs import Outputs
 from lintkit.engine.plan import Plan, is_left_alone
 from lintkit.engine.result import Fix, Result
 from lintkit.model.errors import Refusal, Unfinished
-from lintkit.model.findings import Finding
+from lintkit.model.findings import Finding, Message
 from lintkit.model.paths import some_of, within
 from lintkit.model.patterns import Patterns
 from lintkit.tools.contract import FixIts, Output, Tool
@@ -52,11 +52,12 @@ class Judge:
         plan = plan | self._fall_back(plan, declared, found)
         for tool, output in found.items():
             self._narrow(tool, output)
-        if self._bases and any(output.messages for output in found.values()):
+        said = {tool: output.messages for tool, output in found.items()}
+        if self._bases and any(said.values()):
             self._forgive(plan, found)
         for tool, output in found.items():
             self._result.findings += findings_of(tool, output.messages)
-        found |= self._run_fixers(plan, found)
+        found |= self._run_fixers(plan, found, said)
         for tool, output in found.items():
             self._report_unjudged(tool, output)
         self._settle(plan, screened)
@@ -102,11 +103,18 @@ class Judge:
         for tool in found:
             self._result.old += findings_of(tool, forgiver.old(tool))
 
-    def _run_fixers(self, plan: Plan, found: Mapping[Tool, Output]) -> dict[Tool, Output]:
-        """Runs each linter's fixer where the linter has something against the change."""
+    def _run_fixers(
+        self, plan: Plan, found: Mapping[Tool, Output], said: Mapping[Tool, Sequence[Message]]
+    ) -> dict[Tool, Output]:
+        """Runs each linter's fixer where the linter has something against the change.
+
+        A hook's edits fail under its runner, so they are also sought where all that it `said` is
+        old. One old message about unsorted imports may have a new import behind it.
+        """
         calls: Plan = {}
         for tool, output in found.items():
-            named = {message.path for message in output.messages}
+            messages = said[tool] if tool.traits.kind == "hook" else output.messages
+            named = {message.path for message in messages}
             if isinstance(tool.fixer, FixIts) and named:
                 paths = tool.fixer.choose(self._tree, output.messages, self._was_asked_about)
                 calls[tool.fixer] = self._with_fix_its[tool.fixer] = paths

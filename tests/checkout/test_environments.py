@@ -97,6 +97,7 @@ def test_uv_leaves_the_developers_environment_as_it_was(repo, tmp_path, monkeypa
         repo.write({"lintkit.toml": '[pre-commit]\nreads = [".venv"]\n'})
     elif way == "active":
         monkeypatch.delenv("UV_PROJECT_ENVIRONMENT")
+        monkeypatch.delenv("UV_PYTHON")  # `uv pip` would install into that one
         monkeypatch.setenv("VIRTUAL_ENV", str(environment))
         command = "uv pip install --reinstall -e . && uv pip uninstall lintme"
     assert_checks_leave_no_trace(repo, command, environment)

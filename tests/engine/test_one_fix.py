@@ -306,3 +306,11 @@ def test_broken_syntax_is_refused_if_the_project_also_runs_on_lintkits_python(re
     done = repo.lintkit("fix")
     assert done.status == 2 and "valid Python" in done.all
     assert repo.read("a.py") == NEWEST
+
+
+@pytest.mark.parametrize("added, status", [("import json\n", 1), ("\nx = 1\n", 0)])
+def test_an_old_message_does_not_hide_a_new_edit_of_a_hook(repo, added, status):
+    hook = hooks.real("ruff", "ruff check --fix --select=I", files="py$")
+    old = "import re\nimport os\nimport sys\n"
+    repo.branch(hooks.config(hook) | {"a.py": old}, {"a.py": old + added})
+    assert repo.check().status == status
