@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import needs
+from tests.support.formatters import shared_context
 from tests.support.repo import Repo
 
 _USERS_OWN = "CI|NO_COLOR|SKIP|PYTHONDONTWRITEBYTECODE|(GIT_|GITHUB_|PRE_COMMIT).*"
@@ -62,6 +63,7 @@ def environment(tmp_path_factory):
         for role in ("AUTHOR", "COMMITTER"):
             patch.setenv(f"GIT_{role}_NAME", "Test")
             patch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+        shared_context()  # now, or it would keep the variables of a test that is offline
         yield
 
 

@@ -9,7 +9,7 @@ Level = Literal["error", "warning"]
 LINE_NUMBER_IN_MESSAGE = r"(?<=\bline )\d+"
 
 
-class Message(Struct, frozen=True):
+class Message(Struct, frozen=True, omit_defaults=True):
     """Holds something that a tool said. It becomes a finding unless the base had it too."""
 
     text: str

@@ -91,7 +91,7 @@ class Ending(enum.IntEnum):
     CRASHED = 2
 
 
-class Output(Struct):
+class Output(Struct, omit_defaults=True):
     """Holds what one or more calls of a tool gave."""
 
     #: The new text of each file that it changed or created.

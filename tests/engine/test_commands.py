@@ -209,5 +209,6 @@ def test_two_formatters_take_thirty_files_in_as_few_calls_as_two_and_then_in_non
         assert len(repo.check("--jobs=1", *options).places) == files
         return len(log.read_text())
 
+    calls(2, "--no-cache")  # from this one on, they are known to write
     assert 0 < calls(2, "--no-cache") == calls(30)
     assert calls(30) == 0

@@ -73,6 +73,7 @@ def test_a_wrapper_that_lets_an_editable_install_through_has_no_old_messages(
     repo, tmp_path, is_editable
 ):
     assert repo.run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv").status == 0
+    (tmp_path / "venv/pyvenv.cfg").unlink()  # so it is like conda's, which gets no overlay
     [site] = tmp_path.glob("venv/lib/*/site-packages")
     (site / "own.pth").write_text(f"{repo.path}/src\n" * is_editable)
     script = """PYTHONPATH=tools python -c 'exit("a.txt:1: old")'"""

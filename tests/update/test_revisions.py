@@ -187,7 +187,7 @@ def test_only_takes_a_hook_or_its_repository(repo, hooks, stricter, name):
     "text, options, message",
     [
         ("repos: [", [], "not a valid config of hooks"),
-        ("repos: [{repo: a, rev: 1.5, hooks: []}]", [], "repos[0].rev"),
+        ("repos: [{repo: a, rev: [], hooks: []}]", [], "repos[0].rev"),
         (YAML.format(url="a", rev="v1"), ["--only=wrods"], "Did you mean 'words'?"),
         ("repos: []", ["--cooldown=-1"], "not a number from 0"),
     ],
