@@ -10,6 +10,7 @@ from lintkit.engine.base import Base
 from lintkit.engine.excerpts import Screened, run_screened
 from lintkit.engine.failures import failure
 from lintkit.engine.findings import findings_of, findings_of_fix
+from lintkit.engine.old_ahead import OldAhead
 from lintkit.engine.on_base import earlier_paths, outputs_on
 from lintkit.engine.outputs import Outputs
 from lintkit.engine.plan import Plan, is_left_alone
@@ -47,7 +48,8 @@ class Judge:
 
         `declared` has the files that a runner gives a hook to which `plan` gives all.
         """
-        screened = run_screened(self._outputs, plan, self._tree, self._bases)
+        ahead = OldAhead(self._outputs, plan, self._bases)
+        screened = ahead.beside(lambda: run_screened(self._outputs, plan, self._tree, self._bases))
         found = screened.outputs
         plan = plan | self._fall_back(plan, declared, found)
         for tool, output in found.items():
@@ -55,6 +57,7 @@ class Judge:
         said = {tool: output.messages for tool, output in found.items()}
         if self._bases and any(said.values()):
             self._forgive(plan, found)
+        ahead.note({finding.check for finding in self._result.old})
         for tool, output in found.items():
             self._result.findings += findings_of(tool, output.messages)
         found |= self._run_fixers(plan, found, said)

@@ -203,3 +203,15 @@ def test_a_command_that_stops_at_its_first_bad_file_hides_no_new_problem(repo):
     assert repo.check().status == 0
     repo.write({"c.txt": "BAD\n"})
     assert repo.check().places == [("c.txt", 1)]
+
+
+def test_a_hook_that_had_old_problems_meets_its_run_on_the_base(repo, tmp_path):
+    """Once told to, each side waits for the other, and gives up if it does not come."""
+    meeting = f"""cd {tmp_path}; touch side-$$
+        for try in $(seq 100); do test $(ls side-* | wc -l) = 2 && exit; sleep 0.2; done; exit 1"""
+    script = f"if test -e {tmp_path}/wait; then ({meeting}) || exit 127; fi\n{GREP}"
+    repo.branch(shell(script) | FORGIVING | {"a.txt": "BAD\n"}, {"a.txt": "BAD\nfine\n"})
+    assert repo.check().status == 0
+    (tmp_path / "wait").touch()
+    repo.write({"a.txt": "BAD\nBAD too\n"})
+    assert repo.check("--jobs=2").places == [("a.txt", 2)]
