@@ -76,7 +76,11 @@ def meaning(
     if names_user_files or (
         done.status and (has_traceback or not problems or how.role == "format")
     ):
-        shown = _shortened(text, done.status)
+        # A count of files is noise, and would differ by which others came from the cache.
+        lines = (
+            line for line in text.split("\n") if not (line and re.fullmatch(preset.noise, line))
+        )
+        shown = _shortened("\n".join(lines), done.status)
         told = shown + advice + (_READS_USER_FILES if names_user_files else "")
         return Output(
             messages=[_about(told, "failure", shown, paths, how.cwd)], ending=output.ending

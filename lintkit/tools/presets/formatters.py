@@ -24,6 +24,7 @@ CMAKELANG = Preset(
     local_code=r"(?m)^\W*include\b",
     boundary=(".cmake-format.py", ""),
 )
+_COUNT_OF_FILES = r"\d+ files? (would be|already formatted|reformatted|left unchanged).*"
 _SCRIPTS = ("js", "cjs", "mjs", "ts", "cts", "mts")
 
 _FORMATTERS = {
@@ -31,6 +32,7 @@ _FORMATTERS = {
         program=("black",),
         package="black",
         format=("black", "-q", "{paths}"),
+        noise=_COUNT_OF_FILES,
         include=(*PYTHON, "*.ipynb"),
         notebook_extra="jupyter",
         may_empty_files=True,
@@ -58,6 +60,7 @@ _FORMATTERS = {
         RUFF,
         program=("ruff", "format"),
         format=("ruff", "format", "--force-exclude", "{paths}"),
+        noise=_COUNT_OF_FILES,
         skips_silently=True,
     ),
     "cmake-format": replace(
