@@ -109,7 +109,7 @@ def prepare(context: Context) -> None:
 
 def _interpreter_server(context: Context, python: str, variables: Mapping[str, str]) -> Server:
     """Gives the server that would run a program as `python` would, if it had `variables`."""
-    command = [os.path.realpath(python), "-S", fork_server.__file__]
+    command = [_linked_to(python), "-S", fork_server.__file__]
     # These act while Python starts. The user's own packages are looked for only in a fork.
     own = {
         name: variables[name]
@@ -147,3 +147,10 @@ def _python_program(command: Sequence[str]) -> tuple[str, str] | None:
         ):
             return python, module
     return None
+
+
+def _linked_to(python: str) -> str:
+    """Follows the program's links but not its folders', as Python does to find its library."""
+    while os.path.islink(python):
+        python = os.path.normpath(os.path.join(os.path.dirname(python), os.readlink(python)))
+    return python

@@ -17,8 +17,7 @@ RUNS = []
 def main():
     RUNS.append(1)
     atexit.register(print, "at exit", file=sys.stderr)
-    path = list(map(os.path.realpath, sys.path))
-    print(sys.argv, sys.prefix, sys.executable, path, os.getcwd(), os.environ["OWN"], RUNS)
+    print(sys.argv, sys.prefix, sys.executable, sys.path, os.getcwd(), os.environ["OWN"], RUNS)
     print(sys.stdin.read(), sys.flags.utf8_mode, len(os.listdir("/dev/fd")))
     print(os.getppid(), file=open("parent", "w"))
     if "kill" in sys.argv:

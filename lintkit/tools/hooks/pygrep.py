@@ -17,7 +17,7 @@ def matches(pattern: re.Pattern[bytes], text: bytes, multiline: bool) -> list[tu
     if multiline:
         return [(text.count(b"\n", 0, one.start()) + 1, one[0]) for one in pattern.finditer(text)]
     lines = enumerate(map(pattern.search, io.BytesIO(text)), 1)
-    return [(number, one[0]) for number, one in lines if one]
+    return [(number, one.string) for number, one in lines if one]
 
 
 def main(name: str, expression: str, options: list[str], paths: list[str]) -> int:
