@@ -83,7 +83,7 @@ def _blocks(
                 for old, at in itertools.islice(free, _MOST_CANDIDATES)
             )
             block = max(runs, key=lambda run: len(run.lines), default=None)
-            if block and _is_substantial([new.lines[line] for line, _ in block.lines]):
+            if block and is_substantial([new.lines[line] for line, _ in block.lines]):
                 spare.subtract(new.lines[line] for line, _ in block.lines if line in new.free)
                 _take(new, block.source, block.lines)
                 yield block
@@ -106,7 +106,8 @@ def _run(
     return sorted(run)
 
 
-def _is_substantial(lines: Sequence[bytes]) -> bool:
+def is_substantial(lines: Sequence[bytes]) -> bool:
+    """Tells whether these lines are too much to turn up twice by chance."""
     letters = len(re.findall(rb"[\w\x80-\xff]", b"".join(lines)))
     return letters >= _FEWEST_LETTERS and sum(map(bool, map(bytes.strip, lines))) >= _FEWEST_LINES
 

@@ -20,6 +20,7 @@ from lintkit.attribution.languages.detect import language_of
 from lintkit.attribution.languages.language import Language
 from lintkit.attribution.languages.python import Python
 from lintkit.attribution.languages.python_version import NewerPython
+from lintkit.attribution.moves import is_substantial
 from lintkit.attribution.positions import origins
 from lintkit.attribution.proposal import Damage, propose
 from lintkit.engine.outputs import MOST_PASSES
@@ -205,7 +206,9 @@ class Passes:
         if not isinstance(old, Source):
             return line_map(lines, split_lines(old.text))
         in_file = line_map(lines, self._lines)
-        return {line: old.moved[at] for line, at in in_file.items() if at in old.moved}
+        moved = {line: old.moved[at] for line, at in in_file.items() if at in old.moved}
+        # A fix may leave too little of a moved block for the next check to know it again.
+        return moved if is_substantial([lines[line] for line in moved]) else {}
 
     def _rewritten(
         self, text: bytes, tools: Sequence[Tool], base: int | None = None

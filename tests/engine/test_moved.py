@@ -73,3 +73,11 @@ print(text.replace("value=", "value = "), end="")
     repo.branch(tool | {"a.py": module(*NAMES[:4])}, {f"{n}.py": block(n) for n in NAMES[:4]})
     repo.git("rm", "a.py")
     assert repo.check().status == 0 and log.read_text().split().count("4") == 1
+
+
+def test_one_fix_is_enough_where_it_leaves_too_little_of_a_moved_block(repo):
+    moved, rest = "    return 1\nfrom typing import Callable\n", "x: Callable\n"
+    tools = config(preset("pyupgrade", 'args = ["--py311-plus"]'), preset("black"))
+    before = {"a.py": f"def f():\n{moved}{rest}", "b.py": rest}
+    repo.branch(tools | before, {"a.py": rest, "b.py": f"def g():\n{moved}y: Callable\n"})
+    assert repo.lintkit("fix").status == 0
