@@ -76,8 +76,9 @@ print(text.replace("value=", "value = "), end="")
 
 
 def test_one_fix_is_enough_where_it_leaves_too_little_of_a_moved_block(repo):
-    moved, rest = "    return 1\nfrom typing import Callable\n", "x: Callable\n"
-    tools = config(preset("pyupgrade", 'args = ["--py311-plus"]'), preset("black"))
-    before = {"a.py": f"def f():\n{moved}{rest}", "b.py": rest}
-    repo.branch(tools | before, {"a.py": rest, "b.py": f"def g():\n{moved}y: Callable\n"})
+    moved, use = "    return 1\nfrom typing import Callable\n", "x: Callable\n"
+    tools = {"lintkit.toml": preset("pyupgrade", 'args = ["--py311-plus"]')}
+    before = {"a.py": f"def f():\n{moved}{use}", "b.py": f"from typing import Callable\n{use}"}
+    added = "from typing import Set,Iterable\ny:Set[Iterable]\n"
+    repo.branch(tools | before, {"a.py": use, "b.py": f"def g():\n{moved}{added}{use}"})
     assert repo.lintkit("fix").status == 0
