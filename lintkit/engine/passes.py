@@ -9,6 +9,7 @@ tools can give them the texts of many files in one call.
 """
 
 import functools
+import itertools
 from collections.abc import Callable, Generator, Sequence, Set
 from typing import NamedTuple
 
@@ -208,7 +209,9 @@ class Passes:
         in_file = line_map(lines, self._lines)
         moved = {line: old.moved[at] for line, at in in_file.items() if at in old.moved}
         # A fix may leave too little of a moved block for the next check to know it again.
-        return moved if is_substantial([lines[line] for line in moved]) else {}
+        runs = itertools.groupby(range(len(lines)), key=moved.__contains__)
+        blocks = ([lines[line] for line in run] for is_moved, run in runs if is_moved)
+        return moved if any(map(is_substantial, blocks)) else {}
 
     def _rewritten(
         self, text: bytes, tools: Sequence[Tool], base: int | None = None
