@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from lintkit.checkout import environments
-from lintkit.checkout.ignored import stamp
+from lintkit.checkout.ignored import is_module, stamp
 from lintkit.checkout.origin import Origin, Side
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.reach import Reach
-
-_MODULES = ".py", ".pyi", ".so", ".pyd"
 
 
 class World(Struct, frozen=True, kw_only=True):
@@ -73,7 +71,7 @@ def world_of(
     has_everything = looks_around or not is_isolated or len(links) < len(others)
     has_modules = has_everything or finds_modules
     if has_modules:  # it gets a copy of those, which it may write to
-        links = tuple(path for path in links if not path.endswith(_MODULES))
+        links = tuple(path for path in links if not is_module(path))
     return World(
         links=links,
         submodules=submodules,
