@@ -87,10 +87,10 @@ def test_it_stands_in_for_pre_commits_action_and_keeps_the_hooks(runner, project
         assert (used.outputs["verdict"], found) == ("failed", ["new.txt"]), used.steps["check"]
         return [key for key in runner.caches if key.startswith("hooks-")]
 
-    use(project.propose(base, {"new.txt": "TODO\n"}))
+    assert len(use(project.propose(base, {"new.txt": "TODO\n"}))) == 1
     project.commit("topic", CLEAN)  # only now is the second hook installed
     keys = use(project.pull_job())
-    assert [Path(path).name for path in runner.caches[keys[-1]]] == ["pre-commit", "hooks"]
+    assert [Path(path).name for path in runner.caches[keys[1]]] == ["pre-commit", "hooks"]
     project.commit("topic", MESSY)
     job = project.pull_job()
     job.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": ""}
@@ -132,6 +132,8 @@ def test_on_enterprise_server_only_the_hand_over_to_another_job_is_lost(
     assert runner.use(job, commands="check review autofix").outputs["verdict"] == "failed"
     with pytest.raises(NotImplementedError):
         runner.use(job, upload_report="true")
+    manual = (ROOT / "docs/github.md").read_text(encoding="utf-8")
+    assert re.search("Enterprise Server.*`upload-report`", manual)
 
 
 @pytest.mark.parametrize(
