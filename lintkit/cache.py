@@ -7,7 +7,7 @@ import os
 import threading
 import time
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import cast
 lazy import sqlite3
 
@@ -50,7 +50,7 @@ class Cache:
     def load(self, keys: Sequence[bytes], kind: type[object]) -> None:
         """Fetches what earlier runs left under `keys`, for `get` to find."""
         if self._folder and (
-            wanted := {_stored(key): key for key in keys if key not in self._known}
+            wanted := {_stored(self._folder, key): key for key in keys if key not in self._known}
         ):
             found = load(self._folder, list(wanted), kind)
             self._known.update((wanted[key], value) for key, value in found.items())
@@ -72,27 +72,38 @@ class Cache:
     def close(self) -> None:
         """Writes the new values that last."""
         if self._folder and self._fresh:
-            store(self._folder, {_stored(key): value for key, value in self._fresh.copy().items()})
+            fresh = self._fresh.copy().items()
+            store(self._folder, {_stored(self._folder, key): value for key, value in fresh})
 
 
-def _stored(key: bytes) -> bytes:
+def _stored(folder: str, key: bytes) -> bytes:
     """Gives the key on the disk, where another lintkit's values must not be found."""
     with _READING_OWN_CODE:
-        return _own_code() + key
+        return _own_code(folder) + key
 
 
 @functools.cache
-def _own_code() -> bytes:
+def _own_code(folder: str) -> bytes:
+    """Sums up lintkit's code. A new install of the same code, as in CI, gives the same sum."""
+    files = list(_files_below(os.path.dirname(__file__), _DECIDE_NO_VERDICT))
+    # Reading them all would add a twentieth to a quick check, so the sum is cached too.
+    key = key_of(*(f"{one.path} {one.stat().st_size} {one.stat().st_mtime_ns}" for one in files))
+    if known := load(folder, [key], bytes):
+        return known[key]
     digest = hashlib.blake2b(digest_size=8)
-    top = os.path.dirname(__file__)
-    for folder, folders, names in os.walk(top):
-        folders[:] = sorted(
-            set(folders).difference(["__pycache__"], _DECIDE_NO_VERDICT if folder == top else ())
-        )
-        for name in sorted(names):
-            with open(os.path.join(folder, name), "rb", buffering=0) as file:
-                digest.update(file.read())
+    for entry in files:
+        with open(entry, "rb", buffering=0) as file:
+            digest.update(file.read())
+    store(folder, {key: digest.digest()})
     return digest.digest()
+
+
+def _files_below(folder: str, left_out: Collection[str] = ()) -> Iterator[os.DirEntry[str]]:
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if not entry.is_dir():
+            yield entry
+        elif entry.name != "__pycache__" and entry.name not in left_out:
+            yield from _files_below(entry.path)
 
 
 def database_path(folder: str) -> str:

@@ -94,7 +94,9 @@ def find(snapshot: Snapshot, ignored: Ignored, variables: Mapping[str, str]) -> 
     named = [
         os.path.join(repo.root, variables[one]) for one in NAMING_VARIABLES if variables.get(one)
     ]
-    on_path = map(os.path.dirname, filter(os.path.isabs, os.get_exec_path(variables)))
+    on_path = filter(
+        kind_of, map(os.path.dirname, filter(os.path.isabs, os.get_exec_path(variables)))
+    )
     for name in (*named, *(one for one in on_path if imports_from(one, repo.root))):
         is_new = os.path.realpath(name) not in map(os.path.realpath, found.values())
         if is_new and kind_of(name) is VIRTUAL:

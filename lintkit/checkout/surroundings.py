@@ -106,10 +106,11 @@ class Surroundings:
         """Copies generated modules, and what tracked links lead to. A folder stays empty."""
         repo, copies = self._origin.repo, self._kept.copies
         targets = {path: stamp(repo.on_disk(path)) for path in self._origin.ignored.link_targets}
-        taken = {*links, *self._origin.environments}
+        originals = targets | self._origin.modules(self._side)
+        taken = {*links, *(self._origin.environments if originals else ())}
         wanted = {
             path: original
-            for path, original in (targets | self._origin.modules(self._side)).items()
+            for path, original in originals.items()
             if taken.isdisjoint(folders_above(path)) and not self._is_in_the_way(path)
         }
         for path in copies.keys() - wanted.keys():

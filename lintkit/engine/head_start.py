@@ -22,7 +22,7 @@ def head_start(context: Context, selection: Selection, config: Config, with_yapf
         name not in BUILT_IN_TOOLS and not (own.lint or own.format) for name, own in tables.items()
     )
     if context.cores > 1 and (has_presets or (config.pre_commit and selection.stages)):
-        warm.prepare(context)
+        warm.prepare(context, selection.snapshot.repo.root)
 
 
 def _changes_python(selection: Selection) -> bool:

@@ -140,7 +140,7 @@ class Outputs:
                 return None
 
         # Side by side, because a tool that is not installed yet is installed here.
-        found = self.scheduler.map(keys, list(calls))
+        found = self.scheduler.map(keys, list(calls), lead=0.01)
         return {tool: one for tool, one in zip(calls, found, strict=True) if one}
 
     def _run_in_memory(

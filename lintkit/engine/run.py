@@ -21,7 +21,6 @@ from lintkit.engine.outputs import Outputs
 from lintkit.engine.plan import Plan, Planner
 from lintkit.engine.result import Result
 from lintkit.engine.scheduler import Progress, Scheduler
-from lintkit.engine.shard import Shard, share
 from lintkit.git import partial
 from lintkit.git.change import Change
 from lintkit.git.snapshot import Commit, Snapshot
@@ -34,6 +33,7 @@ from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Batching, Tool
 from lintkit.tools.registry import build_tools
 lazy from lintkit.checkout.origin import Origin
+lazy from lintkit.engine.shard import Shard, share
 
 Check = Tool | TreeCheck
 

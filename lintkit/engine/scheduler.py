@@ -12,13 +12,37 @@ type Progress = Callable[[int, int], None]
 _TICK = 0.1
 
 
+class _Turns:
+    """Is a semaphore that serves its threads in order, so no list of jobs holds up another."""
+
+    def __init__(self, count: int) -> None:
+        self._lock = threading.Lock()
+        self._free = count
+        self._waiting: collections.deque[threading.Event] = collections.deque()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._free:
+                self._free -= 1
+                return
+            self._waiting.append(turn := threading.Event())
+        turn.wait()
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            if self._waiting:
+                self._waiting.popleft().set()
+            else:
+                self._free += 1
+
+
 class Scheduler:
     """Runs no more jobs at once than there are cores. A job may start jobs of its own."""
 
     def __init__(self, cores: int, progress: Progress | None = None) -> None:
         """`progress(done, total)` is called on the thread that makes this, while it waits."""
         self.cores = cores
-        self._free = threading.Semaphore(cores)
+        self._free = _Turns(cores)
         self._progress = progress
         self._owner = threading.current_thread()
         self._done = self._total = 0
@@ -55,8 +79,11 @@ class Scheduler:
         if waiting:
             raise KeyboardInterrupt  # another thread has the cause
 
-    def map[T, R](self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-        """Works on all items at once. That takes no core, but for what it passes to `each`."""
+    def map[T, R](self, work: Callable[[T], R], items: Sequence[T], lead: float = 0) -> list[R]:
+        """Works on all items at once. That takes no core, but for what it passes to `each`.
+
+        Each item has `lead` seconds to itself. Quick ones would only get in each other's way.
+        """
         if len(items) < 2 or self._has_a_core():
             return list(map(work, items))
         results: dict[int, R] = {}
@@ -64,13 +91,14 @@ class Scheduler:
         def keep(number: int) -> None:
             results[number] = work(items[number])
 
-        self._together(*(functools.partial(keep, number) for number in range(len(items))))
+        jobs = (functools.partial(keep, number) for number in range(len(items)))
+        self._together(*jobs, lead=lead)
         return [results[number] for number in range(len(items))]
 
     def _has_a_core(self) -> bool:
         return hasattr(self._thread, "has_a_core")
 
-    def _together(self, *works: Callable[[], None]) -> None:
+    def _together(self, *works: Callable[[], None], lead: float = 0) -> None:
         crashes: list[BaseException] = []
 
         def attempt(work: Callable[[], None]) -> None:
@@ -84,6 +112,7 @@ class Scheduler:
         try:
             for thread in threads:
                 thread.start()
+                thread.join(lead)
             for thread in threads:
                 while thread.is_alive():
                     thread.join(_TICK)

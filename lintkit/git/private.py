@@ -8,11 +8,10 @@ import functools
 import os
 import re
 import shutil
-import threading
 from collections.abc import Collection, Mapping, Sequence
 
 from lintkit import system
-from lintkit.git.repository import Call, Repository
+from lintkit.git.repository import Call, GitError, Repository
 
 # The files are written as git stores them, so git must not convert them again.
 _ATTRIBUTES = "* -text -eol -ident -working-tree-encoding\n"
@@ -30,23 +29,15 @@ class GitState:
 
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
-        self._lock = threading.Lock()
-        self._listed: str | None = None
-        self._refs = repo.start(
-            "for-each-ref",
-            "--format=%(HEAD)%(objectname) %(refname)",
-            "refs/heads",
-            "refs/tags",
-            "refs/remotes",
-        )
+        form = "--format=%(HEAD)%(objectname) %(refname)"
+        self._refs = repo.start("for-each-ref", form, "refs/heads", "refs/tags", "refs/remotes")
+        self._settings = repo.start("config", "-z", "--get-regexp", _SETTINGS)
 
     @functools.cached_property
     def refs(self) -> dict[str, str]:
         """Gives ids by full name. `HEAD` gives the name of the current branch."""
         refs = {}
-        with self._lock:  # both sides may ask at once
-            self._listed = self._listed if self._listed is not None else self._refs.output()
-        for line in self._listed.split("\n")[:-1]:
+        for line in self._refs.output().split("\n")[:-1]:
             commit, name = line[1:].split(" ", 1)
             refs[name] = commit
             if line[0] == "*":
@@ -66,7 +57,10 @@ class GitState:
     @functools.cached_property
     def settings(self) -> dict[str, str]:
         """Gives the few of git's settings that bear on a checkout."""
-        records = (self.repo.ask("config", "-z", "--get-regexp", _SETTINGS) or "").split("\0")
+        try:
+            records = self._settings.output().split("\0")
+        except GitError:  # it has none of them
+            return {}
         return {key: value for key, _, value in (one.partition("\n") for one in records[:-1])}
 
     @functools.cached_property

@@ -4,6 +4,7 @@ import functools
 import os
 import posixpath
 import subprocess
+import threading
 from collections.abc import Mapping
 
 from lintkit import system
@@ -30,6 +31,8 @@ class Call:
 
     def __init__(self, args: tuple[str, ...], cwd: str, env: Mapping[str, str]) -> None:
         self._name = next(arg for arg in args if not arg.startswith("-"))
+        self._lock = threading.Lock()
+        self._printed: tuple[bytes, bytes] | None = None
         try:
             self.process = subprocess.Popen(
                 [system.program_to_start("git"), *args],
@@ -43,7 +46,9 @@ class Call:
             raise LintkitError("git is not on PATH. Install git 2.31 or newer.") from None
 
     def output(self, stdin: bytes = b"") -> str:
-        out, err = self.process.communicate(stdin)
+        """Waits for its end, and gives what it printed. Any thread may ask, and ask again."""
+        with self._lock:
+            out, err = self._printed = self._printed or self.process.communicate(stdin)
         if self.process.returncode:
             reason = os.fsdecode(err).strip().removeprefix("fatal: ")
             raise GitError(f"git {self._name} failed: {reason}")

@@ -8,6 +8,7 @@ and a pipe that gets a line with its process id and later one with its exit stat
 # Windows lacks these calls, and never starts this.
 # mypy: disable-error-code="attr-defined"
 
+import atexit
 import gc
 import marshal
 import os
@@ -111,6 +112,10 @@ def _main() -> None:
     _enter_environment(request["python"], request["variables"])
     os.chdir(request["cwd"])
     if "imports" in request:
+        # A known tool closes its files, so nothing is lost if its garbage outlives it. Collecting
+        # that is nearly half of pylint's time.
+        gc.set_threshold(1_000_000)
+        atexit.register(gc.freeze)
         try:  # noqa: SIM105
             __import__(request["imports"])
         except Exception:

@@ -135,8 +135,12 @@ class Processes:
                 abort(timed_out(timeout))
 
         try:
-            helpers = [_in_thread(feed), _in_thread(lambda: read("stderr", process.stderr))]
+            helpers = [_in_thread(lambda: read("stderr", process.stderr))]
             _in_thread(watch)
+            if stdin:
+                helpers.append(_in_thread(feed))
+            else:
+                feed()
             read("stdout", process.stdout)
             for helper in helpers:
                 helper.join()

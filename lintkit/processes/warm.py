@@ -9,6 +9,7 @@ to import ahead of its arguments gets a server of its own, forked from that one.
 
 import contextlib
 import functools
+import hashlib
 import marshal
 import os
 import re
@@ -25,6 +26,7 @@ from lintkit.processes.process import IN_UTF8, Process
 
 _OLDEST_PYTHON = (3, 9)
 _KILLED = -9
+_LAST_PYTHON = "the link to the last Python"
 
 
 class Server:
@@ -90,6 +92,7 @@ def start(
         request = {"python": python, "variables": dict(variables), "cwd": cwd}
         with contextlib.suppress(OSError):
             server = _interpreter_server(context, python, variables)
+            context.once("first Python", lambda: _remember(context, python))
             if import_ahead and module:
                 launch = functools.partial(server.fork, {**request, "imports": module})
                 key = "warm", module, repr(request)
@@ -101,10 +104,24 @@ def start(
     return context.processes.start(command, cwd, variables, stdin)
 
 
-def prepare(context: Context) -> None:
-    """Starts the server for lintkit's own Python, which most tools' environments are made from."""
-    if system.HAS_FORK:
-        _interpreter_server(context, sys.executable, context.processes.environ | IN_UTF8)
+def prepare(context: Context, root: str) -> None:
+    """Starts the server for the Python that last ran a tool for this repository, or lintkit's."""
+    if not system.HAS_FORK:
+        return
+    name = hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
+    link = context.once(_LAST_PYTHON, lambda: os.path.join(context.cache_folder, "pythons", name))
+    python = os.readlink(link) if os.path.exists(link) else sys.executable
+    _interpreter_server(context, python, context.processes.environ | IN_UTF8)
+
+
+def _remember(context: Context, python: str) -> None:
+    """Tells the next run's `prepare` of a Python that was used."""
+    link = context.once(_LAST_PYTHON, str)
+    if link and not (os.path.exists(link) and os.path.samefile(link, python)):
+        with contextlib.suppress(OSError):
+            os.makedirs(os.path.dirname(link), exist_ok=True)
+            system.remove(link)
+            os.symlink(_linked_to(python), link)
 
 
 def _interpreter_server(context: Context, python: str, variables: Mapping[str, str]) -> Server:

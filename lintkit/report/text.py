@@ -11,7 +11,7 @@ from lintkit.model.edits import edits_of, split_lines
 from lintkit.model.findings import Failure, Finding
 from lintkit.report.commands import Audience, fix_command, plain_commands, with_paths
 from lintkit.report.escape import visible, visible_lines
-from lintkit.report.hunks import hunks
+lazy from lintkit.report.hunks import hunks
 
 _COLOURS = {
     "bold": "1",

@@ -130,9 +130,9 @@ def test_another_lintkit_shares_no_verdict_that_its_code_could_change(
     copy = tmp_path / "lintkit"
     shutil.copytree(Path(cache.__file__).parent, copy, ignore=shutil.ignore_patterns("*.pyc"))
     monkeypatch.setattr(cache, "__file__", str(copy / "cache.py"))
-    before = cache._own_code.__wrapped__()
+    before = cache._own_code.__wrapped__(tmp_path / "cache")
     (copy / name).write_text("changed")
-    assert (cache._own_code.__wrapped__() != before) == matters
+    assert (cache._own_code.__wrapped__(tmp_path / "cache") != before) == matters
 
 
 def cached_hook(entry, keys="", **more):

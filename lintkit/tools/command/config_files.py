@@ -2,10 +2,10 @@
 
 import contextlib
 import functools
-import json
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Sequence
+lazy import json
 
 from lintkit.config.formats import parse_ini, parse_toml
 from lintkit.git.snapshot import Snapshot

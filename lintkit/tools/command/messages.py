@@ -8,12 +8,12 @@ Given the file a.py, a tool with no preset prints:
 
 import functools
 import itertools
-import json
 import os
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
+lazy import json
 
 import msgspec
 from msgspec.structs import replace
