@@ -4,6 +4,7 @@ It moves from tree to tree by their difference.
 """
 
 import contextlib
+import itertools
 import os
 import posixpath
 import stat
@@ -200,7 +201,9 @@ class Checkout:
             before, listing=target.listing, unwritten=target.unwritten, filtered=target.filtered
         )
         wanted = {
-            path: _entry(tree, path) for path in _differing(before, target) if _can_write(path)
+            path: _entry(tree, path)
+            for path in sorted(_differing(before, target))
+            if _can_write(path)
         }
         written = {
             path: entry
@@ -209,8 +212,10 @@ class Checkout:
         }
         others = {path: wanted[path] for path in wanted.keys() - written.keys()}
         self._remove(others, state, tree)
-        for path in written:
-            self._write(path, state, tree, is_first=old is None)
+        for folder, paths in itertools.groupby(written, posixpath.dirname):
+            self._folder.make(folder)
+            for path in paths:
+                self._write(path, state, tree, is_first=old is None)
         for path in others.keys() & state.listing.submodules.keys():
             self._folder.make(path)
         redated = self._date_in_order(written, state, tree)
@@ -292,7 +297,7 @@ class Checkout:
         name = self._folder.name(path)
         if not is_first:
             state.dates.note_write(name, path)
-        self._folder.clear_place(path)
+            self._folder.clear_place(path)
         mode = 0o755 if path in state.listing.executables else 0o644
         with open(name, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)

@@ -33,8 +33,9 @@ def run_screened(outputs: Outputs, calls: Calls, tree: Tree, bases: Sequence[Bas
     found = Screened({}, {}, {})
     screens: dict[Tool, Screen] = {}
     if outputs.takes_shortcuts and len(bases) == 1:
+        outputs.install(calls, tree)  # what a formatter can take depends on its release
         formatters = [tool for tool in calls if tool.traits.edits == "layout"]
-        made = outputs.scheduler.map(lambda tool: _screen(tool, calls[tool], bases[0]), formatters)
+        made = [_screen(tool, calls[tool], bases[0]) for tool in formatters]
         screens = {screen.tool: screen for screen in made if screen}
     first: dict[Tool, Sequence[str]] = {screen: screen.paths for screen in screens.values()}
     for tool, screen in screens.items():

@@ -4,6 +4,7 @@ import collections
 import contextlib
 import functools
 import time
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ class Outputs:
         self._context = context
         self._origin = origin
         self._stack = stack
+        self._keys = weakref.WeakKeyDictionary[Tree, dict[tuple[object, ...], Keys]]()
         self._checkouts: dict[object, SharedCheckout] = {}
 
     def of(self, calls: Calls, tree: Tree) -> dict[Tool, Output]:
@@ -69,8 +71,18 @@ class Outputs:
         merged = {tool: output for outputs in found for tool, output in outputs.items()}
         return {tool: merged[tool] for tool in calls}
 
+    def install(self, calls: Calls, tree: Tree) -> None:
+        """Installs what these calls need, side by side. `of` reports any failure."""
+        self._all_keys(calls, tree, collections.defaultdict(Output))
+
     def keys(self, tool: Tool, paths: Sequence[str], tree: Tree) -> Keys:
         """Names the entries for `paths` by all that can decide the tool's output for them."""
+        known = self._keys.setdefault(tree, {})
+        if (tool, *paths) not in known:
+            known[tool, *paths] = self._make_keys(tool, paths, tree)
+        return known[tool, *paths]
+
+    def _make_keys(self, tool: Tool, paths: Sequence[str], tree: Tree) -> Keys:
         traits = tool.traits
         inputs = tool.inputs(tree, paths)
         last, shared = inputs.last and traits.reach is not Reach.ANYTHING, [inputs.shared]

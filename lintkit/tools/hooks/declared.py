@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal
 
 import msgspec
-import tomlkit
 import yaml
 from msgspec import Meta, Struct
 from pre_commit.yaml import Loader
+lazy import tomlkit
 
 from lintkit.config.formats import decode
 from lintkit.config.hook_file import HookFile, hook_table

@@ -11,7 +11,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
-from unittest import mock
+lazy from unittest import mock
 
 import msgspec
 from msgspec.structs import replace
@@ -19,9 +19,9 @@ from pre_commit import lang_base
 from pre_commit.all_languages import languages
 from pre_commit.hook import Hook as TheirHook
 from pre_commit.prefix import Prefix
-from pre_commit.repository import install_hook_envs
 from pre_commit.store import Store
 from pre_commit.util import CalledProcessError
+lazy from pre_commit.repository import install_hook_envs
 
 from lintkit.config.hook_file import HookFile, is_own_hook
 from lintkit.model.hook_files import HOOK_FILE
