@@ -4,7 +4,7 @@ import functools
 import os
 import posixpath
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.paths import folders_above
@@ -77,16 +77,9 @@ class Ignored:
                 targets.add(posixpath.normpath(target.replace(os.sep, "/")))
         return sorted(one for one in targets if not posixpath.isabs(one) and self.holds(one))
 
-    def made_from(self, sources: Collection[str]) -> set[str]:
-        """Picks the modules whose names suggest that they were generated from `sources`."""
-        stems = {_plain(posixpath.splitext(posixpath.basename(path))[0]) for path in sources}
-        starts = tuple(stems - {"", _plain("__init__")})
-        return {
-            path
-            for path in self.modules
-            for part in folders_above(path)
-            if part not in self._parents and _plain(posixpath.basename(part)).startswith(starts)
-        }
+    def parts_of(self, path: str) -> list[str]:
+        """Lists the names in a path that no tracked file shares, the innermost first."""
+        return [posixpath.basename(one) for one in folders_above(path) if one not in self._parents]
 
     @functools.cached_property
     def _all(self) -> set[str]:
@@ -135,8 +128,3 @@ class Ignored:
                 return None
             modules += found or ()
         return modules
-
-
-def _plain(name: str) -> str:
-    """Spells a name as generators do: `my-api.proto` gives `my_api_pb2.py`, `api.i` `_api.so`."""
-    return name.replace("-", "_").lstrip("_").lower()

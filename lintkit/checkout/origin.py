@@ -12,6 +12,7 @@ from lintkit.git.filters import Filters, filter_names
 from lintkit.git.private import GitState
 from lintkit.git.repository import GitError
 from lintkit.git.snapshot import Snapshot
+lazy from lintkit.checkout.generated import made_from
 
 #: Each side keeps a checkout of its own, so that no tool's cache goes back and forth.
 Side = Literal["change", "base"]
@@ -54,8 +55,13 @@ class Origin:
         what a changed `api.proto` breaks would be broken there too, and so count as old.
         """
         modules = self.ignored.modules
-        left_out = self.ignored.made_from(self._changed) if side == "base" else ()
+        left_out = self._made_from_change if modules and side == "base" else ()
         return {path: stamp for path, stamp in modules.items() if path not in left_out}
+
+    @functools.cached_property
+    def _made_from_change(self) -> set[str]:
+        parts = {path: self.ignored.parts_of(path) for path in self.ignored.modules}
+        return made_from(self.snapshot, parts, self._changed)
 
     @functools.cached_property
     def edited(self) -> list[str]:

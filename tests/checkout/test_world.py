@@ -55,6 +55,26 @@ def test_what_a_changed_source_breaks_through_its_generated_module_is_new(repo, 
     assert repo.check().places == places
 
 
+@pytest.mark.parametrize(
+    "module, header, make, changed, is_new",
+    [
+        ("models.py", "# Made from schema.yaml.\n", "", "schema.yaml", True),
+        ("models.py", "", "models.py: data/schema.yaml\n", "data/schema.yaml", True),
+        ("models/__init__.py", "", "\tgen -o models/ schema.yaml\n", "schema.yaml", True),
+        ("models.py", "", "\tgen > models.py\n", "Makefile", True),
+        ("models.py", "# From schema.yaml\n", "models.py: schema.yaml\n", "a-schema.yaml", False),
+        ("models.py", "", "test: schema.yaml\n", "schema.yaml", False),
+    ],
+)
+def test_a_module_is_taken_for_made_from_a_file_that_it_is_named_with(
+    repo, module, header, make, changed, is_new
+):
+    files = {"old.py": "import models\nmodels.ask()\n", "Makefile": make, module: header + API}
+    repo.branch(config(MYPY) | files | {".gitignore": "models.py\nmodels/\n"})
+    repo.write({changed: f"{make}# changed\n", "new.py": "x = 1\n"})
+    assert repo.check().places == [("old.py", 2)] * is_new
+
+
 def test_a_module_that_is_generated_again_ends_a_cached_result(repo):
     repo.branch(config(MYPY) | {".gitignore": "*_pb2.py\n", "api_pb2.py": API})
     repo.write({"a.py": "import api_pb2\napi_pb2.ask(1)\n"})
