@@ -1,7 +1,6 @@
 """Carries out a plan: it runs the tools, forgives what is old, and settles each file's fix."""
 
 import collections
-import contextlib
 from collections.abc import Mapping, Sequence
 
 from lintkit.checkout.tree import Tree
@@ -9,18 +8,19 @@ from lintkit.config.settings import Config
 from lintkit.engine.base import Base
 from lintkit.engine.excerpts import Screened, run_screened
 from lintkit.engine.failures import failure
-from lintkit.engine.findings import findings_of, findings_of_fix
+from lintkit.engine.findings import findings_of
 from lintkit.engine.old_ahead import OldAhead
 from lintkit.engine.on_base import earlier_paths, outputs_on
 from lintkit.engine.outputs import Outputs
 from lintkit.engine.plan import Plan, is_left_alone
-from lintkit.engine.result import Fix, Result
+from lintkit.engine.result import Result
 from lintkit.model.errors import Refusal, Unfinished
-from lintkit.model.findings import Finding, Message
+from lintkit.model.findings import Message
 from lintkit.model.paths import some_of, within
 from lintkit.model.patterns import Patterns
 from lintkit.tools.contract import FixIts, Output, Tool
 lazy from lintkit.engine.messages import Forgiver
+lazy from lintkit.engine.rewrites import Rewrites, is_text
 lazy from lintkit.engine.settle import Settler
 
 
@@ -28,12 +28,18 @@ class Judge:
     """Judges the files of one run, and adds what it finds to the run's result."""
 
     def __init__(
-        self, outputs: Outputs, config: Config, bases: Sequence[Base], result: Result
+        self,
+        outputs: Outputs,
+        config: Config,
+        tools: Sequence[Tool],
+        bases: Sequence[Base],
+        result: Result,
     ) -> None:
         selection = result.selection
         head = bases[0].commit if bases else selection.snapshot.repo.commit("HEAD")
         self._outputs = outputs
         self._config = config
+        self._tools = tools
         self._result = result
         self._tree = Tree(selection.snapshot, head)
         #: The bases whose problems are old.
@@ -97,7 +103,7 @@ class Judge:
         return is_asked_about and not is_left_out
 
     def _may_edit(self, tool: Tool, path: str) -> bool:
-        return self._is_wanted(tool, path) and self._is_text(path)
+        return self._is_wanted(tool, path) and is_text(self._tree, path)
 
     def _forgive(self, plan: Plan, found: Mapping[Tool, Output]) -> None:
         forgiver = Forgiver(self._outputs, found, plan, self._tree)
@@ -143,11 +149,10 @@ class Judge:
 
     def _settle(self, plan: Plan, screened: Screened) -> None:
         """Gives each file that a tool rewrites its one fix, and makes findings of that."""
-        result, rewriters = self._result, collections.defaultdict(list)
+        rewriters = collections.defaultdict(list)
         for tool, output in screened.outputs.items():
-            for path in {*output.rewritten, *screened.suspects.get(tool, ())} - {
-                *output.not_judged
-            }:
+            paths = {*output.rewritten, *screened.suspects.get(tool, ())}
+            for path in paths.difference(output.not_judged):
                 rewriters[path].append(tool)
         if not rewriters:
             return
@@ -158,25 +163,8 @@ class Judge:
         settler = Settler(
             self._outputs, calls, self._tree, self._bases, screened.unseen, self._may_edit
         )
-        others = {path: rewriters.pop(path)[0] for path in [*rewriters] if not self._is_text(path)}
-        for path, outcome in settler.settle(rewriters).items():
-            if isinstance(outcome, Fix):
-                result.fixes[path] = outcome
-            else:
-                result.failures.append(outcome)
-        for path, tool in others.items():
-            if self._tree.entry(path):
-                message = f"{tool.name} rewrites this file, which is not text. Run it yourself."
-                result.findings.append(Finding(tool.name, path, 1, 1, message, tool.traits.level))
-            elif fix := settler.creation(tool, path, screened.outputs[tool].rewritten[path]):
-                result.fixes[path] = fix
-        for paths in self._with_fix_its.values():
-            if not result.fixes.keys() >= set(paths):  # the rest of a rename would not compile
-                result.fixes = {
-                    path: fix for path, fix in result.fixes.items() if path not in paths
-                }
-        result.fixes = dict(sorted(result.fixes.items()))
-        self._report_fixes({tool.name: tool for tool in plan})
+        rewrites = Rewrites(settler, self._tree, self._tools, self._result)
+        rewrites.add(rewriters, screened.outputs, self._with_fix_its)
 
     @staticmethod
     def _writers(tool: Tool, screened: Screened) -> list[Tool]:
@@ -184,22 +172,6 @@ class Judge:
         if tool.fixer and not screened.outputs[tool].rewritten:
             return [tool.fixer]
         return [tool, tool.fixer] if tool.fixer else [tool]
-
-    def _is_text(self, path: str) -> bool:
-        with contextlib.suppress(Refusal):
-            return self._tree.is_file(path) and self._tree.text(path) is not None
-        return False
-
-    def _report_fixes(self, tools: Mapping[str, Tool]) -> None:
-        result, said = self._result, collections.defaultdict(list)
-        for finding in result.findings:
-            said[finding.path].append(finding)
-        for path, fix in result.fixes.items():
-            result.findings += findings_of_fix(path, fix, tools, said[path])
-            if fix.takes_in_old:
-                result.notes.append(
-                    f"{path}: your fix is not safe alone, so it takes in old problems too."
-                )
 
     def _count(self, plan: Plan, found: Mapping[Tool, Output]) -> None:
         """Counts the files that each tool judged."""

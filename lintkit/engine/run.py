@@ -84,7 +84,7 @@ def run(
     with contextlib.ExitStack() as stack:
         stack.callback(cache.close)  # also on Ctrl-C, so that the next run goes on from here
         outputs = Outputs(context, scheduler, cache, origin, stack)
-        Judge(outputs, config, bases, result).judge(plan, declared)
+        Judge(outputs, config, tools, bases, result).judge(plan, declared)
     if not options.shard or options.shard.number == 1:
         _judge_tree([check for check in checks if isinstance(check, TreeCheck)], result)
 

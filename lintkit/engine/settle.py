@@ -78,10 +78,13 @@ class Settler:
             if isinstance(fix, Failure) or fix.edits
         }
 
-    def creation(self, tool: Tool, path: str, text: bytes) -> Fix | None:
+    def creation(
+        self, tool: Tool, path: str, text: bytes, tools: Sequence[Tool]
+    ) -> Fix | Failure | None:
         """Gives the fix that adds a generator's new file, unless a base lacked the same one.
 
-        `text` is what it first made. It is asked again with the fixes of `settle` in place.
+        `text` is what it first made. It is asked again with the fixes of `settle` in place, and
+        the file then goes through those of `tools` that will rewrite it once it is there.
         """
         for base in self._bases if tool.traits.forgives != "nothing" else ():
             calls = {tool: earlier_paths(base, tool, self._calls[tool])}
@@ -91,7 +94,21 @@ class Settler:
         fixed = self._tree.with_texts(self._driver.fixed)
         output = self._outputs.of({tool: self._calls[tool]}, fixed)[tool]
         text = output.rewritten.get(path, text)
-        return Fix(None, [Edit(0, 1, text)], [(tool.name,)], executable=path in output.executables)
+        executable = path in output.executables
+        fixed = fixed.with_texts({path: text}, [path] * executable)
+        writers = [
+            one
+            for one in (one.fixer or one for one in tools)
+            if one.traits.edits != "none" and one.traits.reach is Reach.FILE
+            if path in one.scope
+        ]
+        if writers and b"\0" not in text:
+            job = Job(Passes(File(path, text), writers, []).fix(), writers, [])
+            driver = Driver(self._outputs, {one: [path] for one in writers}, fixed)
+            if isinstance(formatted := driver.drive({path: job})[path], Failure):
+                return formatted
+            text = formatted.after
+        return Fix(None, [Edit(0, 1, text)], [(tool.name,)], executable=executable)
 
     def _settle(self, paths: Sequence[str], bases: Sequence[Base]) -> Settled:
         versions = {path: list(self._earlier(path, bases)) for path in paths}

@@ -216,6 +216,18 @@ def test_a_generated_script_is_made_from_its_fixed_source_and_is_executable(repo
     assert repo.git("ls-files", "--stage", "a.sh").startswith("100755")
 
 
+@pytest.mark.parametrize("way", ["fix", "fix --staged"])
+def test_a_new_file_of_a_generator_is_formatted_by_the_same_fix(repo, way):
+    script = "#!/bin/sh\ntest -e a.py || { cp a.in a.py; exit 1; }\n"
+    hooks.write_scripts(repo, {"generate": script})
+    generator = hooks.local("generate", "generate", "script", files=r"\.in$")
+    repo.branch(hooks.config(generator) | {"lintkit.toml": "[pre-commit]\n[tools.yapf]\n"})
+    repo.stage({"a.in": "x=1\n"})
+    assert "+x = 1" in repo.lintkit("check").out
+    assert repo.paste(f"{LINTKIT} {way}").status == 0
+    assert repo.read("a.py") == "x = 1\n"
+
+
 def test_a_generated_file_is_staged_as_git_would_store_it(repo):
     script = r"import os; open('a.bat', 'wb').write(b'a\r\n'); os.system('git add a.bat')"
     generator = hooks.local("generate", f"'{sys.executable}' generate.py", files=r"\.in$")
