@@ -8,6 +8,7 @@ lazy import site
 from lintkit.checkout import environments
 from lintkit.checkout.checkout import Checkout
 from lintkit.checkout.world import World
+from lintkit.git.base import in_ci
 from lintkit.processes.context import Context
 from lintkit.processes.process import IN_UTF8
 
@@ -20,6 +21,7 @@ _KEPT_HOMES = {
     "RUSTUP_HOME": ".rustup",
     "GOPATH": "go",
 }
+_PIP_GUARD = "PIP_REQUIRE_VIRTUALENV"
 _FIXED = {**IN_UTF8, "NO_COLOR": "1", "GIT_OPTIONAL_LOCKS": "0"}
 # Some tools warn that these contradict NO_COLOR, and others obey them.
 _FORCE_COLOUR = ("FORCE_COLOR", "CLICOLOR_FORCE", "MYPY_FORCE_COLOR", "PY_COLORS")
@@ -63,6 +65,8 @@ def tool_variables(
         variables |= _for_package_managers(context, checkout)
     if world.is_redirected:
         variables |= _redirecting(variables, checkout)
+        if not in_ci():  # only a virtual environment has a copy that is safe to install into
+            variables.setdefault(_PIP_GUARD, "true")
     return variables
 
 
@@ -128,7 +132,12 @@ def passed_variables(context: Context, names: Collection[str]) -> dict[str, str]
 
 
 def withheld_advice(context: Context, output: str, passed: Collection[str]) -> str:
-    """Says how to pass on a withheld variable, if a tool that failed has named one."""
+    """Says how to get past what lintkit kept from a tool that failed, if its output tells."""
+    if "Could not find an activated virtualenv" in output and _PIP_GUARD not in context.environ:
+        return (
+            "\nChecking must not change your Python, so pip may install only into a virtual "
+            f"environment. Install the package yourself, or set {_PIP_GUARD}=false."
+        )
     for name in _passable(context):
         if name not in passed and re.search(rf"\b{re.escape(name)}\b", output):
             return (

@@ -5,6 +5,7 @@ import os
 import shlex
 import sys
 
+import pip
 import pytest
 
 from tests.checkout.projects import (
@@ -17,6 +18,7 @@ from tests.checkout.projects import (
     succeed,
     uv_project,
     uv_pyproject,
+    wheel,
 )
 from tests.support import needs
 from tests.support.hooks import write_scripts
@@ -227,3 +229,17 @@ def test_a_workspace_of_npm_is_required_as_it_is_judged(npm_project):
 def test_npm_leaves_the_developers_packages_as_they_were(npm_project, command):
     npm_project.write({"lintkit.toml": '[pre-commit]\nreads = ["node_modules/"]\n'})
     assert_checks_leave_no_trace(npm_project, f"npm {command} --prefer-offline")
+
+
+@pytest.mark.parametrize(
+    "variables, status", [({}, 1), ({"PIP_REQUIRE_VIRTUALENV": "false"}, 0), ({"CI": "true"}, 0)]
+)
+def test_pip_may_not_install_into_a_python_that_has_no_overlay(repo, tmp_path, variables, status):
+    wheel(tmp_path / "wheels", "1.0")
+    python = os.path.realpath(sys.executable)  # which is outside the virtual environment
+    install = f"install --no-index -f {tmp_path}/wheels --target={tmp_path}/site lintme"
+    entry = f"{python} {pip.__path__[0]} {install}"
+    repo.stage(hook(entry, pass_filenames=False) | {"a.txt": "text\n"})
+    done = repo.lintkit("check", "--staged", env=variables)
+    assert done.status == status and (tmp_path / "site/lintme.py").exists() != status
+    assert ("set PIP_REQUIRE_VIRTUALENV=false" in done.out) == status
