@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from lintkit.config.formats import decode
+from lintkit.config.formats import text_lines
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
 
@@ -17,7 +17,7 @@ def version_from(path: str, package: str, snapshot: Snapshot) -> str:
     if content is None:
         raise SetupError(f"git has no such file, so it gives no version of {package}.", path)
     find = locked_versions if path.endswith(".lock") else pinned_versions
-    versions = find(package, decode(content, path))
+    versions = find(package, "".join(text_lines(content, path)))
     if not versions:
         raise SetupError(
             f"it pins no release of {package}. Pin one there, or use `version` in place of "

@@ -19,6 +19,7 @@ def lock(*packages):
     [
         ("uv.lock", lock(("yapf", "0.29.0"), ("yapf", "0.30.0"), ("yapf-isort", "1.0.0"))),
         ("sub/poetry.lock", "\ufeff" + lock(("yapf", "0.30.0")).replace("\n", "\r\n")),
+        ("pdm.lock", lock(("yapf", "0.30.0")).replace("\n", "\r")),
         ("requirements.txt", "# yapf==0.31.0\r\nYapf == 0.30 ; python_version > '3' \\\r\n"),
         ("pyproject.toml", '[dependency-groups]\ndev = ["not-yapf==9", "yapf==0.30.0"]\n'),
     ],

@@ -40,6 +40,7 @@ from lintkit.tools.hooks.prek_manifest import (
     PREK_LANGUAGES,
     PREK_VERSION,
 )
+from lintkit.tools.presets.launchers import program_words
 from lintkit.tools.presets.table import PRESETS
 
 _MANIFEST = ".pre-commit-hooks.yaml"
@@ -259,7 +260,8 @@ class Resolver:
 
 def _python_of(hook: Hook) -> str:
     """Gives the Pythons that the hook's tool runs on, if lintkit's own is not among them."""
-    program = tuple(hook.entry.split()[:1]) if hook.language == "python" else None
+    words = hook.entry.split()
+    program = tuple(program_words(words)[:1]) if words and hook.language == "python" else None
     return next((one.python for one in PRESETS.values() if one.program == program), "")
 
 
