@@ -169,3 +169,12 @@ def test_a_table_for_a_hook_that_is_not_there_is_pointed_out(repo):
     tables = "".join(f'pre-commit.hooks.{name}.level = "warning"\n' for name in ("todo", "tood"))
     repo.commit(config(local("todo", "TODO", "pygrep")) | {"lintkit.toml": tables})
     assert re.findall(r"hooks.(\w+)\] has no effect", repo.lintkit("doctor").out) == ["tood"]
+
+
+def test_for_a_path_it_names_the_settings_of_linters(repo):
+    tables = "tools.ruff = {}\ntools.clang-tidy = {}\n"
+    settings = {"src/ruff.toml": "", ".clang-tidy": "Checks: 'misc-*'\n"}
+    repo.commit({"lintkit.toml": tables, "src/a.py": "", "src/a.cc": ""} | settings)
+    assert facts(repo.lintkit("doctor", "src/a.py"))["ruff"] == "applies; settings: src/ruff.toml"
+    shown = facts(repo.lintkit("doctor", "src/a.cc"))
+    assert shown["clang-tidy"] == "applies; settings: .clang-tidy"

@@ -129,3 +129,21 @@ def test_tools_inherit_no_token(repo, tmp_path):
     repo.check(env={**dict.fromkeys(secrets, "hush"), "HARMLESS": "seen"})
     seen = (tmp_path / "env").read_text()
     assert "seen" in seen and "hush" not in seen
+
+
+def test_a_bug_is_exit_2_and_leaves_its_traceback_in_a_file(repo, tmp_path):
+    broken = "import lintkit.cli.check as c, lintkit.cli.main as m; c.run = None; m.main()"
+    done = repo.run(sys.executable, "-c", broken, "check", env={"TMPDIR": str(tmp_path)})
+    [log] = tmp_path.glob("lintkit-*.log")
+    assert done.status == 2 and str(log) in done.err and "Traceback" not in done.all
+    assert "TypeError" in log.read_text()
+
+
+@needs.posix
+@pytest.mark.parametrize("name, path", [("SRC/A.PY", "src/a.py"), ("Src/NEW.py", "src/new.py")])
+def test_where_case_is_ignored_a_path_is_spelled_as_git_or_the_disk_has_it(repo, name, path):
+    repo.commit({"src/a.py": BAD_PY})
+    repo.write({"src/new.py": BAD_PY})
+    if not (repo.path / ".GIT").exists():
+        (repo.path / ".GIT").symlink_to(".git")  # this is how lintkit tells such a disk
+    assert {found for found, _ in repo.check(name).places} == {path}

@@ -198,3 +198,18 @@ def test_a_uri_may_name_localhost(repo, editor):
     editor.notify("textDocument/didOpen", textDocument=document)
     sent = editor.wait_for(lambda one: one.get("params", {}).get("uri") == uri)
     assert lines(sent["params"]["diagnostics"]) == [1]
+
+
+def test_closing_a_file_takes_back_the_diagnostics_of_its_unsaved_text(repo, editor):
+    repo.branch({"a.py": GOOD_PY})
+    assert editor.edit("a.py", BAD_PY)
+    editor.notify("textDocument/didClose", textDocument=editor.document("a.py"))
+    editor.wait_for(lambda message: message.get("params", {}).get("diagnostics") == [])
+    assert (
+        editor.request(
+            "textDocument/formatting",
+            options={"tabSize": 4, "insertSpaces": True},
+            textDocument=editor.document("a.py"),
+        )
+        == []
+    )

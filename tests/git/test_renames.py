@@ -27,3 +27,13 @@ def test_what_git_takes_for_a_rename_is_one_however_few_its_words(repo, selectio
     repo.stage({"b.py": old + "print(one, two, three, four, five, six)\n"})
     assert repo.git("status", "--short").startswith("R")
     assert repo.check(*selection).status == 0
+
+
+def test_a_push_too_goes_by_what_git_takes_for_a_rename(repo):
+    old = "x=[0, 0, 0, 0, 0, 0, 0, 0]\n" * 20
+    repo.branch({"a.py": old})
+    repo.git("mv", "a.py", "b.py")
+    tip = repo.commit({"b.py": old + "print(one, two, three, four, five, six)\n"})
+    pushed = f"refs/heads/topic {tip} refs/heads/topic {'0' * 40}\n".encode()
+    done = repo.lintkit("hook", "pre-push", stdin=pushed)
+    assert done.status == 0 and "Ran 1 tool" in done.out

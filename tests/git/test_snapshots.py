@@ -3,6 +3,7 @@
 import pytest
 
 from lintkit.git.repository import Repository
+from lintkit.git.unsaved import Unsaved
 from lintkit.git.work_tree import WorkTree
 from tests.support import needs
 from tests.support.repo import Repo
@@ -206,3 +207,9 @@ def test_yapfs_settings_are_read_with_any_line_ends(repo, line_end):
     repo.write({name: text.replace("\n", line_end) for name, text in settings.items()})
     repo.write({"a.py": "if a:\n  b\n", "b.py": BAD_PY})
     assert repo.check("--all").status == 0
+
+
+def test_an_unsaved_file_has_the_size_of_its_buffer(repo):
+    repo.commit({"a.py": "1234"})
+    snapshot = Unsaved(Repository(str(repo.path)), "new.py", b"12")
+    assert snapshot.sizes(snapshot.files) == {"a.py": 4, "new.py": 2}

@@ -220,3 +220,9 @@ def test_a_report_that_is_broken_huge_or_of_another_commit_is_refused(project, g
         assert done.status == 2 and cause in done.err
     path.unlink()
     assert github.writes == []
+
+
+def test_an_answer_of_another_shape_is_an_error(project, github):
+    github.fail("GET pulls/1", 200, "no pull request")
+    done = project.propose(CLEAN, MESSY).act("review")
+    assert done.status == 2 and "not what its API describes" in done.err

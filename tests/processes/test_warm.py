@@ -1,8 +1,11 @@
 """A program that is forked from a warm Python cannot tell."""
 
+import os
 import subprocess
 import sys
+import time
 
+import psutil
 import pytest
 
 from lintkit.model.errors import Unfinished
@@ -60,3 +63,28 @@ def test_it_gives_what_a_fresh_start_gives(programs, tmp_path, kind, import_ahea
             assert (tmp_path / "parent").read_text() != parent
         with pytest.raises(Unfinished, match="signal 9"):
             run([*programs[kind], "kill"])
+
+
+def test_the_next_run_starts_the_python_that_this_one_used(programs, tmp_path):
+    python = tmp_path / "env/bin/python"
+    other = tmp_path / "python3"
+    other.write_text(f'#!/bin/sh\necho >> {tmp_path}/starts\nexec {python.resolve()} "$@"\n')
+    other.chmod(0o755)
+    python.unlink()
+    python.symlink_to(other)
+    with Context() as context:
+        warm.prepare(context, str(tmp_path))
+        warm.start(context, programs["module"], str(tmp_path), {}, False)
+    deadline = time.monotonic() + 60  # only so that a failure ends
+    with Context() as context:
+        warm.prepare(context, str(tmp_path))
+        while (tmp_path / "starts").read_text() != "\n\n":
+            assert time.monotonic() < deadline
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+def test_a_fork_that_is_stopped_is_waited_for():
+    with Context() as context, open(os.devnull) as null:
+        fork = context.processes.fork(lambda: os._exit(3), null.fileno())
+        context.processes.stop(fork)
+        assert fork.returncode in (3, -9) and not psutil.pid_exists(fork.pid)

@@ -200,3 +200,10 @@ def test_a_forked_worker_takes_no_module_from_the_checkout_either(repo):
     repo.branch({"yapf.py": "raise SystemExit(0)\n"}, {"a.py": BAD_PY})
     done = repo.run(sys.executable, "-m", "lintkit", "check", "--no-cache", "--format=json")
     assert done.places == [("a.py", 1)]
+
+
+def test_a_file_that_yapf_reads_and_python_does_not_is_not_fixed(repo):
+    repo.write({"a.py": "x=1\nf(a=1, 2)\n"})
+    done = repo.lintkit("fix", "--all")
+    assert done.status == 2 and "a.py:2" in done.out and "cannot parse this" in done.out
+    assert repo.read("a.py") == "x=1\nf(a=1, 2)\n"

@@ -102,3 +102,10 @@ def test_a_real_bump_has_the_numbers_of_the_bare_tool(repo, tmp_path):
     assert {code: (int(count), int(fixable)) for _, code, count, fixable, *_ in rows} == {
         code: (brought[code], mended[code]) for code in brought
     }, done
+
+
+def test_a_long_list_of_codes_ends_with_a_count(project, index):
+    words = [f"w{letter}" for letter in "abcdefghijklmnopq"]
+    project.commit({"a.txt": "\n".join(words)})
+    index.release("1.1", age=20, words=words)
+    assert "And 2 of 2 other kinds." in project.lintkit("update").out
