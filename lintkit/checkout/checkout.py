@@ -14,7 +14,6 @@ from typing import NamedTuple
 import msgspec
 
 from lintkit import system
-from lintkit.checkout import letter_case
 from lintkit.checkout.dates import Dates
 from lintkit.checkout.folder import Folder
 from lintkit.checkout.origin import Origin, Side
@@ -28,6 +27,7 @@ from lintkit.git.snapshot import Listing
 from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.paths import folders_above
 from lintkit.processes.context import Context
+lazy from lintkit.checkout import letter_case
 
 #: After this many files were written, git drops the texts that the checkout no longer has.
 _MOST_WRITES_UNPRUNED = 50

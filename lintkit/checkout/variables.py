@@ -54,6 +54,8 @@ def tool_variables(
         variables = _with_empty_home(context, variables)
     variables = {name: text for name, text in variables.items() if name not in _FORCE_COLOUR}
     variables["GIT_CEILING_DIRECTORIES"] = os.path.dirname(checkout.root)
+    if context.takes_shortcuts:  # Node.js keeps no byte code unless it is told where
+        variables.setdefault("NODE_COMPILE_CACHE", f"{checkout.root}.node-code")
     variables |= own
     for name in variables.keys() & {
         *_IMPORT_PATHS,

@@ -40,6 +40,9 @@ exit status: 0 clean (warnings allowed), 1 findings, 2 something could not be ju
 def main() -> NoReturn:
     # A run is short and makes little cyclic garbage; collecting it costs a tenth of start-up.
     gc.disable()
+    # A thread that starts a tool makes many system calls, and after each one it would wait 5 ms
+    # for a thread that computes.
+    sys.setswitchinterval(0.0002)
     sys.dont_write_bytecode = False  # compiling lintkit takes longer than checking a commit
     for stream in ("stdout", "stderr"):
         if getattr(sys, stream) is None:  # closed, as by `>&-`

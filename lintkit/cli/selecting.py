@@ -8,13 +8,13 @@ from lintkit.git.base import branch_name, in_ci, look_up
 from lintkit.git.index import Index
 from lintkit.git.repository import Repository
 from lintkit.git.snapshot import Snapshot
-from lintkit.git.work_tree import WorkTree
 from lintkit.model.errors import LintkitError
 from lintkit.model.paths import folders_above, within
 from lintkit.selection import compare
 from lintkit.selection.selection import DEFAULT_BRANCH, Selection, is_chosen
 lazy from lintkit.config.formats import decode
 lazy from lintkit.config.load import ConfigFile, load
+lazy from lintkit.git.work_tree import WorkTree
 lazy from lintkit.github.actions import event, runner
 lazy from lintkit.github.actions.trigger import require_unprivileged, trigger_of
 lazy from lintkit.github.bot import questions

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from lintkit.config.formats import parse_toml, tool_table
 from lintkit.config.hook_file import names_own_hook, root_hook_file
 from lintkit.config.settings import Config, PreCommitSettings
-from lintkit.config.validate import validated
 from lintkit.git.snapshot import Snapshot
 from lintkit.model.errors import SetupError
+lazy from lintkit.config.validate import validated
 
 CONFIG_FILES = ("lintkit.toml", "pyproject.toml")
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from lintkit.cache import Cache, Memory
 from lintkit.config.load import ConfigFile
 from lintkit.config.settings import BUILT_IN_RULES, BUILT_IN_TOOLS, Config
-from lintkit.config.validate import suggestion
 from lintkit.engine.base import Base
 from lintkit.engine.failures import failure, once_for_each_cause
 from lintkit.engine.findings import collapse_conflicts
@@ -21,6 +20,7 @@ from lintkit.engine.outputs import Outputs
 from lintkit.engine.plan import Plan, Planner
 from lintkit.engine.result import Result
 from lintkit.engine.scheduler import Progress, Scheduler
+from lintkit.engine.shard import Shard, share
 from lintkit.git import partial
 from lintkit.git.change import Change
 from lintkit.git.snapshot import Commit, Snapshot
@@ -33,7 +33,7 @@ from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Batching, Tool
 from lintkit.tools.registry import build_tools
 lazy from lintkit.checkout.origin import Origin
-lazy from lintkit.engine.shard import Shard, share
+lazy from lintkit.config.validate import suggestion
 
 Check = Tool | TreeCheck
 

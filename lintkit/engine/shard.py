@@ -1,7 +1,7 @@
 """Splits a plan over the machines of a CI matrix."""
 
-import heapq
 from typing import NamedTuple
+lazy import heapq
 
 from lintkit.engine.plan import Plan
 from lintkit.git.snapshot import Snapshot

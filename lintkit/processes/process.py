@@ -11,7 +11,7 @@ from typing import IO, NamedTuple, Protocol
 
 from lintkit import system
 from lintkit.model.errors import SetupError, Unfinished
-from lintkit.processes.fork import Fork
+lazy from lintkit.processes.fork import Fork
 
 #: Twice the largest file that a formatter is given.
 OUTPUT_LIMIT = 32 * 2**20

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from lintkit import system
 from lintkit.engine.result import PlainCommand, Result
 from lintkit.git.base import in_ci
-from lintkit.git.work_tree import WorkTree
 from lintkit.model.paths import folders_above
 from lintkit.report.escape import shell_command
+lazy from lintkit.git.work_tree import WorkTree
 
 _MOST_PLAIN_FILES = 20
 

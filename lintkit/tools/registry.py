@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from lintkit.config.settings import BUILT_IN_TOOLS, Config, ToolSettings
-from lintkit.config.version_files import version_from
 from lintkit.git.snapshot import Snapshot
 from lintkit.processes.context import Context
 from lintkit.tools.contract import Tool
+lazy from lintkit.config.version_files import version_from
 lazy from lintkit.tools.clang_format.clang_format import ClangFormat
 lazy from lintkit.tools.clang_tidy.tool import ClangTidy
 lazy from lintkit.tools.command.configured import ConfiguredTool

@@ -4,9 +4,9 @@ import glob
 import os
 import posixpath
 import re
-import sysconfig
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+lazy import sysconfig
 
 from lintkit import system
 from lintkit.git.snapshot import Snapshot

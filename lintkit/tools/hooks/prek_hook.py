@@ -14,10 +14,10 @@ from lintkit.tools.command.program import Program
 from lintkit.tools.contract import Output
 from lintkit.tools.hooks.hook import Hook
 from lintkit.tools.hooks.hook_tool import HookTool
-from lintkit.tools.hooks.prek import find_prek, private_home
 from lintkit.tools.hooks.prek_manifest import FIXERS, JUDGES_OF_COMMITS, LOOKING_AROUND
 from lintkit.tools.hooks.program import origin_of
 from lintkit.tools.presets.preset import Preset
+lazy from lintkit.tools.hooks.prek import find_prek, private_home
 
 # What prek prints above a hook's own output.
 _HEADING = rb"\A.*\.{3}Failed\r?\n(- .*\n)*\s*?(\n|\Z)"
