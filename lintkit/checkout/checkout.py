@@ -102,6 +102,11 @@ class Checkout:
             self._move(tree, needed)  # from nothing, as the state is gone
         self._is_in_use = True
 
+    def differences_to(self, tree: Tree) -> list[str]:
+        """Lists the files that it holds now and that have other content in `tree`."""
+        held, wanted = self._state.listing.files if self._state else {}, tree.listing.files
+        return [path for path, blob in held.items() if wanted.get(path, blob) != blob]
+
     def furnish(self, context: Context, world: World) -> None:
         """Adds what a tool's world has besides the tree. Other tools may be running."""
         assert self._state and self._tree

@@ -58,6 +58,11 @@ MANAGERS = (
 NAMING_VARIABLES = "UV_PROJECT_ENVIRONMENT", "VIRTUAL_ENV"
 
 
+def is_lock_file(path: str) -> bool:
+    """Tells by its name whether a package manager keeps an environment in line with this file."""
+    return path.endswith((".lock", "-lock.json", "-lock.yaml"))
+
+
 def kind_of(name: str) -> Kind | None:
     """Tells which sort of environment the folder `name` is, if any."""
     for kind in (NODE, PIXI, VIRTUAL):

@@ -13,13 +13,18 @@ from lintkit.report.commands import Audience, own_program
 from lintkit.report.progress import progress_bar
 from lintkit.selection.selection import Selection, is_chosen
 lazy from lintkit.cache import Memory
+lazy from lintkit.engine.findings import find_conflict
 lazy from lintkit.engine.fixing import write_fixes
 lazy from lintkit.engine.run import Options, run
 lazy from lintkit.engine.shard import Shard
 
 
 def check(
-    context: Context, selection: Selection, config_file: ConfigFile, args: argparse.Namespace
+    context: Context,
+    selection: Selection,
+    config_file: ConfigFile,
+    args: argparse.Namespace,
+    for_fixes: bool = False,
 ) -> Result:
     if args.hook_stage and selection.stages:
         selection = selection._replace(stages=(args.hook_stage,))
@@ -29,7 +34,9 @@ def check(
     with progress_bar() as progress:
         options = Options(args.only, args.skip, args.jobs, not args.no_cache, shard, progress)
         memory: Memory = context.once("what this command's runs share", dict)
-        return run(context, selection, config_file, options._replace(memory=memory))
+        return run(
+            context, selection, config_file, options._replace(memory=memory, for_fixes=for_fixes)
+        )
 
 
 def fix(
@@ -39,9 +46,18 @@ def fix(
     args: argparse.Namespace,
     staging: bool = True,
 ) -> Result:
-    """Checks a selection, and then does as `fix_found`."""
-    found = check(context, selection, config_file, args)
-    return fix_found(context, found, config_file, args, staging)
+    """Finds the fixes, and then does as `fix_found`. A type checker sees only the fixed files."""
+    found = check(context, selection, config_file, args, for_fixes=True)
+    # Any tool may be the one that stops at a merge conflict, which leaves that file unfixed.
+    has_conflict = any(find_conflict(fix.before or b"") for fix in found.fixes.values())
+    if found.left_out and (has_conflict or not found.fixes):
+        found = check(context, selection, config_file, args)
+    result = fix_found(context, found, config_file, args, staging)
+    authors = {name for fix in result.fixes.values() for names in fix.authors for name in names}
+    if authors & found.left_out:  # it rewrites files after all
+        fixed, result = result.fixed, fix_found(context, result, config_file, args, staging)
+        result.fixed = sorted({*fixed, *result.fixed})
+    return result
 
 
 def fix_found(

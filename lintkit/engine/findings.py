@@ -84,6 +84,11 @@ def findings_of_fix(
             yield replace(finding, message=f"{message}: {remark}" if remark else message)
 
 
+def find_conflict(text: bytes) -> re.Match[bytes] | None:
+    """Finds the first merge conflict."""
+    return re.search(_CONFLICT, text) if b"<" * 7 in text else None
+
+
 def collapse_conflicts(result: Result) -> None:
     """Puts one message in place of all that tools say about a file's conflict markers."""
     snapshot = result.selection.snapshot
@@ -92,7 +97,7 @@ def collapse_conflicts(result: Result) -> None:
         text = b""
         with contextlib.suppress(Refusal):
             text = snapshot.text(path) or b""
-        if b"<" * 7 not in text or not (conflict := re.search(_CONFLICT, text)):
+        if not (conflict := find_conflict(text)):
             continue
         lines = [b"", *split_lines(text)]
         failures = [one for one in result.failures if one.path == path]

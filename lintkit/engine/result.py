@@ -56,6 +56,8 @@ class Result(Struct):
     notes: list[str] = []
     #: The files that `fix` has just written.
     fixed: list[str] = []
+    #: The tools that did not run, because only the fixes were wanted. This is then no verdict.
+    left_out: set[str] = set()
     #: Nothing at all differs from the base.
     unchanged: bool = False
 

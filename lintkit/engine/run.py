@@ -27,6 +27,7 @@ from lintkit.git.snapshot import Commit, Snapshot
 from lintkit.model.check import Skipped, TreeCheck
 from lintkit.model.errors import LintkitError, Refusal
 from lintkit.model.hook_files import skipped_names
+from lintkit.model.reach import Reach
 from lintkit.processes.context import Context
 from lintkit.rules.build import build_rules
 from lintkit.selection.selection import Selection
@@ -48,6 +49,8 @@ class Options(NamedTuple):
     shard: Shard | None = None
     progress: Progress | None = None
     memory: Memory | None = None
+    #: Only the fixes are wanted, so the slow tools that make none may be left out.
+    for_fixes: bool = False
 
 
 def run(
@@ -77,6 +80,9 @@ def run(
     plan, declared = _plan(tools, bases, result)
     if options.shard:
         plan = share(plan, options.shard, snapshot)
+    if options.for_fixes and context.takes_shortcuts:
+        result.left_out = {tool.name for tool in plan if _only_reads_widely(tool)}
+        plan = {tool: paths for tool, paths in plan.items() if tool.name not in result.left_out}
 
     scheduler = Scheduler(context.cores, options.progress)
     folder = context.cache_folder if options.cache else None
@@ -174,6 +180,11 @@ def _plan(tools: Sequence[Tool], bases: Sequence[Base], result: Result) -> tuple
     if selection.paths and not bases and all(tool.traits.kind == "rule" for tool in plan):
         result.notes.append("No tool judged any of these files. `lintkit doctor PATH` says why.")
     return plan, {tool: paths for tool, paths in declared.items() if paths != plan[tool]}
+
+
+def _only_reads_widely(tool: Tool) -> bool:
+    """Tells whether a tool makes no fix, and would have to run again after any other's."""
+    return tool.traits.edits == "none" and not tool.fixer and tool.traits.reach >= Reach.TREE
 
 
 def _judge_tree(checks: Sequence[TreeCheck], result: Result) -> None:

@@ -2,8 +2,8 @@
 
 Each tool must give what it would give with the tree to itself. Most runs write nothing, so all
 tools start at once. Only if something was written are the calls that could have made or seen that
-write repeated, and a tool that is expected to write is then run alone. One that wrote without
-changing anything would cause that on every run, so from then on it runs alone from the start.
+write repeated, and a tool that is expected to write is then run alone. Where such a repeat
+can be foreseen, tools take turns from the start.
 """
 
 import contextlib
@@ -15,6 +15,7 @@ from lintkit.checkout.tree import Tree
 from lintkit.checkout.workspace import Workspace
 from lintkit.engine.calls import Call, Caller, plan_calls
 from lintkit.engine.scheduler import Scheduler
+from lintkit.engine.turns import earlier_turns
 from lintkit.git.repository import GitError
 from lintkit.model.findings import Message
 from lintkit.model.reach import Reach
@@ -46,10 +47,11 @@ class SharedCheckout:
         if not tools:
             return outputs
         self._checkout = checkout = self._checkout or self._borrow()
-        alone = [tool for tool in tools if tool.name in checkout.rewriters]
-        if alone and len(tools) > 1:
-            outputs = {tool: self.run({tool: calls[tool]}, tree)[tool] for tool in alone}
-            return outputs | self.run({one: calls[one] for one in calls if one not in alone}, tree)
+        if len(tools) > 1 and (turns := earlier_turns(checkout, tree, planned)):
+            rest = [tool for tool in calls if not any(tool in turn for turn in turns)]
+            for turn in (*turns, rest):
+                outputs |= self.run({tool: calls[tool] for tool in turn}, tree)
+            return outputs
         was_verified = self._is_verified
         self._move(checkout, tree, planned, tools)
         watch = _Watch(checkout, tree, self._scheduler)
