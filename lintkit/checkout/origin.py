@@ -55,13 +55,14 @@ class Origin:
         what a changed `api.proto` breaks would be broken there too, and so count as old.
         """
         modules = self.ignored.modules
-        left_out = self._made_from_change if modules and side == "base" else ()
+        left_out = self.made_from_change if side == "base" else ()
         return {path: stamp for path, stamp in modules.items() if path not in left_out}
 
     @functools.cached_property
-    def _made_from_change(self) -> set[str]:
+    def made_from_change(self) -> set[str]:
+        """Gives the generated modules that a changed file may have had a part in."""
         parts = {path: self.ignored.parts_of(path) for path in self.ignored.modules}
-        return made_from(self.snapshot, parts, self._changed)
+        return made_from(self.snapshot, parts, self._changed) if parts else set()
 
     @functools.cached_property
     def edited(self) -> list[str]:

@@ -18,13 +18,18 @@ _LONGEST_UNUSED = 30 * 86400
 
 
 @contextlib.contextmanager
-def borrow(context: Context, origin: Origin, world: World, side: Side) -> Iterator[Checkout]:
+def borrow(
+    context: Context, origin: Origin, world: World, side: Side, is_kept: bool = True
+) -> Iterator[Checkout]:
     """Lends the checkout for a world and a side. It is a new one if the cache cannot be written."""
     with contextlib.ExitStack() as stack:
-        try:
-            home = stack.enter_context(_free_home(context, origin.repo.root, side, *world.links))
-        except OSError:
-            home = context.scratch_folder()
+        home = None
+        with contextlib.suppress(OSError):
+            if is_kept:
+                home = stack.enter_context(
+                    _free_home(context, origin.repo.root, side, *world.links)
+                )
+        home = home or context.scratch_folder()
         checkout = Checkout(origin, home, side, world.links)
         stack.callback(checkout.close)
         yield checkout

@@ -67,8 +67,6 @@ def tool_variables(
         variables |= _for_package_managers(context, checkout)
     if world.is_redirected:
         variables |= _redirecting(variables, checkout)
-        if not in_ci():  # only a virtual environment has a copy that is safe to install into
-            variables.setdefault(_PIP_GUARD, "true")
     return variables
 
 
@@ -109,6 +107,7 @@ def _redirecting(variables: Mapping[str, str], checkout: Checkout) -> dict[str, 
         "PYTHONPATH": os.pathsep.join(filter(None, imports)),
         "LINTKIT_USER_ROOT": checkout.origin.repo.root,
         "LINTKIT_CHECKOUT": checkout.root,
+        "LINTKIT_GUARDS_PYTHON": "" if in_ci() else "1",
     }
 
 

@@ -61,7 +61,10 @@ def run(context: Context, args: argparse.Namespace) -> int:
         result.findings.append(_files_changed(result))
     else:
         # The working files may have the fixes already, while what was judged does not.
-        result = replace(found, failures=list(dict.fromkeys(found.failures + result.failures)))
+        failures = list(dict.fromkeys(found.failures + result.failures))
+        result = replace(
+            found, failures=failures, notes=list(dict.fromkeys(found.notes + result.notes))
+        )
     output.show(result, args, judging.audience(args))
     return result.exit_status
 

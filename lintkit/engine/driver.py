@@ -53,6 +53,8 @@ class Driver:
         self.fixed: Mapping[str, bytes] = {}
         #: The files whose fixes depend on git's attributes.
         self.asked_git: set[str] = set()
+        #: The files that a tool created as it rewrote a file. It gets them back with its result.
+        self._created: dict[tuple[Tool, str], Mapping[str, bytes]] = {}
 
     def drive(self, jobs: Mapping[str, Job]) -> dict[str, Fix | Failure]:
         """Gives each file's fix, or the reason why it has none."""
@@ -123,6 +125,7 @@ class Driver:
             # An unchanged tree has outputs that are known already.
             if request.text != (version.file.text if version else self._tree.content(path)):
                 texts[places[path]] = request.text
+                texts |= {} if version else self._created.get((tool, path), {})
         if not places:
             return answers
         given = self.files_for(tool, asked := sorted(places))
@@ -130,6 +133,7 @@ class Driver:
             if not tool.traits.is_by_file:
                 texts |= {path: text for path, text in self.fixed.items() if path not in places}
             output = self._outputs.of({tool: given}, self._tree.with_texts(texts))[tool]
+            self._note_created(tool, output.rewritten)
         else:
             others = earlier_paths(base, tool, given) if given is not asked else ()
             named = [old for path, old in places.items() if path in self._given[tool]]
@@ -142,6 +146,12 @@ class Driver:
             stored = as_stored(before, after, path, self._tree.snapshot.repo)
             answers[path] = output.not_judged.get(place) or output.error or stored
         return answers
+
+    def _note_created(self, tool: Tool, rewritten: Mapping[str, bytes]) -> None:
+        if created := {
+            path: text for path, text in rewritten.items() if not self._tree.entry(path)
+        }:
+            self._created |= {(tool, path): created for path in rewritten.keys() - created.keys()}
 
 
 def _version(job: Job, request: Request) -> Version | None:

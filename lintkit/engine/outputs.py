@@ -191,7 +191,9 @@ class Outputs:
         origin, world, side = self._origin(), tool.world(), _side(tree)
         if (world.links, side) not in self._checkouts:
             self._checkouts[world.links, side] = SharedCheckout(
-                lambda: self._stack.enter_context(borrow(self._context, origin, world, side)),
+                lambda is_kept: self._stack.enter_context(
+                    borrow(self._context, origin, world, side, is_kept)
+                ),
                 self.scheduler,
                 at_once=self.takes_shortcuts,
             )

@@ -1,13 +1,14 @@
 """Decides which files each tool judges."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lintkit.checkout.tree import Tree
 from lintkit.engine.base import Base
 from lintkit.model.paths import within
 from lintkit.selection.selection import Selection
 from lintkit.tools.contract import Compiler, Tool
+lazy from lintkit.checkout.origin import Origin
 
 #: The files of each tool that has something to do. That may be none, for a hook that always runs.
 type Plan = dict[Tool, list[str]]
@@ -16,7 +17,10 @@ type Plan = dict[Tool, list[str]]
 class Planner:
     """Gives a tool the changed files that it covers, and those whose settings changed."""
 
-    def __init__(self, selection: Selection, bases: Sequence[Base]) -> None:
+    def __init__(
+        self, selection: Selection, bases: Sequence[Base], origin: Callable[[], Origin]
+    ) -> None:
+        self._origin = origin
         self._selection = selection
         self._bases = bases
         self.notes: list[str] = []
@@ -29,7 +33,7 @@ class Planner:
         if not (traits.kind == "hook" and self._selection.calls_as_declared):
             if any(base.may_differ(tool) for base in self._bases):
                 paths = sorted({*paths, *self._with_new_settings(tool)})
-            if traits.is_project_wide and (paths or self._deleted(tool)):
+            if traits.is_project_wide and (paths or self._deleted(tool) or self._is_reached(tool)):
                 return self._covered(tool, sorted(self._selection.snapshot.paths()))
         if isinstance(tool, Compiler):
             tree = Tree(self._selection.snapshot, None)
@@ -74,6 +78,12 @@ class Planner:
             )
             tool.release()  # so that one which cannot be installed is not adopted
         return affected
+
+    def _is_reached(self, tool: Tool) -> bool:
+        """Tells whether the change may have generated a module of a kind that `tool` covers."""
+        if not self._bases or not tool.traits.in_checkout or not self._touched:
+            return False
+        return any(path in tool.scope for path in self._origin().made_from_change)
 
     def _deleted(self, tool: Tool) -> list[str]:
         """Lists the files that `tool` covered, and that are gone."""

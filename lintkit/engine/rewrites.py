@@ -36,10 +36,10 @@ class Rewrites:
             if self._tree.entry(path):
                 message = f"{tool.name} rewrites this file, which is not text. Run it yourself."
                 result.findings.append(Finding(tool.name, path, 1, 1, message, tool.traits.level))
-            elif new := self._settler.creation(
-                tool, path, found[tool].rewritten[path], self._tools
-            ):
-                self._keep(path, new)
+            elif self._wants(tool, path, found[tool]):
+                text = found[tool].rewritten[path]
+                if new := self._settler.creation(tool, path, text, self._tools):
+                    self._keep(path, new)
         for paths in fix_its.values():
             if not result.fixes.keys() >= set(paths):  # the rest of a rename would not compile
                 result.fixes = {
@@ -47,6 +47,14 @@ class Rewrites:
                 }
         result.fixes = dict(sorted(result.fixes.items()))
         self._report()
+
+    def _wants(self, tool: Tool, path: str, output: Output) -> bool:
+        """Tells whether a new file may be made. Half of a generator's work would be wrong."""
+        result = self._result
+        if any(one.path in output.rewritten.keys() - {path} for one in result.failures):
+            return False
+        authors = (names for fix in result.fixes.values() for names in fix.authors)
+        return path not in output.by_products or any(tool.name in names for names in authors)
 
     def _keep(self, path: str, outcome: Fix | Failure) -> None:
         if isinstance(outcome, Fix):

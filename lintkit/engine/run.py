@@ -77,7 +77,7 @@ def run(
     tools = [check for check in checks if isinstance(check, Tool)]
     result.notes += dict.fromkeys(note for tool in built for note in tool.notes)
     result.checked = {tool.name: 0 for tool in tools if tool.traits.kind != "rule"}
-    plan, declared = _plan(tools, bases, result)
+    plan, declared = _plan(tools, Planner(selection, bases, origin), result)
     if options.shard:
         plan = share(plan, options.shard, snapshot)
     if options.for_fixes and context.takes_shortcuts:
@@ -162,10 +162,9 @@ def _without_skipped(checks: list[Check], context: Context, result: Result) -> l
     return [check for check in checks if check not in skipped]
 
 
-def _plan(tools: Sequence[Tool], bases: Sequence[Base], result: Result) -> tuple[Plan, Plan]:
+def _plan(tools: Sequence[Tool], planner: Planner, result: Result) -> tuple[Plan, Plan]:
     """Gives each tool's files, and for a hook that gets every file, those that it asks for."""
     selection = result.selection
-    planner = Planner(selection, bases)
     plan: Plan = {}
     declared: Plan = {}
     for tool in tools:
@@ -177,7 +176,7 @@ def _plan(tools: Sequence[Tool], bases: Sequence[Base], result: Result) -> tuple
         except LintkitError as error:
             result.failures.append(failure(tool.name, None, error))
     result.notes += planner.notes
-    if selection.paths and not bases and all(tool.traits.kind == "rule" for tool in plan):
+    if selection.paths and not selection.bases and all(tool.traits.kind == "rule" for tool in plan):
         result.notes.append("No tool judged any of these files. `lintkit doctor PATH` says why.")
     return plan, {tool: paths for tool, paths in declared.items() if paths != plan[tool]}
 

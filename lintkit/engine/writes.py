@@ -17,6 +17,7 @@ from lintkit.engine.calls import Call, Caller, plan_calls
 from lintkit.engine.scheduler import Scheduler
 from lintkit.engine.turns import earlier_turns
 from lintkit.git.repository import GitError
+from lintkit.model.errors import LintkitError
 from lintkit.model.findings import Message
 from lintkit.model.reach import Reach
 from lintkit.tools.contract import Calls, Ending, Output, Tool
@@ -28,8 +29,10 @@ _NOT_AN_EDIT = "It deletes this file or changes its mode, which lintkit leaves t
 class SharedCheckout:
     """Lends one checkout to any number of tools."""
 
-    def __init__(self, borrow: Callable[[], Checkout], scheduler: Scheduler, at_once: bool) -> None:
-        """`borrow` is called when the first tool has to run."""
+    def __init__(
+        self, borrow: Callable[[bool], Checkout], scheduler: Scheduler, at_once: bool
+    ) -> None:
+        """`borrow` is called when the first tool has to run. With False, it avoids the cache."""
         self._borrow = borrow
         self._scheduler = scheduler
         self._at_once = at_once
@@ -46,14 +49,14 @@ class SharedCheckout:
         tools = list(dict.fromkeys(call.tool for call in planned))
         if not tools:
             return outputs
-        self._checkout = checkout = self._checkout or self._borrow()
+        self._checkout = checkout = self._checkout or self._borrow(True)
         if len(tools) > 1 and (turns := earlier_turns(checkout, tree, planned)):
             rest = [tool for tool in calls if not any(tool in turn for turn in turns)]
             for turn in (*turns, rest):
                 outputs |= self.run({tool: calls[tool] for tool in turn}, tree)
             return outputs
+        self._checkout = checkout = self._moved(checkout, tree, planned, tools)
         was_verified = self._is_verified
-        self._move(checkout, tree, planned, tools)
         watch = _Watch(checkout, tree, self._scheduler)
         watch.make_all(planned, is_alone=len(tools) == 1)
         writes = self._take_writes(checkout)
@@ -80,13 +83,24 @@ class SharedCheckout:
             outputs[tool].add(output)
         return outputs
 
-    def _move(
+    def _moved(
         self, checkout: Checkout, tree: Tree, planned: Sequence[Call], tools: Sequence[Tool]
-    ) -> None:
-        needed = [path for call in planned for path in call.paths]
-        checkout.move(tree, [*needed, *(one for tool in tools for one in tool.settings.paths())])
+    ) -> Checkout:
+        """Gives a checkout that holds `tree`. It is a temporary one if the cache's disk is full."""
+        given = [path for call in planned for path in call.paths]
+        needed = [*given, *(one for tool in tools for one in tool.settings.paths())]
+        try:
+            checkout.move(tree, needed)
+        except OSError, GitError:
+            checkout = self._borrow(False)
+            try:
+                checkout.move(tree, needed)
+            except OSError as error:
+                reason = f"cannot write a private checkout in the cache or at {checkout.root}"
+                raise LintkitError(f"{reason}: {error.strerror}") from None
         if len(tools) == 1 and not self._is_verified:
-            checkout.put_back(needed)
+            checkout.put_back(given)
+        return checkout
 
     def _take_writes(self, checkout: Checkout) -> Writes:
         was_verified, self._is_verified = self._is_verified, True
@@ -178,13 +192,16 @@ def _credit(writes: Writes, tool: Tool, output: Output, given: set[str]) -> None
     """Adds what was written to the output of the one tool that ran."""
     if output.error or output.ending is Ending.CRASHED:
         return  # a call that broke off may have left a file half written
-    # A new file is the tool's result if it staged the file or failed over it, and else a report.
-    created = writes.created.keys() if _may_be_a_generator(tool, output) else writes.staged
+    # A new file is the tool's result if it staged the file or failed over it. Beside an edit, it
+    # may be what that edit refers to. Any other is a report.
+    created = set(writes.created if _may_be_a_generator(tool, output) else writes.staged)
+    if writes.changed and tool.traits.edits == "any":
+        output.by_products = writes.created.keys() - created
     output.executables |= writes.executables
     judged = given.difference(output.not_judged)
     for path, content in (
         *writes.changed.items(),
-        *((one, writes.created[one]) for one in created),
+        *((one, writes.created[one]) for one in created | output.by_products),
     ):
         if output.not_judged and path not in judged:
             continue

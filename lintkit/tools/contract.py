@@ -108,6 +108,8 @@ class Output(Struct, omit_defaults=True):
     read: set[str] = set()
     #: The executable ones of the files that it created.
     executables: set[str] = set()
+    #: The files that it created, and that are wanted only together with its edits to others.
+    by_products: set[str] = set()
 
     @property
     def is_complete(self) -> bool:
@@ -136,6 +138,7 @@ class Output(Struct, omit_defaults=True):
             self.ending = max(self.ending, other.ending)
             self.read |= other.read
             self.executables |= other.executables
+            self.by_products |= other.by_products
 
 
 class Batch(NamedTuple):

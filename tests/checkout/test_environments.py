@@ -232,14 +232,20 @@ def test_npm_leaves_the_developers_packages_as_they_were(npm_project, command):
 
 
 @pytest.mark.parametrize(
-    "variables, status", [({}, 1), ({"PIP_REQUIRE_VIRTUALENV": "false"}, 0), ({"CI": "true"}, 0)]
+    "place, variables, status",
+    [
+        ("--user", {}, 1),
+        ("--user", {"PIP_REQUIRE_VIRTUALENV": "false"}, 0),
+        ("--user", {"CI": "true"}, 0),
+        ("--target={}", {}, 0),
+    ],
 )
-def test_pip_may_not_install_into_a_python_that_has_no_overlay(repo, tmp_path, variables, status):
+def test_pip_may_not_change_a_python_that_has_no_overlay(repo, tmp_path, place, variables, status):
     wheel(tmp_path / "wheels", "1.0")
-    python = os.path.realpath(sys.executable)  # which is outside the virtual environment
-    install = f"install --no-index -f {tmp_path}/wheels --target={tmp_path}/site lintme"
-    entry = f"{python} {pip.__path__[0]} {install}"
+    python, site = os.path.realpath(sys.executable), tmp_path / "site"
+    options = f"--no-index -f {tmp_path}/wheels --break-system-packages {place.format(site)}"
+    entry = f"{python} {pip.__path__[0]} install {options} lintme"
     repo.stage(hook(entry, pass_filenames=False) | {"a.txt": "text\n"})
-    done = repo.lintkit("check", "--staged", env=variables)
-    assert done.status == status and (tmp_path / "site/lintme.py").exists() != status
+    done = repo.lintkit("check", "--staged", env=variables | {"PYTHONUSERBASE": str(site)})
+    assert done.status == status and any(site.rglob("lintme.py")) != status
     assert ("set PIP_REQUIRE_VIRTUALENV=false" in done.out) == status

@@ -8,7 +8,7 @@ import pytest
 from tests.checkout.projects import everything_in, hook, succeed
 from tests.support import hooks, needs, tools
 from tests.support.hooks import local, real, write_scripts
-from tests.support.repo import Repo
+from tests.support.repo import LINTKIT, Repo
 from tests.support.tools import config, found, preset, script
 
 pytestmark = needs.posix
@@ -51,7 +51,9 @@ def test_isort_takes_an_ignored_package_for_first_party(repo):
 def test_what_a_changed_source_breaks_through_its_generated_module_is_new(repo, changed, places):
     caller = {"old.py": "import api_pb2\napi_pb2.ask()\n", "new.py": "", "api.proto": ""}
     repo.branch(config(MYPY) | caller | {".gitignore": "*_pb2.py\n", "api_pb2.py": API})
-    repo.write({changed: "changed\n", "new.py": "x = 1\n"})
+    repo.write({changed: "changed\n"})
+    assert repo.check().places == places
+    repo.write({"new.py": "x = 1\n"})
     assert repo.check().places == places
 
 
@@ -315,3 +317,20 @@ def test_mypy_finds_a_folder_beside_the_repository_that_its_settings_name(repo, 
     repo.branch(tools.config(tools.preset("mypy")) | settings | {"a.py": "import shapes\n"})
     repo.write({"a.py": "import shapes\nshapes.area('wide')\n"})
     assert repo.check().places == [("a.py", 2)]
+
+
+@needs.linux
+def test_a_cache_that_cannot_hold_the_checkout_changes_no_verdict(repo, tmp_path):
+    cache = tmp_path.joinpath(*["c" * 200] * 18)  # so that the file's full name is too long
+    repo.stage(
+        hook("sh -c '! grep -Hn bad \"$@\"' -") | {f"{'d' * 250}/{'e' * 250}/a.txt": "bad\n"}
+    )
+    done = repo.check("--staged", env={"LINTKIT_CACHE_DIR": str(cache)})
+    assert done.status == 1 and [line for _, line in done.places] == [1]
+
+
+def test_a_checkout_that_can_be_written_nowhere_is_named_as_the_cause(repo):
+    assert status_of(repo, "true") == 0
+    repo.stage({"a.txt": "text\n" * 20_000})
+    done = repo.paste(f"ulimit -f 16; {LINTKIT} check --staged")
+    assert done.status == 2 and "cannot write a private checkout" in done.err

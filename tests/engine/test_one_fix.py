@@ -228,6 +228,34 @@ def test_a_new_file_of_a_generator_is_formatted_by_the_same_fix(repo, way):
     assert repo.read("a.py") == "x = 1\n"
 
 
+MAKE = 'echo "V = 1" > k.py'
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"{MAKE}; printf '# index\\nimport k\\n' > index.py",
+        f"test -e k.py || {{ {MAKE}; echo import k >> index.py; }}",
+        f"test -e k.py || {{ {MAKE}; echo import k >> index.py; exit 1; }}",
+    ],
+)
+@pytest.mark.parametrize("way", ["fix", "fix --staged", "run"])
+def test_a_new_file_is_made_together_with_the_edit_that_refers_to_it(repo, script, way):
+    generator = hooks.local("generate", "sh generate.sh", files="spec$")
+    repo.commit(hooks.config(generator) | {"generate.sh": script, "index.py": "# index\n"})
+    repo.stage({"k.spec": ""})
+    assert repo.check().places == [("index.py", 1), ("k.py", 1)]
+    assert repo.lintkit(*way.split()).status == (way == "run")
+    assert (repo.read("k.py"), repo.read("index.py")) == ("V = 1\n", "# index\nimport k\n")
+
+
+def test_a_log_beside_edits_that_are_all_old_is_not_made(repo):
+    script = "sed s/BAD/good/ a.txt > new; mv new a.txt; cp a.txt log"
+    fixer = hooks.local("fixer", f"sh -c '{script}'", files="txt$")
+    repo.branch(hooks.config(fixer) | {"a.txt": "BAD\n\n"}, {"a.txt": "BAD\n\nmine\n"})
+    assert repo.check().status == 0
+
+
 def test_a_generated_file_is_staged_as_git_would_store_it(repo):
     script = r"import os; open('a.bat', 'wb').write(b'a\r\n'); os.system('git add a.bat')"
     generator = hooks.local("generate", f"'{sys.executable}' generate.py", files=r"\.in$")

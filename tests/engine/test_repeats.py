@@ -17,7 +17,7 @@ include = ["*.py", "*.txt"]
 """
 FIXER = """
 [tools.fixer]
-format = ["sed", "-i", "s/BAD/good/", "{paths}"]
+format = ["sh", "-c", "! grep -q BAD $0 || sed -i s/BAD/good/ $0", "{paths}"]
 include = ["*.txt"]
 reads = []
 """

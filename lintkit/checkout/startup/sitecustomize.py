@@ -1,7 +1,8 @@
 """Runs when a tool's Python starts, which may be an old one. It imports nothing of lintkit.
 
 An editable install leads back to the user's files, so the base would be judged with the change's
-code. This sends such imports to the private checkout.
+code. This sends such imports to the private checkout. It also keeps pip from changing a Python
+of the user's, since only a virtual environment has a copy in the checkout.
 """
 
 import os
@@ -44,7 +45,16 @@ class _Redirect:
         return spec
 
 
+def _guard_python() -> None:
+    words = {word.partition("=")[0] for word in sys.argv}
+    is_harmless = words & {"--dry-run", "--prefix", "--root", "--target", "-t"}
+    if words & {"install", "uninstall"} and not is_harmless:
+        os.environ.setdefault("PIP_REQUIRE_VIRTUALENV", "true")
+
+
 def _start() -> None:
+    if os.environ.get("LINTKIT_GUARDS_PYTHON"):
+        _guard_python()
     here = os.path.dirname(__file__)
     sys.path[:] = [_in_checkout(folder) for folder in sys.path if folder != here]
     for place, finder in enumerate(sys.meta_path):

@@ -50,7 +50,7 @@ class _Refused(Exception):
 def _attempt(progress: str = "") -> Iterator[None]:
     """Says `progress` if pre-commit starts on slow work, and turns its failures into `_Refused`."""
     errors = []
-    unsaid = iter([progress])  # several threads may start at once
+    unsaid = filter(None, [progress])  # several threads may start at once
 
     def intercept(record: logging.LogRecord) -> bool:
         if record.levelno >= logging.ERROR:
