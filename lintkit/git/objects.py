@@ -13,6 +13,8 @@ from lintkit.model.errors import LintkitError
 READ_LIMIT = 100 * 2**20
 #: As much of a file as git looks at to tell whether it is binary.
 HEAD_SIZE = 8000
+# Each of a dozen hooks and rules reads the changed files, so this many bytes are kept.
+_MOST_KEPT = 16 * 2**20
 
 
 class Object(NamedTuple):
@@ -30,19 +32,29 @@ class Objects:
         self._start = start
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
+        self._kept: dict[str, Object] = {}
+        self._room = _MOST_KEPT
 
     def read(self, name: str, limit: int = READ_LIMIT) -> Object | None:
         if "\n" in name:
             return None
         with self._lock:
+            if (found := self._kept.get(name)) and found.size <= limit:
+                return found
             if self._process is None:
                 self._process = self._start()
             try:
-                return _exchange(self._process, name, limit)
+                found = _exchange(self._process, name, limit)
             except EOFError, BrokenPipeError:
                 reason = os.fsdecode(self._process.communicate()[1]).strip()
                 self._process = None
                 raise LintkitError(f"git cannot read {name}: {reason}") from None
+            if found and found.id == name and found.size <= min(limit, _MOST_KEPT):
+                if found.size > self._room:
+                    self._kept, self._room = {}, _MOST_KEPT
+                self._kept[name] = found
+                self._room -= found.size
+            return found
 
     def close(self) -> None:
         with self._lock:
