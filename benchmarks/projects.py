@@ -4,8 +4,9 @@ Usage: python -m benchmarks.projects CLONE... [--work commit pull-request first-
 
 Each project's last commits are made again in a scratch copy, with the config of its HEAD. Whole
 processes are timed, in turns. One commit goes first, untimed, to install the hooks and fill the
-tools' own caches. lintkit has never seen the timed commits. A figure of 2 means twice as fast as
-prek. A project that either program cannot judge is named, and left out of the mean.
+tools' own caches: for pull requests, with every file. lintkit has never seen the timed commits. A
+figure of 2 means twice as fast as prek. A project that either program cannot judge is named, and
+left out of the mean.
 """
 
 import argparse
@@ -49,6 +50,8 @@ class Prek:
     def check_pull_request(self, copy):
         return self._run(copy, "--all-files")
 
+    check_everything = check_pull_request
+
     def fix(self, copy):
         """Takes no time, as the failing run has written the fixes."""
         return 0
@@ -73,6 +76,9 @@ class Lintkit:
 
     def check_pull_request(self, copy):
         return self._run(copy, "check", "--base=HEAD^")
+
+    def check_everything(self, copy):
+        return self._run(copy, "check", "--all")
 
     def fix(self, copy):
         return self._run(copy, "fix", "--staged").seconds
@@ -155,7 +161,13 @@ def measure(copy, work, runners, args):
         warm_up = commits.pop(0) if commits else copy.tip
         for runner in runners.values():
             runner.forget_verdicts()
-            if not args.no_warm_up:
+            if args.no_warm_up:
+                continue
+            if work is time_pull_request:  # so that each one's type checker has seen every file
+                copy.check_out(warm_up)
+                runner.check_everything(copy)
+                runner.forget_verdicts()
+            else:
                 work(copy, warm_up, runner)
     if not commits:
         raise NotJudged("none of its last commits changes a source file")
