@@ -93,14 +93,25 @@ def _enter_environment(python: str, variables: "dict[str, str]") -> None:
 def _run(argv: "list[str]") -> None:
     import runpy
 
-    if argv[0] == "-m":
-        sys.argv = argv[1:]
-        sys.path.insert(0, os.getcwd())
-        runpy.run_module(argv[1], run_name="__main__", alter_sys=True)
-    else:
-        sys.argv = argv
-        sys.path.insert(0, os.path.dirname(os.path.realpath(argv[0])))
-        runpy.run_path(argv[0], run_name="__main__")
+    own = {__file__}
+    try:
+        if argv[0] == "-m":
+            sys.argv = ["-m", *argv[2:]]
+            sys.path.insert(0, os.getcwd())
+            sys.modules["__main__"] = type(sys)("__main__")
+            runpy._run_module_as_main(argv[1])  # what Python itself calls
+        else:
+            own.add(runpy.run_path.__code__.co_filename)
+            sys.argv = argv
+            sys.path.insert(0, os.path.dirname(os.path.realpath(argv[0])))
+            runpy.run_path(argv[0], run_name="__main__")
+    except Exception as error:
+        # The traceback must be that of a fresh start, as a report shows it.
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_code.co_filename in own:
+            frames = frames.tb_next
+        sys.excepthook(type(error), error.with_traceback(frames), frames)
+        sys.exit(1)
 
 
 def _main() -> None:

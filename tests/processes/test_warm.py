@@ -25,6 +25,8 @@ def main():
     print(os.getppid(), file=open("parent", "w"))
     if "kill" in sys.argv:
         os.kill(os.getpid(), 9)
+    if "crash" in sys.argv:
+        raise ValueError("crash")
     return 3
 if __name__ == "__main__":
     sys.exit(main())
@@ -53,13 +55,13 @@ def test_it_gives_what_a_fresh_start_gives(programs, tmp_path, kind, import_ahea
             process = warm.start(context, command, str(tmp_path), variables, import_ahead)
             return context.processes.finish(process, "tool", b"input", 60)
 
-        for argument in ("first", "second"):
+        for argument, status in (("first", 3), ("second", 3), ("crash", 1)):
             command = [*programs[kind], argument]
             fresh = subprocess.run(
                 command, input=b"input", cwd=tmp_path, env=variables, capture_output=True
             )
             parent = (tmp_path / "parent").read_text()
-            assert run(command) == (3, fresh.stdout, fresh.stderr)
+            assert run(command) == (status, fresh.stdout, fresh.stderr)
             assert (tmp_path / "parent").read_text() != parent
         with pytest.raises(Unfinished, match="signal 9"):
             run([*programs[kind], "kill"])
