@@ -1,6 +1,6 @@
 """Tells which generated modules a change may have had a part in.
 
-No build tool is asked, so it goes by names. Whatever makes a module from a file has to name both.
+No build tool is asked, so it goes by names. It misses a module that nothing ties to its source.
 """
 
 import os

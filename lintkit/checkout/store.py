@@ -24,8 +24,8 @@ def borrow(
     """Lends the checkout for a world and a side. It is a new one if the cache cannot be written."""
     with contextlib.ExitStack() as stack:
         home = None
-        with contextlib.suppress(OSError):
-            if is_kept:
+        if is_kept:
+            with contextlib.suppress(OSError):
                 home = stack.enter_context(
                     _free_home(context, origin.repo.root, side, *world.links)
                 )

@@ -51,7 +51,7 @@ class Rewrites:
     def _wants(self, tool: Tool, path: str, output: Output) -> bool:
         """Tells whether a new file may be made. Half of a generator's work would be wrong."""
         result = self._result
-        if any(one.path in output.rewritten.keys() - {path} for one in result.failures):
+        if any(one.path != path and one.path in output.rewritten for one in result.failures):
             return False
         authors = (names for fix in result.fixes.values() for names in fix.authors)
         return path not in output.by_products or any(tool.name in names for names in authors)

@@ -12,8 +12,8 @@ type Progress = Callable[[int, int], None]
 _TICK = 0.1
 
 
-class _Turns:
-    """Is a semaphore that serves its threads in order, so no list of jobs holds up another."""
+class _FairSemaphore:
+    """Serves its threads in order, so that no list of jobs holds up another."""
 
     def __init__(self, count: int) -> None:
         self._lock = threading.Lock()
@@ -42,7 +42,7 @@ class Scheduler:
     def __init__(self, cores: int, progress: Progress | None = None) -> None:
         """`progress(done, total)` is called on the thread that makes this, while it waits."""
         self.cores = cores
-        self._free = _Turns(cores)
+        self._free = _FairSemaphore(cores)
         self._progress = progress
         self._owner = threading.current_thread()
         self._done = self._total = 0

@@ -19,6 +19,7 @@ def earlier_turns(checkout: Checkout, tree: Tree, calls: Sequence[Call]) -> list
     # After a change to a lock file, any tool with the project's environment may install into it.
     installers = [tool for tool in tools if tool.world().is_redirected]
     may_install = installers and any(map(is_lock_file, checkout.differences_to(tree)))
+    # One that writes without changing anything would have the others repeated on every run.
     alone = [
         tool
         for tool in tools
